@@ -1,0 +1,1 @@
+"""Towerforge: trains a level designer against a real Godot game."""

@@ -1,0 +1,3 @@
+from python_agent.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `towerforge` command. Each module imports heavy libraries only inside its commands."""

@@ -1,0 +1,22 @@
+"""The command table, and the one place where failures become messages and exit codes."""
+
+import sys
+
+import typer
+
+from python_agent.errors import TowerforgeError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def towerforge() -> None:
+    """Tower-defense levels to order."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="towerforge")
+    except TowerforgeError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
