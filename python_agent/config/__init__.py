@@ -1,0 +1,1 @@
+"""Validated settings: the schema, and the layers they are read from."""

@@ -1,0 +1,215 @@
+"""Every setting, with its default, its range and what it does."""
+
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0)]
+Side = Annotated[int, Field(ge=7, le=20)]
+PartWeight = Literal["gameplay_weight", "visual_quality_weight", "code_quality_weight", "performance_weight"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Training(Section):
+    max_episodes: int = Field(
+        default=16000, ge=1, description="Levels to learn from, the warm start's included."
+    )
+    max_steps_per_episode: int = Field(
+        default=1000,
+        ge=20,
+        description="Statements after which an unfinished program is cut off, unrewarded.",
+    )
+    batch_size: int = Field(default=32, ge=1, description="Episodes in one gradient step.")
+    learning_rate: float = Field(
+        default=3e-4, gt=0, le=1, description="PPO's first step size; it falls to a tenth."
+    )
+    gamma: float = Field(default=1.0, gt=0, le=1, description="Discount for each statement.")
+    num_parallel_envs: int = Field(default=128, ge=1, le=1024, description="Programs written side by side.")
+    use_vectorized_env: bool = Field(default=True, description="False writes one program at a time.")
+    use_mixed_precision: bool = Field(default=True, description="Learn in bfloat16 where the device is CUDA.")
+    use_gradient_checkpointing: bool = Field(
+        default=False, description="Recompute activations to save memory."
+    )
+    gradient_clipping: float = Field(default=1.0, gt=0, description="Largest gradient norm.")
+    checkpoint_frequency: int = Field(default=1000, ge=1, description="Episodes between checkpoints.")
+    auto_resume: bool = Field(default=True, description="Resume an unfinished run folder; false refuses it.")
+    checkpoint_dir: str = Field(
+        default="checkpoints", min_length=1, description="Where checkpoints go, relative to the run folder."
+    )
+    seed: int = Field(
+        default=0, ge=0, lt=2**31, description="The same seed and settings give the same weights."
+    )
+    device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to learn and score.")
+
+
+class WarmStart(Section):
+    share: Share = Field(default=0.5, description="The share of `max_episodes` spent on scripted drafts.")
+    epochs: int = Field(default=8, ge=1, description="Passes over the drafts.")
+    learning_rate: float = Field(default=3e-3, gt=0, le=1, description="Peak step size.")
+
+
+class Ppo(Section):
+    rollout_episodes: int = Field(default=256, ge=1, description="Episodes collected for each update.")
+    epochs: int = Field(default=2, ge=1, description="Passes over each rollout.")
+    clip_range: float = Field(default=0.2, gt=0, lt=1, description="How far a probability ratio may pay.")
+    gae_lambda: Share = Field(default=0.95, description="Generalised advantage estimation's lambda.")
+    value_weight: Weight = Field(default=0.5, description="Weight of the value loss.")
+    entropy_weight: Weight = Field(default=0.003, description="Weight of the entropy bonus.")
+
+
+class Model(Section):
+    width: int = Field(default=64, ge=8, le=1024, description="Size of a token's vector.")
+    layers: int = Field(default=2, ge=1, le=24, description="Transformer blocks.")
+    heads: int = Field(default=4, ge=1, description="Attention heads; they divide `width`.")
+    cell_width: int = Field(default=32, ge=4, le=512, description="Size of a map cell's vector.")
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError(f"width ({self.width}) must be a multiple of heads ({self.heads})")
+        return self
+
+
+class Environment(Section):
+    grid_size: tuple[Side, Side] = Field(default=(10, 10), description="Width and height of training levels.")
+    max_towers: int = Field(default=20, ge=1, le=4096, description="Towers standing at once.")
+    max_enemies: int = Field(
+        default=50, ge=1, le=1000, description="Enemies on the map at once; others wait."
+    )
+    enemy_spawn_rate: float = Field(
+        default=0.1, ge=0.01, le=1, description="Enemies a tick, at 10 ticks a second."
+    )
+    tower_types: tuple[str, ...] | None = Field(
+        default=None,
+        min_length=1,
+        description="The towers that may be built; unset, all that the rules have.",
+    )
+    rules: str | None = Field(default=None, description="A rules file to use instead of the built-in one.")
+    panel_games: int = Field(
+        default=10, ge=5, le=30, multiple_of=5, description="Panel games for a training level."
+    )
+
+
+class Targets(Section):
+    folder: str | None = Field(
+        default=None, description="PNG and JPEG pictures to use instead of rendered levels."
+    )
+    picture_share: Share = Field(default=0.5, description="The share of training briefs that have a picture.")
+    sketch_share: Share = Field(
+        default=0.2, description="The share of warm-start pictures redrawn as sketches."
+    )
+
+
+class Engine(Section):
+    workers: int | None = Field(
+        default=None, ge=1, le=256, description="Godot processes that play; unset, one a core up to 16."
+    )
+    timeout: float = Field(default=60.0, gt=0, description="Seconds before a silent engine is restarted.")
+
+
+class Render(Section):
+    width: int = Field(default=1024, ge=64, le=4096, description="Width of pictures for people.")
+    height: int = Field(default=768, ge=64, le=4096, description="Height of pictures for people.")
+    use_headless_gpu: bool = Field(
+        default=False, description="Draw on the existing display, if any, instead of in software on Xvfb."
+    )
+    enable_context_pool: bool = Field(
+        default=True, description="Keep drawing processes alive between batches."
+    )
+    pool_size: int = Field(default=2, ge=1, le=64, description="Most Godot processes that draw at once.")
+    render_timeout: float = Field(
+        default=30.0, gt=0, description="Seconds before a silent renderer is restarted."
+    )
+    enable_mock_renderer: bool = Field(
+        default=False, description="Score some PPO batches on cheap proxy renders."
+    )
+    mock_render_probability: Share = Field(default=0.5, description="The share of batches drawn as proxies.")
+
+
+class Scoring(Section):
+    size: int = Field(
+        default=64, ge=64, le=256, multiple_of=2, description="Side of scored frames, in pixels."
+    )
+    backend: Literal["lpips", "torchmetrics"] = Field(
+        default="lpips", description="Whose LPIPS layers to load."
+    )
+    network: Literal["auto", "alex", "resnet18"] = Field(
+        default="auto", description="The perceptual network; `auto` is AlexNet if its weights can be had."
+    )
+    weights: str | None = Field(default=None, description="A file of AlexNet weights.")
+    cache_size: int = Field(default=512, ge=0, description="Targets whose features are kept.")
+
+
+class Reward(Section):
+    gameplay_weight: Weight = Field(default=0.6, description="Winnable, a real game, on brief, no spike.")
+    visual_quality_weight: Weight = Field(default=0.25, description="Likeness to the brief's picture.")
+    code_quality_weight: Weight = Field(default=0.1, description="A concise program, like the target's.")
+    performance_weight: Weight = Field(default=0.05, description="Staying within the two budgets.")
+    ssim_weight: Weight = Field(default=0.5, description="SSIM, within the visual part.")
+    lpips_weight: Weight = Field(default=0.5, description="1 - perceptual distance, within the visual part.")
+    road_overlap_weight: Weight = Field(
+        default=1.0, description="Overlap with the picture's road, where known."
+    )
+    triangle_budget: int = Field(default=150, ge=1, description="Triangles for each cell of the map.")
+    draw_call_budget: int = Field(default=100, ge=1, description="Draw calls for a level.")
+    partial_credit: Weight = Field(default=0.1, description="Credit for progress while a program is written.")
+    enable_diversity_bonus: bool = Field(default=True, description="Pay for roads unlike recent ones.")
+    diversity_weight: Weight = Field(default=0.1, description="The most that the diversity bonus pays.")
+    diversity_threshold: Share = Field(
+        default=0.6, description="Similarity to a recent level at which the repetition penalty starts."
+    )
+    penalty_for_repetition: float = Field(default=-0.2, le=0, description="Added for a repeated level.")
+    normalize: bool = Field(
+        default=True, description="Scale rewards by the running mean and spread of returns."
+    )
+    schedule: dict[PartWeight, tuple[tuple[Share, Weight], ...]] = Field(
+        default_factory=dict,
+        description="For a part's weight, `[progress, weight]` points that it follows through PPO.",
+    )
+
+    @model_validator(mode="after")
+    def _weights_are_usable(self) -> Self:
+        parts = self.gameplay_weight + self.visual_quality_weight
+        if not parts + self.code_quality_weight + self.performance_weight:
+            raise ValueError("the gameplay, visual, code and performance weights are all zero")
+        if self.visual_quality_weight and not self.ssim_weight + self.lpips_weight:
+            raise ValueError("visual_quality_weight needs ssim_weight or lpips_weight above zero")
+        for name, points in self.schedule.items():
+            if any(earlier[0] >= later[0] for earlier, later in pairwise(points)):
+                raise ValueError(f"the progress values of schedule.{name} must rise")
+        return self
+
+
+class Evaluation(Section):
+    briefs: int = Field(default=200, ge=2, le=200, description="How many of the held-out briefs are tried.")
+    final_levels: int = Field(default=8, ge=1, le=200, description="Levels that the run leaves in `levels/`.")
+
+
+class Logging(Section):
+    log_dir: str = Field(
+        default="runs", min_length=1, description="Where new run folders go without `--run`."
+    )
+    snapshots: int = Field(
+        default=8, ge=1, le=100, description="Target-and-result grids drawn in each stage."
+    )
+
+
+class Settings(Section):
+    version: Literal[1] = Field(default=1, description="The version of this format.")
+    training: Training = Training()
+    warm_start: WarmStart = WarmStart()
+    ppo: Ppo = Ppo()
+    model: Model = Model()
+    environment: Environment = Environment()
+    targets: Targets = Targets()
+    engine: Engine = Engine()
+    render: Render = Render()
+    scoring: Scoring = Scoring()
+    reward: Reward = Reward()
+    evaluation: Evaluation = Evaluation()
+    logging: Logging = Logging()
