@@ -1,0 +1,60 @@
+"""Keeping Godot's import of the project current. Without it, no `class_name` resolves."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from filelock import FileLock
+
+from python_agent.files import write_atomically
+from python_agent.install.godot import find_godot, godot_version
+from python_agent.install.programs import announce, run_program
+from python_agent.paths import GODOT_PROJECT, cache_folder
+
+_DECLARATION = re.compile(rb"^(?:@\w+\s+)*(?:class_name|extends)\b.*", re.MULTILINE)
+# Godot converts or registers these at import, so an edit to one needs a new import.
+_IMPORTED = {".gdextension", ".glb", ".gltf", ".jpg", ".obj", ".ogg", ".png", ".svg", ".ttf", ".wav", ".webp"}
+
+
+def imported_project(project: Path = GODOT_PROJECT) -> Path:
+    """Return `project`, imported again if its scripts, class names or assets changed since last time."""
+    godot = find_godot()
+    stamp = project / ".godot" / "towerforge_import"
+    current = f"{godot_version(godot)} {fingerprint(project)}"
+
+    def is_current() -> bool:
+        return stamp.is_file() and stamp.read_text() == current
+
+    if not is_current():
+        stamp.parent.mkdir(exist_ok=True)
+        with FileLock(stamp.with_suffix(".lock")):
+            if not is_current():
+                announce("importing the Godot project")
+                stamp.unlink(missing_ok=True)
+                command: list[str | Path] = [godot, "--headless", "--path", project, "--import"]
+                run_program(command, seconds=300, env=_private_editor_settings())
+                write_atomically(stamp, current)
+    return project
+
+
+def fingerprint(project: Path) -> str:
+    """A hash of what an import depends on. The bodies of scripts are not part of it."""
+    digest = hashlib.sha256()
+    for folder, subfolders, names in os.walk(project):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        for path in (Path(folder, name) for name in sorted(names)):
+            if path.suffix == ".gd":
+                state: object = _DECLARATION.findall(path.read_bytes())
+            elif path.suffix in _IMPORTED:
+                state = path.stat().st_mtime_ns
+            else:
+                continue
+            digest.update(repr((str(path.relative_to(project)), state)).encode())
+    return digest.hexdigest()
+
+
+def _private_editor_settings() -> dict[str, str]:
+    # An import runs the editor, which would otherwise rewrite the user's own editor settings.
+    home = str(cache_folder() / "editor")
+    return {**os.environ, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "XDG_CACHE_HOME": home}
