@@ -1,0 +1,80 @@
+"""Reads people's pictures as the 8-bit RGB that a viewer would show on a white page."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from python_agent.errors import InputError
+
+MAX_PIXELS = 120_000_000
+ENDINGS = (".png", ".jpg", ".jpeg")
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
+
+
+def read_picture(path: Path | str, size: tuple[int, int] | None = None) -> np.ndarray:
+    """The upright picture as uint8 [height, width, 3], stretched to `size` (width, height) if given."""
+    too_large = f"{path}: more than {MAX_PIXELS // 10**6} million pixels; save a smaller copy"
+    try:
+        with (
+            warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
+            Image.open(path, formats=_FORMATS) as image,
+        ):
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            if size:
+                # JPEG can decode at a fraction of its size. Square, because EXIF may yet swap the sides.
+                image.draft(None, (4 * max(size),) * 2)
+            ImageOps.exif_transpose(image, in_place=True)
+            picture = _on_white(_eight_bit(image))
+    except Image.DecompressionBombError:
+        raise InputError(too_large) from None
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file") from None
+    except UnidentifiedImageError:
+        raise InputError(f"{path}: not a picture that can be read; save it as PNG or JPEG") from None
+    except (IsADirectoryError, PermissionError) as error:
+        raise InputError(f"{path}: {error.strerror}; give a readable picture file") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"{path}: the picture is damaged ({error}); save it again") from None
+    if size:
+        picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3.0)
+    return np.array(picture)
+
+
+def pictures_in(folder: Path | str) -> list[Path]:
+    """The PNG and JPEG files directly in a folder, by name, without hidden ones."""
+    try:
+        entries = sorted(Path(folder).iterdir())
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}; give a folder of PNG or JPEG pictures") from None
+    found = [
+        path
+        for path in entries
+        if path.suffix.lower() in ENDINGS and not path.name.startswith(".") and path.is_file()
+    ]
+    if not found:
+        raise InputError(f"{folder}: no pictures here; add files that end in {', '.join(ENDINGS)}")
+    return found
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Pillow clips 16-bit grey at 255 when it converts, which would turn nearly everything white."""
+    if not image.mode.startswith("I"):
+        return image
+    values = np.asarray(image)
+    grey = (values.clip(0, 65535) >> 8).astype(np.uint8)
+    if "transparency" in image.info:
+        grey[values == image.info["transparency"]] = 255
+    return Image.fromarray(grey)
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    page = Image.new("RGB", image.size, "white")
+    layer = image.convert("RGBA")
+    page.paste(layer, mask=layer)
+    return page
