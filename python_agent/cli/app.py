@@ -4,11 +4,13 @@ import sys
 
 import typer
 
-from python_agent.cli import score
+from python_agent.cli import doctor, score
 from python_agent.errors import TowerforgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(score.score)
+app.command()(doctor.doctor)
+app.command(hidden=True)(doctor.setup)
 
 
 @app.callback()

@@ -1,0 +1,52 @@
+"""Proof that Godot can draw here. Installed libraries do not show it: a driver can still fail to load."""
+
+import os
+import re
+import select
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from python_agent.errors import SetupError
+from python_agent.install.display import DISPLAY_PACKAGES, find_xvfb
+from python_agent.install.godot import find_godot
+from python_agent.install.programs import run_program
+from python_agent.install.system import install_advice
+
+_PROBE = Path(__file__).with_name("draw_probe.gd")
+_OPTIONS = ["--display-driver", "x11", "--rendering-driver", "opengl3", "--audio-driver", "Dummy"]
+
+
+def renderer_name() -> str:
+    """Have Godot draw on a private Xvfb, check the pixels, and return the OpenGL renderer's name."""
+    godot = find_godot()
+    with _display() as display, tempfile.TemporaryDirectory() as empty:
+        env = {**os.environ, "DISPLAY": display, "XDG_DATA_HOME": empty}
+        try:
+            printed = run_program(
+                [godot, *_OPTIONS, "--script", _PROBE], seconds=60, env=env, cwd=Path(empty)
+            )
+        except SetupError as error:
+            printed = str(error)
+    if drawn := re.search(r"^drawn by (.+)$", printed, re.MULTILINE):
+        return drawn[1]
+    reason = re.search(r"^ERROR: (.+?)\.?$", printed, re.MULTILINE)
+    because = f" ({reason[1]})" if reason else ""
+    raise SetupError(f"Godot cannot draw with OpenGL{because}. {install_advice(DISPLAY_PACKAGES)}")
+
+
+@contextmanager
+def _display() -> Iterator[str]:
+    command = [str(find_xvfb()), "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "64x64x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
+        assert xvfb.stdout is not None
+        try:
+            ready = select.select([xvfb.stdout], [], [], 30)[0]
+            number = xvfb.stdout.readline().strip() if ready else ""
+            if not number:
+                raise SetupError("Xvfb does not start. Run `Xvfb -displayfd 1` to see why.")
+            yield f":{number}"
+        finally:
+            xvfb.terminate()
