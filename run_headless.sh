@@ -1,0 +1,111 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+usage() {
+    cat <<'END'
+Usage:
+  ./run_headless.sh [CONFIG] [train's options]   set up what is missing, then train
+  ./run_headless.sh --test [pytest's options]    set up, then run the tests
+  ./run_headless.sh --setup                      only set up
+  ./run_headless.sh --help                       show this
+
+CONFIG is a profile (testing, development, staging, production) or a TOML or YAML file.
+After set-up, `.venv/bin/towerforge train --help` lists train's options.
+
+Environment:
+  PYTHON             the Python (3.11 or later) that makes .venv
+  GODOT              a Godot 4 program to use instead of installing one
+  TOWERFORGE_CACHE   where downloads go (default ~/.cache/towerforge)
+END
+}
+
+# The script never changes directory, so that relative paths in the arguments stay the user's own.
+root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+venv=$root/.venv
+
+fail() {
+    echo "error: $1" >&2
+    exit "${2:-1}"
+}
+
+is_new_enough() {
+    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
+find_python() {
+    local candidates=(python3 python3.14 python3.13 python3.12 python3.11) candidate
+    [[ -z ${PYTHON:-} ]] || candidates=("$PYTHON")
+    for candidate in "${candidates[@]}"; do
+        if is_new_enough "$candidate"; then
+            echo "$candidate"
+            return
+        fi
+    done
+    fail "Python 3.11 or later is needed (tried: ${candidates[*]}). Install one, or set PYTHON to it."
+}
+
+make_venv() {
+    local python
+    python=$(find_python)
+    echo "set-up: making $venv"
+    "$python" -m venv "$venv" ||
+        fail "$python cannot make a virtual environment. On Debian and Ubuntu: sudo apt-get install python3-venv"
+}
+
+install_project() {
+    # The path is part of the stamp because an editable install stops working when its checkout moves.
+    local stamp=$venv/towerforge-installed wanted
+    wanted="$(cksum <"$root/pyproject.toml") $root"
+    if [[ -f $stamp && $(<"$stamp") == "$wanted" && -x $venv/bin/python ]]; then
+        return
+    fi
+    rm -f "$stamp"
+    "$venv/bin/python" -I -m pip --version >/dev/null 2>&1 || make_venv
+    echo "set-up: installing Python packages (the first time: some minutes and about 6 GB)"
+    "$venv/bin/python" -I -m pip install --quiet --editable "${root}[dev]" ||
+        fail "pip could not install the project. Run this script again to carry on."
+    # pip accepts some pairs whose compiled parts do not match.
+    "$venv/bin/python" -I -c 'import torchvision' ||
+        fail "torchvision does not load beside this torch. Delete $venv and run this script again."
+    echo "$wanted" >"$stamp"
+}
+
+set_up() {
+    {
+        flock 9
+        install_project 9<&-
+    } 9<"$root" >&2
+    "$venv/bin/towerforge" setup "$@" >&2
+}
+
+names_a_path() {
+    local argument previous=
+    for argument; do
+        if [[ $previous != -[km] && -e ${argument%%::*} ]]; then
+            return 0
+        fi
+        previous=$argument
+    done
+    return 1
+}
+
+case ${1:-} in
+-h | --help)
+    usage
+    ;;
+--setup)
+    (($# == 1)) || fail "--setup takes no other arguments. See --help." 2
+    set_up
+    ;;
+--test)
+    shift
+    set_up --tests
+    # Away from the checkout, pytest would collect the current directory.
+    [[ $PWD -ef $root ]] || names_a_path "$@" || set -- "$root/tests" "$@"
+    exec "$venv/bin/pytest" -c "$root/pyproject.toml" "$@"
+    ;;
+*)
+    set_up
+    exec "$venv/bin/towerforge" train "$@"
+    ;;
+esac
