@@ -4,11 +4,12 @@ import sys
 
 import typer
 
-from python_agent.cli import doctor, score
+from python_agent.cli import config, doctor, score
 from python_agent.errors import TowerforgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(score.score)
+app.add_typer(config.app, name="config")
 app.command()(doctor.doctor)
 app.command(hidden=True)(doctor.setup)
 

@@ -1,0 +1,139 @@
+"""Reads TOML and YAML text into plain tables. YAML scalars stay text until a setting's type is known."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import tomli
+import yaml
+
+MAX_BYTES = 64 * 1024
+MAX_DEPTH = 16
+MAX_VALUES = 10_000
+ENDINGS = (".toml", ".yaml", ".yml")
+
+Report = Callable[[str], None]
+
+_TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep"
+_MAX_REPEATS = 20
+
+
+class Unreadable(Exception):
+    """Nothing more can be learnt from this text. The message gives the place and the reason."""
+
+
+def read_document(path: Path, report: Report) -> dict[str, Any]:
+    """The file's top table. Repeated keys go to `report`, so that the rest can still be checked."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise Unreadable(f"larger than {MAX_BYTES // 1024} KB, the limit for settings")
+        text = content.decode("utf-8-sig")
+    except OSError as error:
+        raise Unreadable(error.strerror) from None
+    except UnicodeDecodeError:
+        raise Unreadable("not UTF-8 text; save it as UTF-8") from None
+    document = _parse_toml(text, report) if path.suffix.lower() == ".toml" else parse_yaml(text, report)
+    if not isinstance(document, dict | None):
+        raise Unreadable("expected sections of keys, such as `training:` with `seed: 1` indented below it")
+    return document or {}
+
+
+def _syntax_error(text: str, line: int, reason: str) -> Unreadable:
+    shown = "".join(text.split("\n")[line - 1 : line]).strip()[:80]
+    hint = "; put ${...} in quotes" if "${" in shown and '"${' not in shown else ""
+    return Unreadable(f"line {line}: {reason}{f' in `{shown}`' if shown else ''}{hint}")
+
+
+def _parse_toml(text: str, report: Report) -> dict[str, Any]:
+    lines = text.split("\n")
+    for _ in range(_MAX_REPEATS):
+        try:
+            document = tomli.loads("\n".join(lines))
+        except RecursionError:
+            raise Unreadable(_TOO_DEEP) from None
+        except tomli.TOMLDecodeError as error:
+            key, equals, _value = lines[error.lineno - 1].partition("=")
+            if not (equals and error.msg.startswith("Cannot overwrite")):
+                raise _syntax_error(text, error.lineno, error.msg) from None
+            # tomli stops at the first repeat, so the line is dropped to reach the mistakes after it.
+            report(f"line {error.lineno}: {key.strip()} is set twice; keep one")
+            lines[error.lineno - 1] = ""
+        except ValueError:
+            raise Unreadable("a number has too many digits") from None
+        else:
+            _check_depth(document, 0)
+            return document
+    raise Unreadable(f"stopped after {_MAX_REPEATS} repeated keys")
+
+
+def _check_depth(value: object, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Unreadable(_TOO_DEEP)
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, depth + 1)
+
+
+def parse_yaml(text: str, report: Report) -> Any:
+    """Tables, lists, text and None. YAML's own typing would read `3e-4` as text and `010` as eight."""
+    text = text.expandtabs()  # PyYAML refuses a tab even between a key and its value.
+    try:
+        root = yaml.compose(text, _ShallowLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise _syntax_error(text, line, ", ".join(filter(None, (error.context, error.problem)))) from None
+    except yaml.YAMLError:
+        raise Unreadable("holds control characters; save it as UTF-8 text") from None
+    return root and _Expansion(report).value(root, ())
+
+
+class _ShallowLoader(yaml.SafeLoader):
+    depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Unreadable(_TOO_DEEP)
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
+
+
+class _Expansion:
+    """Counts while it follows aliases, because a few lines of them can stand for billions of values."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._count = 0
+
+    def value(self, node: yaml.Node, path: tuple[str, ...]) -> Any:
+        self._count += 1
+        if self._count > MAX_VALUES:
+            raise Unreadable(f"more than {MAX_VALUES} values, with aliases written out")
+        if len(path) > MAX_DEPTH:
+            raise Unreadable(_TOO_DEEP)
+        if isinstance(node, yaml.MappingNode):
+            return self._table(node, path)
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, (*path, str(at))) for at, item in enumerate(node.value)]
+        return None if node.tag.endswith(":null") else node.value
+
+    def _table(self, node: yaml.MappingNode, path: tuple[str, ...]) -> dict[str, Any]:
+        inherited: dict[str, Any] = {}
+        table: dict[str, Any] = {}
+        for key, inner in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise Unreadable(f"line {line}: a key must be a plain name")
+            value = self.value(inner, (*path, key.value))
+            parents = value if isinstance(value, list) else [value]
+            if key.tag.endswith(":merge") and all(isinstance(parent, dict) for parent in parents):
+                for parent in parents:
+                    inherited = parent | inherited
+                continue
+            if key.value in table:
+                self._report(f"line {line}: {'.'.join((*path, key.value))} is set twice; keep one")
+            table[key.value] = value
+        return inherited | table

@@ -1,0 +1,109 @@
+"""Checks merged settings and words each problem: where it came from, the key, and the fix."""
+
+import json
+import re
+import reprlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from python_agent.config.keys import Key, all_fields, choice_advice, nearest
+from python_agent.config.layers import Layers
+from python_agent.config.schema import Settings
+from python_agent.paths import GODOT_PROJECT
+
+_BUILT_IN_RULES = GODOT_PROJECT / "addons/towerforge/rules/rules.json"
+_PLAINER = {
+    "tuple_type": "should be a list",
+    "missing": "the list is too short",
+    "int_parsing": "should be a whole number",
+    "int_from_float": "should be a whole number",
+    "float_parsing": "should be a number",
+    "bool_parsing": "should be true or false",
+    "string_type": "should be text",
+}
+
+
+def validate(layers: Layers, check_paths: bool) -> Settings | None:
+    """The settings, unless `layers.problems` says why not."""
+    # pydantic skips a section's own checks while one of its keys is bad. Each pass drops the bad keys,
+    # so that the next can reach the contradictions behind them.
+    keys = {key for key, _ in all_fields()}
+    settings = None
+    while settings is None:
+        try:
+            settings = Settings.model_validate(layers.values)
+        except ValidationError as failure:
+            for error in failure.errors():
+                _report(layers, error, keys)
+            if not any([_drop(layers, _key(error, keys)) for error in failure.errors()]):  # noqa: C419
+                return None
+    for key, problem in _outside_problems(settings, check_paths):
+        layers.problems.append(f"{layers.sources_of(key)}: {'.'.join(key)}: {problem}")
+    return None if layers.problems else settings
+
+
+def _key(error: Mapping[str, Any], keys: set[Key]) -> Key:
+    """The setting, or failing that the section, that an error lies in."""
+    place = tuple(map(str, error["loc"]))
+    return next((place[:length] for length in range(len(place)) if place[:length] in keys), place)
+
+
+def _report(layers: Layers, error: Mapping[str, Any], keys: set[Key]) -> None:
+    key = _key(error, keys)
+    message = _PLAINER.get(error["type"]) or re.sub(r"^(Value error,|Input|String|Tuple) ", "", error["msg"])
+    if key in keys:
+        value = error["input"]
+        message += f", but it is {'empty' if value in (None, '') else reprlib.repr(value)}"
+        if error["type"] == "literal_error" and isinstance(value, str):
+            guess = nearest(value, re.findall(r"'(.*?)'", error["ctx"]["expected"]))
+            message += f"; did you mean {guess}?" if guess else ""
+    elif any(_concerns(message, key, bad) for bad in layers.refused):
+        return  # It would describe the default that stood in for a bad value.
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+    layers.problems.append(f"{layers.sources_of(key)}: {place[1:] or 'settings'}: {message}")
+
+
+def _concerns(message: str, section: Key, bad: Key) -> bool:
+    return bad[: len(section)] == section and bad[-1] in re.findall(r"\w+", message)
+
+
+def _drop(layers: Layers, key: Key) -> bool:
+    if not key:
+        return False
+    table = layers.values
+    for name in key[:-1]:
+        table = table.get(name, {})
+    dropped = key[-1] in table
+    value = table.pop(key[-1], None)
+    layers.refused.add(key)
+    if isinstance(value, dict):
+        layers.refused.update((*key, name) for name in value)
+    return dropped
+
+
+def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[Key, str]]:
+    """What only other files can show."""
+    if check_paths:
+        for key, path, exists, what in (
+            (("environment", "rules"), settings.environment.rules, Path.is_file, "file"),
+            (("scoring", "weights"), settings.scoring.weights, Path.is_file, "file"),
+            (("targets", "folder"), settings.targets.folder, Path.is_dir, "folder"),
+        ):
+            if path is not None and not exists(Path(path)):
+                yield key, f"there is no {what} {path}"
+    if towers := settings.environment.tower_types:
+        known = _tower_names(Path(settings.environment.rules or _BUILT_IN_RULES))
+        for name in towers:
+            if known and name not in known:
+                yield ("environment", "tower_types"), f"unknown tower {name!r}; {choice_advice(name, known)}"
+
+
+def _tower_names(rules: Path) -> list[str]:
+    """Empty for rules that cannot be read: the engine owns that format and explains what is wrong."""
+    try:
+        return [str(tower["name"]) for tower in json.loads(rules.read_bytes())["towers"]]
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return []
