@@ -1,10 +1,25 @@
-"""Atomic writes: a reader sees the old file or the new one, never half of either."""
+"""Bounded reads, and atomic writes: a reader sees the old file or the new one, never half."""
 
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from python_agent.errors import InputError
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(max_bytes + 1)
+        if len(content) > max_bytes:
+            raise InputError(f"{path}: larger than the limit of {max_bytes // 1024} KB")
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
 
 
 @contextmanager

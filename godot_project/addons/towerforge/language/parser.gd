@@ -1,0 +1,98 @@
+@tool
+class_name TfParser
+extends RefCounted
+## Turns the text of a level program into statements. Letter case, spacing and comments are free.
+
+const WAVE_FORM: String = "wave COUNT ENEMY [health PERCENT] [road ROAD], COUNT ENEMY ..."
+
+static var _word: RegEx = RegEx.create_from_string("(*UCP)[^\\s,\\x{feff}]+")
+
+var statements: Array[Array] = []
+## The line of each statement, from 1.
+var lines: PackedInt32Array = []
+## What is wrong with the first bad line, or nothing.
+var problem: String = ""
+
+
+func _init(text: String) -> void:
+	if text.length() > TfGrammar.MAX_CHARACTERS:
+		problem = "a program has at most %d characters" % TfGrammar.MAX_CHARACTERS
+		return
+	var number: int = 0
+	for line: String in text.replace("\r\n", "\n").replace("\r", "\n").split("\n"):
+		number += 1
+		var code: String = line.get_slice("#", 0).to_lower()
+		var words: PackedStringArray = _words(code) if code else PackedStringArray()
+		if words.is_empty():
+			continue
+		statements.append(_wave(code) if words[0] == "wave" else _statement(words))
+		lines.append(number)
+		if statements.size() > TfGrammar.MAX_STATEMENTS:
+			_fail("a program has at most %d statements" % TfGrammar.MAX_STATEMENTS)
+		if problem:
+			problem = "line %d: %s" % [number, problem]
+			return
+
+
+func _words(code: String) -> PackedStringArray:
+	var words: PackedStringArray = []
+	var found: RegExMatch = _word.search(code)
+	# No statement has this many words, and each search costs the length of the line.
+	while found != null and words.size() < 10:
+		words.append(found.get_string())
+		found = _word.search(code, found.get_end())
+	return words
+
+
+func _statement(given: PackedStringArray) -> Array:
+	var words: PackedStringArray = given
+	var keyword: String = words[0]
+	if keyword not in TfGrammar.STATEMENTS:
+		var hint: String = TfGrammar.suggestion(keyword.left(40), TfGrammar.STATEMENTS.keys())
+		return _fail("'%s' is not a statement; %s" % [keyword.left(40), hint])
+	if keyword == "size":
+		words = _words(" ".join(words).replace("x", " "))
+	var names: Array = TfGrammar.STATEMENTS[keyword]
+	if words.size() != names.size() + 1:
+		return _fail("write this as '%s'" % " ".join([keyword] + names))
+	var statement: Array = [keyword]
+	for index: int in names.size():
+		var word: String = words[index + 1]
+		statement.append(_number(word, names[index]) if names[index] in TfGrammar.RANGES else word.left(40))
+	return statement
+
+
+func _wave(code: String) -> Array:
+	var statement: Array = ["wave"]
+	for part: String in code.substr(code.find("wave") + 4).split(","):
+		var words: PackedStringArray = _words(part)
+		if words.size() not in [2, 4, 6]:
+			return _fail("write this as '%s'" % WAVE_FORM)
+		var options: Dictionary = {}
+		for index: int in range(2, words.size(), 2):
+			if words[index] not in ["health", "road"] or words[index] in options:
+				return _fail("write this as '%s'" % WAVE_FORM)
+			options[words[index]] = _number(words[index + 1], "ROAD" if words[index] == "road" else "PERCENT")
+		var count: int = _number(words[0], "COUNT")
+		statement.append([count, words[1].left(40), options.get("health", 100), options.get("road", 0)])
+		if statement.size() > TfGrammar.MAX_WAVE_ENEMIES + 1:
+			return _fail("a wave has at most %d enemies" % TfGrammar.MAX_WAVE_ENEMIES)
+	return statement
+
+
+func _number(word: String, name: String) -> int:
+	var bounds: Vector2i = TfGrammar.RANGES[name]
+	var digits: String = word.trim_suffix("%") if name == "PERCENT" else word
+	var value: int = digits.to_int() if digits.length() < 12 and digits.is_valid_int() else -1
+	if value >= bounds.x and value <= bounds.y:
+		return value
+	if name == "VERSION" and value > bounds.y:
+		_fail("level format %d is newer than this Towerforge reads; upgrade Towerforge" % value)
+	_fail("%s must be a whole number from %d to %d, not '%s'" % [name, bounds.x, bounds.y, word.left(40)])
+	return bounds.x
+
+
+func _fail(message: String) -> Array:
+	if not problem:
+		problem = message
+	return []

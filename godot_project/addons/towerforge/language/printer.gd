@@ -1,0 +1,31 @@
+@tool
+class_name TfPrinter
+extends RefCounted
+## Writes statements as the text of a level program, which parses back to the same statements.
+
+
+static func text(statements: Array[Array]) -> String:
+	var lines: PackedStringArray = []
+	for statement: Array in statements:
+		lines.append(line(statement))
+	return "\n".join(lines) + "\n"
+
+
+static func line(statement: Array) -> String:
+	match statement[0]:
+		"size":
+			return "size %dx%d" % statement.slice(1)
+		"go", "join":
+			return "  " + " ".join(statement)
+		"wave":
+			return "wave " + ", ".join(statement.slice(1).map(_group))
+	return " ".join(statement)
+
+
+static func _group(group: Array) -> String:
+	var words: String = "%d %s" % group.slice(0, 2)
+	if group[2] != 100:
+		words += " health %d" % group[2]
+	if group[3] != 0:
+		words += " road %d" % group[3]
+	return words

@@ -1,0 +1,42 @@
+@tool
+class_name TfDice
+extends RefCounted
+## A seeded xorshift generator of our own, so that results outlive changes to the engine's.
+
+const MASK: int = 0xFFFFFFFF
+
+var _state: int
+
+
+func _init(first: int, second: int = 0) -> void:
+	# Hashing keeps neighbouring seeds from giving similar first rolls.
+	_state = ("%d/%d" % [first, second]).md5_buffer().decode_u32(0) | 1
+
+
+## A whole number from 0 up to, but not including, [param bound].
+func below(bound: int) -> int:
+	_state ^= (_state << 13) & MASK
+	_state ^= _state >> 17
+	_state ^= (_state << 5) & MASK
+	return (_state * bound) >> 32
+
+
+func between(least: int, most: int) -> int:
+	return least + below(most - least + 1)
+
+
+func chance(percent: int) -> bool:
+	return below(100) < percent
+
+
+## An index, drawn in proportion to its weight. At least one weight is above zero.
+func weighted(weights: PackedInt32Array) -> int:
+	var total: int = 0
+	for weight: int in weights:
+		total += weight
+	var roll: int = below(total)
+	var index: int = 0
+	while roll >= weights[index]:
+		roll -= weights[index]
+		index += 1
+	return index

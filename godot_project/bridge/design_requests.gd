@@ -1,0 +1,94 @@
+class_name TfDesignRequests
+extends RefCounted
+## Requests that write level programs: the vocabulary, scripted drafts, and a batch of builders.
+
+var _rules: TfRules
+var _builders: Array[TfBuilder] = []
+var _observers: Array[TfObserver] = []
+
+
+## Observations, gathered row by row for one reply.
+class Rows:
+	var _count: int = 0
+	var _masks: PackedByteArray = []
+	var _hints: PackedByteArray = []
+	var _states: PackedFloat32Array = []
+	var _cursors: PackedInt32Array = []
+
+	func add(builder: TfBuilder, observer: TfObserver) -> void:
+		_count += 1
+		_masks.append_array(builder.mask)
+		_hints.append_array(builder.hints)
+		_states.append_array(observer.state())
+		_cursors.append(observer.cursor())
+
+	func message(fields: Dictionary) -> TfMessage:
+		var reply: TfMessage = TfMessage.new(fields)
+		reply.with_array("state", "float32", [_count, TfObserver.SIZE], _states.to_byte_array())
+		reply.with_array("cursor", "int32", [_count], _cursors.to_byte_array())
+		reply.with_array("action_mask", "uint8", [_count, _masks.size() / _count], _masks)
+		return reply.with_array("hints", "uint8", [_count, 2, _hints.size() / _count / 2], _hints)
+
+
+func _init(rules: TfRules) -> void:
+	_rules = rules
+
+
+func handlers() -> Dictionary[String, Callable]:
+	return {"vocabulary": _vocabulary, "draft": _draft, "trace": _trace, "write": _write}
+
+
+func _vocabulary(_request: Dictionary) -> TfMessage:
+	var facts: Dictionary = {
+		"version": TfVocabulary.VERSION,
+		"words": TfBuilder.vocabulary.words,
+		"cell_words": TfVocabulary.CELL_WORDS,
+		"state_size": TfObserver.SIZE,
+		"state_limit": TfObserver.LIMIT,
+	}
+	return TfMessage.new(facts)
+
+
+func _draft(request: Dictionary) -> TfMessage:
+	var results: Array[Dictionary] = []
+	for item: Dictionary in request["items"]:
+		var drafter: TfDrafter = TfDrafter.new(item["brief"], _rules, TfDice.new(item["seed"]))
+		results.append({"program": drafter.builder.text(), "actions": drafter.actions})
+	return TfMessage.new({"results": results})
+
+
+## What a designer with each item's brief would have seen before each of its actions.
+func _trace(request: Dictionary) -> TfMessage:
+	var rows: Rows = Rows.new()
+	for item: Dictionary in request["items"]:
+		var builder: TfBuilder = TfBuilder.new(item["brief"], _rules)
+		var observer: TfObserver = TfObserver.new(builder)
+		for action: int in item["actions"]:
+			rows.add(builder, observer)
+			if not builder.act(action):
+				return TfMessage.new({"problem": "action %d is not legal here" % action})
+	return rows.message({})
+
+
+## Takes each item's actions on its builder, which a brief starts afresh, and observes the result.
+func _write(request: Dictionary) -> TfMessage:
+	var rows: Rows = Rows.new()
+	var results: Array[Dictionary] = []
+	for item: Dictionary in request["items"]:
+		var index: int = item["index"]
+		if "brief" in item:
+			_builders.resize(maxi(_builders.size(), index + 1))
+			_observers.resize(_builders.size())
+			_builders[index] = TfBuilder.new(item["brief"], _rules)
+			_observers[index] = TfObserver.new(_builders[index])
+		var builder: TfBuilder = _builders[index]
+		var legal: bool = true
+		for action: int in item["actions"]:
+			legal = builder.act(action)
+		rows.add(builder, _observers[index])
+		var level: TfLevel = builder.level
+		var length: int = 0 if level.roads.is_empty() else level.roads[0].size()
+		results.append({"legal": legal, "counts": [length, level.slots.size(), level.waves.size()]})
+		if builder.section == TfBuilder.Section.FINISHED:
+			results[-1]["program"] = builder.text()
+	return rows.message({"results": results})

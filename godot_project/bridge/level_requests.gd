@@ -1,0 +1,52 @@
+class_name TfLevelRequests
+extends RefCounted
+## Requests that read and play level programs.
+
+var _rules: TfRules
+
+
+func _init(rules: TfRules) -> void:
+	_rules = rules
+
+
+func handlers() -> Dictionary[String, Callable]:
+	return {"inspect": _each.bind(_inspect), "playtest": _each.bind(_playtest), "replay": _each.bind(_replay)}
+
+
+## Answers for each item of the request; one whose program is not a level gets its problem.
+func _each(request: Dictionary, answer: Callable) -> TfMessage:
+	var results: Array[Dictionary] = []
+	for item: Dictionary in request["items"]:
+		var file: TfLevelFile = TfLevelFile.parse(item["program"], _rules)
+		results.append({"problem": file.problem} if file.problem else answer.call(file, item.merged(request)))
+	return TfMessage.new({"results": results})
+
+
+func _inspect(file: TfLevelFile, _item: Dictionary) -> Dictionary:
+	return {
+		"level": file.level.to_dictionary(),
+		"statements": file.statements,
+		"printed": TfPrinter.text(file.statements),
+		"dead_lines": file.dead_lines(),
+		"cost": TfScenery.cost(file.level),
+	}
+
+
+func _playtest(file: TfLevelFile, item: Dictionary) -> Dictionary:
+	return TfPanel.playtest(TfBoard.new(file.level, _rules), item["seed"], item["games"], item["players"])
+
+
+func _replay(file: TfLevelFile, item: Dictionary) -> Dictionary:
+	var game: TfGame = TfGame.replayed(
+		TfBoard.new(file.level, _rules), item["moves"], item.get("stride", TfBoard.NEVER)
+	)
+	if game == null:
+		return {"legal": false, "won": false}
+	return {
+		"legal": true,
+		"won": game.is_won(),
+		"lives": game.lives,
+		"gold": game.gold,
+		"tick": game.tick,
+		"hash": game.state_hash(),
+	}

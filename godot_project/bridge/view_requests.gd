@@ -1,0 +1,98 @@
+class_name TfViewRequests
+extends RefCounted
+## Requests for pictures and models of level programs.
+
+var _rules: TfRules
+var _root: Node
+var _atlas: TfAtlas
+var _portrait: TfPortrait
+
+
+func _init(rules: TfRules, root: Node) -> void:
+	_rules = rules
+	_root = root
+
+
+func handlers() -> Dictionary[String, Callable]:
+	return {
+		"frames": _with_levels.bind(_frames),
+		"portrait": _with_levels.bind(_picture),
+		"glb": _with_levels.bind(_glb)
+	}
+
+
+func _with_levels(request: Dictionary, answer: Callable) -> TfMessage:
+	var levels: Array[TfLevel] = []
+	for item: Dictionary in request["items"]:
+		var file: TfLevelFile = TfLevelFile.parse(item["program"], _rules)
+		if file.problem:
+			return TfMessage.new({"problem": file.problem})
+		levels.append(file.level)
+	return answer.call(levels, request)
+
+
+func _frames(levels: Array[TfLevel], request: Dictionary) -> TfMessage:
+	if _atlas == null:
+		_atlas = TfAtlas.new(_root)
+	var size: int = request["size"]
+	var pixels: PackedByteArray = _atlas.draw(levels, size, request["proxy"])
+	return TfMessage.new().with_array("frames", "uint8", [levels.size(), size, size, 3], pixels)
+
+
+func _picture(levels: Array[TfLevel], request: Dictionary) -> TfMessage:
+	if _portrait == null:
+		_portrait = TfPortrait.new(_root)
+	var game: TfGame = _in_the_thick(TfBoard.new(levels[0], _rules), request["moves"])
+	var image: Image = _portrait.draw(
+		levels[0], request["width"], request["height"], _towers(game), _enemies(game)
+	)
+	image.convert(Image.FORMAT_RGB8)
+	return TfMessage.new().with_array(
+		"picture", "uint8", [image.get_height(), image.get_width(), 3], image.get_data()
+	)
+
+
+func _glb(levels: Array[TfLevel], request: Dictionary) -> TfMessage:
+	var bytes: PackedByteArray = TfGlb.write(levels[0], _with_whole_numbers(request["extras"]))
+	return TfMessage.new().with_array("glb", "uint8", [bytes.size()], bytes)
+
+
+## The game of [param moves], once the last wave that they start has all appeared.
+func _in_the_thick(board: TfBoard, moves: Array) -> TfGame:
+	var game: TfGame = TfGame.new(board)
+	for move: Array in moves:
+		game.advance(int(move[0]) - game.tick)
+		game.make(move)
+	while game.battle != null and game.battle.spawned < game.battle.healths.size():
+		game.advance(1)
+	return game
+
+
+func _towers(game: TfGame) -> Array:
+	var towers: Array = []
+	for slot: int in game.towers.size():
+		if game.towers[slot] != TfGame.EMPTY:
+			var model: TfRules.Model = _rules.models[game.towers[slot]]
+			towers.append({"slot": slot, "kind": model.tower, "tier": model.tier})
+	return towers
+
+
+func _enemies(game: TfGame) -> Array:
+	var enemies: Array = []
+	if game.battle != null:
+		var roster: TfBoard.Roster = game.battle.roster
+		for enemy: int in game.battle.alive:
+			var road: int = game.board.road_starts.find(roster.starts[enemy] / TfBoard.STEP)
+			var step: float = float(game.battle.position_of(enemy) - roster.starts[enemy]) / TfBoard.STEP
+			enemies.append({"kind": _rules.enemy_names[roster.kinds[enemy]], "road": road, "step": step})
+	return enemies
+
+
+## Godot reads every JSON number as a float, and would write 3 back as 3.0.
+func _with_whole_numbers(value: Variant) -> Variant:
+	if value is Array:
+		return value.map(_with_whole_numbers)
+	if value is Dictionary:
+		for key: String in value:
+			value[key] = _with_whole_numbers(value[key])
+	return int(value) if value is float and value == floorf(value) else value

@@ -1,0 +1,1 @@
+"""Godot processes, and the batched requests that they answer."""

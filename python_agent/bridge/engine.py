@@ -1,0 +1,126 @@
+"""One Godot process that answers requests, and is started again when it dies or hangs."""
+
+import logging
+import os
+import secrets
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from typing import IO
+
+from python_agent.bridge import wire
+from python_agent.bridge.children import start_child, stop_child
+from python_agent.bridge.screen import Screen
+from python_agent.bridge.wire import Message
+from python_agent.errors import EngineError, InputError
+from python_agent.install.godot import find_godot
+from python_agent.install.project import imported_project
+
+ATTEMPTS = 3
+START_SECONDS = 60
+
+log = logging.getLogger(__name__)
+
+
+class Engine:
+    """Starts at its first request. With a `screen` it can draw; without one it is headless."""
+
+    def __init__(self, configuration: Message, timeout: float, screen: Screen | None = None) -> None:
+        self.restarts = 0
+        self.facts: Message = {}
+        self.process: subprocess.Popen[bytes] | None = None
+        self._configuration = configuration
+        self._timeout = timeout
+        self._screen = screen
+        self._connection: socket.socket | None = None
+        self._output: IO[bytes] | None = None
+        self._output_read = 0
+
+    def ask(self, request: Message, anew: Callable[[], Message] | None = None) -> Message:
+        """The reply to `request`. A new process is sent `anew()` instead, where state was lost."""
+        for attempt in range(1, ATTEMPTS + 1):
+            try:
+                if self.process is None:
+                    self._start()
+                    request = anew() if anew else request
+                return self._exchange(request, self._timeout)
+            except InputError:
+                raise
+            except (EngineError, OSError) as error:
+                failure = f"Godot failed at '{request['op']}': {error}\n{self._new_output()[-1500:]}".strip()
+                self.close(grace=0)
+                if attempt < ATTEMPTS:
+                    self.restarts += 1
+                    log.warning("%s; starting it again", failure)
+            except BaseException:
+                # After Ctrl-C a reply may still be on its way, and would answer the wrong request.
+                self.close(grace=0)
+                raise
+        raise EngineError(f"{failure}\nIt failed {ATTEMPTS} times; `towerforge doctor` checks the set-up.")
+
+    def close(self, grace: float = 2) -> None:
+        for handle in (self._connection, self._output):
+            if handle is not None:
+                handle.close()
+        if self.process is not None:
+            stop_child(self.process, grace)
+        self.process = self._connection = self._output = None
+
+    def _start(self) -> None:
+        mode = ["--headless"]
+        environment = {"TOWERFORGE_TOKEN": secrets.token_hex(16)}
+        if self._screen is not None:
+            mode = ["--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--resolution", "64x64"]
+            environment |= self._screen.environment()
+        command = [str(find_godot()), *mode, "--path", str(imported_project()), "-s", "res://bridge/serve.gd"]
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        self._output_read = 0
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            environment["TOWERFORGE_PORT"] = str(listener.getsockname()[1])
+            self.process = start_child(command, self._output, environment)
+            deadline = time.monotonic() + START_SECONDS
+            self._connection = _accept(listener, self.process, deadline)
+        self._connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        hello = wire.receive(self._connection, deadline)
+        if hello.get("token") != environment["TOWERFORGE_TOKEN"]:
+            raise EngineError("something other than the engine connected")
+        if hello.get("protocol") != wire.PROTOCOL:
+            raise EngineError(f"the game speaks protocol {hello.get('protocol')}, not {wire.PROTOCOL}")
+        try:
+            self.facts = self._exchange({"op": "configure", **self._configuration}, START_SECONDS)
+        except InputError:
+            self.close()
+            raise
+
+    def _exchange(self, request: Message, timeout: float) -> Message:
+        assert self._connection is not None
+        deadline = time.monotonic() + timeout
+        wire.send(self._connection, request, deadline)
+        reply = wire.receive(self._connection, deadline)
+        # GDScript carries on after an error, with a default value in place of the result.
+        output = self._new_output()
+        if "SCRIPT ERROR" in output or "failure" in reply:
+            raise EngineError(f"{reply.get('failure', 'a script error')}\n{output[:1500]}")
+        if "problem" in reply:
+            raise InputError(reply["problem"])
+        return reply
+
+    def _new_output(self) -> str:
+        if self._output is None:
+            return ""
+        size = os.fstat(self._output.fileno()).st_size
+        fresh = os.pread(self._output.fileno(), size - self._output_read, self._output_read)
+        self._output_read = size
+        return fresh.decode(errors="replace")
+
+
+def _accept(listener: socket.socket, process: subprocess.Popen[bytes], deadline: float) -> socket.socket:
+    listener.settimeout(0.1)
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            return listener.accept()[0]
+        except TimeoutError:
+            continue
+    raise EngineError("it did not connect")

@@ -1,0 +1,147 @@
+"""Everything that Godot does for Python, as batched calls on warm pools of engines."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from python_agent.bridge.engine import Engine
+from python_agent.bridge.pool import EnginePool
+from python_agent.bridge.screen import Screen
+from python_agent.bridge.wire import Message
+from python_agent.config.schema import Settings
+from python_agent.errors import InputError
+from python_agent.files import read_text
+
+MAX_WORKERS = 16
+MAX_RULES_BYTES = 1 << 20
+RULE_SETTINGS = {"max_towers", "max_enemies", "enemy_spawn_rate", "tower_types"}
+ATLAS_PIXELS = 64 * 64 * 64
+
+
+class Studio:
+    """Results keep the order of their programs. A program that is no level has only a `problem`."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        settings = settings or Settings()
+        environment = settings.environment
+        self._rules_source = environment.rules or "settings"
+        self._configuration: Message = {
+            "environment": environment.model_dump(include=RULE_SETTINGS, exclude_none=True)
+        }
+        if environment.rules is not None:
+            self._configuration["rules"] = read_text(Path(environment.rules), MAX_RULES_BYTES)
+        self._timeout = settings.engine.timeout
+        self._screen = Screen(settings.render.use_headless_gpu)
+        self._engines: list[Engine] = []
+        workers = settings.engine.workers or min(usable_cores(), MAX_WORKERS)
+        self.players = EnginePool([self.new_engine() for _ in range(workers)])
+        render = settings.render
+        painters = [
+            Engine(self._configuration, render.render_timeout, self._screen) for _ in range(render.pool_size)
+        ]
+        self._engines += painters
+        self.painters = EnginePool(painters, keep_warm=render.enable_context_pool)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.players.close()
+        self.painters.close()
+        for engine in self._engines:
+            engine.close()
+        self._screen.close()
+
+    def new_engine(self) -> Engine:
+        """A headless engine for a caller that keeps state in it. It closes with the studio."""
+        self._engines.append(Engine(self._configuration, self._timeout))
+        return self._engines[-1]
+
+    @property
+    def restarts(self) -> int:
+        return sum(engine.restarts for engine in self._engines)
+
+    @cached_property
+    def facts(self) -> Message:
+        """The `rules` hash, the `panel` version, its `players` and `full_games`, and the `themes`."""
+        try:
+            return self.players.ask({"op": "configure", **self._configuration})
+        except InputError as error:
+            raise InputError(f"{self._rules_source}: {error}") from error
+
+    @cached_property
+    def vocabulary(self) -> Message:
+        return self.players.ask({"op": "vocabulary"})
+
+    def inspect(self, programs: Sequence[str]) -> list[Message]:
+        """Each program's `level` JSON, `statements`, `printed` form, `dead_lines` and `cost`."""
+        return self.players.results({"op": "inspect"}, [{"program": text} for text in programs], 32)
+
+    def playtest(
+        self,
+        programs: Sequence[str],
+        seeds: Sequence[int],
+        games: int | None = None,
+        player: str | None = None,
+    ) -> list[Message]:
+        """The report of the full panel, of its first `games` games, or of one player's share."""
+        panel = self.facts["players"]
+        players = [player] if player else panel
+        games = games or self.facts["full_games"] * len(players) // len(panel)
+        items = [{"program": text, "seed": int(seed)} for text, seed in zip(programs, seeds, strict=True)]
+        # A message of long levels must not outlast the deadline that is meant for hung engines.
+        most = max(1, 4000 // max(map(len, programs), default=1))
+        return self.players.results({"op": "playtest", "games": games, "players": players}, items, most)
+
+    def replay(
+        self, programs: Sequence[str], replays: Sequence[Any], stride: int | None = None
+    ) -> list[Message]:
+        """Play stored moves in a fresh process, at most `stride` ticks at a time."""
+        items = [{"program": text, "moves": moves} for text, moves in zip(programs, replays, strict=True)]
+        fresh = EnginePool([Engine(self._configuration, self._timeout)])
+        try:
+            return fresh.results({"op": "replay"} | ({"stride": stride} if stride else {}), items, 32)
+        finally:
+            fresh.close()
+
+    def draft(self, briefs: Sequence[Message], seeds: Sequence[int]) -> list[Message]:
+        """A scripted `program`, with its `actions`, for each brief."""
+        items = [{"brief": brief, "seed": int(seed)} for brief, seed in zip(briefs, seeds, strict=True)]
+        return self.players.results({"op": "draft"}, items, 16)
+
+    def trace(self, briefs: Sequence[Message], actions: Sequence[Sequence[int]]) -> dict[str, np.ndarray]:
+        """The observation before each action, one row each. The briefs have one size."""
+        items = [{"brief": brief, "actions": taken} for brief, taken in zip(briefs, actions, strict=True)]
+        replies = self.players.spread({"op": "trace"}, items, 32)
+        return {name: np.concatenate([reply[name] for reply in replies]) for name in replies[0]}
+
+    def frames(self, programs: Sequence[str], size: int, proxy: bool = False) -> np.ndarray:
+        """Top-down frames for scoring: uint8 [n, size, size, 3]."""
+        request = {"op": "frames", "size": size, "proxy": proxy}
+        replies = self.painters.spread(
+            request, [{"program": text} for text in programs], ATLAS_PIXELS // size**2
+        )
+        return np.concatenate(
+            [np.empty((0, size, size, 3), np.uint8), *(reply["frames"] for reply in replies)]
+        )
+
+    def portrait(self, program: str, width: int, height: int, moves: Sequence[Any] = ()) -> np.ndarray:
+        """The lit, angled picture for people; with a replay's `moves`, during its last wave."""
+        request = {"op": "portrait", "items": [{"program": program}], "moves": moves}
+        return self.painters.ask({**request, "width": width, "height": height})["picture"]
+
+    def glb(self, program: str, extras: Message) -> bytes:
+        return self.players.ask({"op": "glb", "items": [{"program": program}], "extras": extras})[
+            "glb"
+        ].tobytes()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,67 @@
+"""Messages: two little-endian 32-bit lengths, a JSON object, then the raw arrays that it lists."""
+
+import json
+import math
+import socket
+import struct
+import time
+from typing import Any
+
+import numpy as np
+
+from python_agent.errors import EngineError
+
+Message = dict[str, Any]
+
+PROTOCOL = 1
+MAX_BYTES = 1 << 28
+LENGTHS = struct.Struct("<II")
+ELEMENTS = {"uint8": np.dtype("u1"), "int32": np.dtype("<i4"), "float32": np.dtype("<f4")}
+
+
+def send(connection: socket.socket, message: Message, deadline: float) -> None:
+    text = json.dumps(message, allow_nan=False, ensure_ascii=False, separators=(",", ":")).encode()
+    _wait_until(connection, deadline)
+    connection.sendall(LENGTHS.pack(len(text), 0) + text)
+
+
+def receive(connection: socket.socket, deadline: float) -> Message:
+    """The next message, with each array under its name. `deadline` is on the monotonic clock."""
+    text_length, array_length = LENGTHS.unpack(_read(connection, LENGTHS.size, deadline))
+    if text_length + array_length > MAX_BYTES:
+        raise EngineError(f"a message of {text_length + array_length} bytes is over the limit of {MAX_BYTES}")
+    return decode(_read(connection, text_length, deadline), _read(connection, array_length, deadline))
+
+
+def decode(text: bytes | bytearray, arrays: bytes | bytearray) -> Message:
+    try:
+        message: Message = json.loads(text)
+        offset = 0
+        for name, element, shape in message.pop("arrays"):
+            array = np.frombuffer(arrays, ELEMENTS[element], math.prod(map(int, shape)), offset)
+            message[name] = array.reshape(shape)
+            offset += array.nbytes
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise EngineError(f"a malformed message: {error!r}") from error
+    if offset != len(arrays):
+        raise EngineError("a malformed message: its arrays do not match their list")
+    return message
+
+
+def _read(connection: socket.socket, count: int, deadline: float) -> bytearray:
+    buffer = bytearray(count)
+    rest = memoryview(buffer)
+    while rest:
+        _wait_until(connection, deadline)
+        received = connection.recv_into(rest)
+        if not received:
+            raise EngineError("the connection closed")
+        rest = rest[received:]
+    return buffer
+
+
+def _wait_until(connection: socket.socket, deadline: float) -> None:
+    left = deadline - time.monotonic()
+    if left <= 0:
+        raise TimeoutError("timed out")
+    connection.settimeout(left)
