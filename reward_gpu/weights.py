@@ -2,6 +2,7 @@
 
 import logging
 import urllib.request
+from collections.abc import Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -104,7 +105,7 @@ def _calibration(backend: str) -> tuple[State, float]:
     raise WeightsError("LPIPS needs the channel weights of lpips or torchmetrics; run `pip install lpips`")
 
 
-def _read(path: Path, network: str, kernels: dict[str, tuple[int, ...]]) -> State:
+def _read(path: Path, network: str, kernels: Mapping[str, tuple[int, ...]]) -> State:
     if not path.is_file():
         raise ScoringError(f"{path}: no such weights file")
     try:

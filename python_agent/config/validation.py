@@ -1,6 +1,7 @@
 """Checks merged settings and words each problem: where it came from, the key, and the fix."""
 
 import json
+import os
 import re
 import reprlib
 from collections.abc import Iterator, Mapping
@@ -38,7 +39,8 @@ def validate(layers: Layers, check_paths: bool) -> Settings | None:
         except ValidationError as failure:
             for error in failure.errors():
                 _report(layers, error, keys)
-            if not any([_drop(layers, _key(error, keys)) for error in failure.errors()]):  # noqa: C419
+            dropped = [_drop(layers, _key(error, keys)) for error in failure.errors()]
+            if not any(dropped):
                 return None
     for key, problem in _outside_problems(settings, check_paths):
         layers.problems.append(f"{layers.sources_of(key)}: {'.'.join(key)}: {problem}")
@@ -60,7 +62,7 @@ def _report(layers: Layers, error: Mapping[str, Any], keys: set[Key]) -> None:
         if error["type"] == "literal_error" and isinstance(value, str):
             guess = nearest(value, re.findall(r"'(.*?)'", error["ctx"]["expected"]))
             message += f"; did you mean {guess}?" if guess else ""
-    elif any(_concerns(message, key, bad) for bad in layers.refused):
+    elif any(_concerns(message, key, bad) for bad in layers.refused & keys):
         return  # It would describe the default that stood in for a bad value.
     place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
     layers.problems.append(f"{layers.sources_of(key)}: {place[1:] or 'settings'}: {message}")
@@ -88,11 +90,11 @@ def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[K
     """What only other files can show."""
     if check_paths:
         for key, path, exists, what in (
-            (("environment", "rules"), settings.environment.rules, Path.is_file, "file"),
-            (("scoring", "weights"), settings.scoring.weights, Path.is_file, "file"),
-            (("targets", "folder"), settings.targets.folder, Path.is_dir, "folder"),
+            (("environment", "rules"), settings.environment.rules, os.path.isfile, "file"),
+            (("scoring", "weights"), settings.scoring.weights, os.path.isfile, "file"),
+            (("targets", "folder"), settings.targets.folder, os.path.isdir, "folder"),
         ):
-            if path is not None and not exists(Path(path)):
+            if path is not None and not exists(path):
                 yield key, f"there is no {what} {path}"
     if towers := settings.environment.tower_types:
         known = _tower_names(Path(settings.environment.rules or _BUILT_IN_RULES))

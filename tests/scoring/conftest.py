@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scoring.alexnet_weights import alexnet_weights
 
 from reward_gpu import Scorer
+
+from .alexnet_weights import alexnet_weights
 
 
 @pytest.fixture(scope="session")
