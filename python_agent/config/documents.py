@@ -1,5 +1,6 @@
 """Reads TOML and YAML text into plain tables. YAML scalars stay text until a setting's type is known."""
 
+import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,8 @@ from typing import Any
 import tomli
 import yaml
 
-MAX_BYTES = 64 * 1024
+MAX_BYTES = 32 * 1024
 MAX_DEPTH = 16
-MAX_VALUES = 10_000
 ENDINGS = (".toml", ".yaml", ".yml")
 
 Report = Callable[[str], None]
@@ -29,7 +29,7 @@ def read_document(path: Path, report: Report) -> dict[str, Any]:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise Unreadable(f"larger than {MAX_BYTES // 1024} KB, the limit for settings")
-        text = content.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except OSError as error:
         raise Unreadable(error.strerror) from None
     except UnicodeDecodeError:
@@ -43,6 +43,9 @@ def read_document(path: Path, report: Report) -> dict[str, Any]:
 def _syntax_error(text: str, line: int, reason: str) -> Unreadable:
     shown = "".join(text.split("\n")[line - 1 : line]).strip()[:80]
     hint = "; put ${...} in quotes" if "${" in shown and '"${' not in shown else ""
+    if "\N{NO-BREAK SPACE}" in text:
+        where = text.count("\n", 0, text.index("\N{NO-BREAK SPACE}")) + 1
+        hint += f"; line {where} has a no-break space, which may need to be a plain one"
     return Unreadable(f"line {line}: {reason}{f' in `{shown}`' if shown else ''}{hint}")
 
 
@@ -78,7 +81,7 @@ def _check_depth(value: object, depth: int) -> None:
 
 def parse_yaml(text: str, report: Report) -> Any:
     """Tables, lists, text and None. YAML's own typing would read `3e-4` as text and `010` as eight."""
-    text = text.expandtabs()  # PyYAML refuses a tab even between a key and its value.
+    text = text.expandtabs(2)  # PyYAML refuses a tab even between a key and its value.
     try:
         root = yaml.compose(text, _ShallowLoader)
     except yaml.MarkedYAMLError as error:
@@ -106,12 +109,12 @@ class _Expansion:
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._count = 0
+        self._size = 0
 
     def value(self, node: yaml.Node, path: tuple[str, ...]) -> Any:
-        self._count += 1
-        if self._count > MAX_VALUES:
-            raise Unreadable(f"more than {MAX_VALUES} values, with aliases written out")
+        self._size += 1 + (len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
+        if self._size > MAX_BYTES:
+            raise Unreadable(f"larger than {MAX_BYTES // 1024} KB with aliases written out")
         if len(path) > MAX_DEPTH:
             raise Unreadable(_TOO_DEEP)
         if isinstance(node, yaml.MappingNode):

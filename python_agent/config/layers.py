@@ -10,6 +10,8 @@ from python_agent.config.documents import Unreadable, parse_yaml
 from python_agent.config.keys import Key, bare, is_optional, is_section, key_advice, members
 from python_agent.config.schema import Settings
 
+MOST_SHOWN = 40
+
 _VARIABLE = re.compile(r"\$\$\{|\$\{(\w+)(?::([^{}]*))?\}")
 
 
@@ -48,7 +50,9 @@ class Layers:
             try:
                 if name not in kinds:
                     what = "section" if isinstance(value, dict) and not parent else "key"
-                    raise _Refused(f"unknown {what}; {key_advice(path, kinds)}")
+                    # Guessing is slow, and a file that is not settings at all has thousands of keys.
+                    advice = key_advice(path, kinds) if len(self.problems) < MOST_SHOWN else ""
+                    raise _Refused(f"unknown {what}; {advice}")
                 inner = bare(kinds[name])
                 if members(inner) is None:
                     into[name] = self._typed(value, kinds[name])

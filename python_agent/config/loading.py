@@ -6,7 +6,7 @@ from pathlib import Path
 
 from python_agent.config.documents import ENDINGS, MAX_DEPTH, Unreadable, read_document
 from python_agent.config.keys import choice_advice
-from python_agent.config.layers import Layers, escaped
+from python_agent.config.layers import MOST_SHOWN, Layers, escaped
 from python_agent.config.schema import Settings
 from python_agent.config.validation import validate
 from python_agent.config.writing import settings_toml
@@ -21,8 +21,6 @@ VARIABLES = {
     "CHECKPOINT_DIR": "training.checkpoint_dir",
     "LOG_DIR": "logging.log_dir",
 }
-
-_MOST_SHOWN = 40
 
 
 def profiles() -> dict[str, Path]:
@@ -80,5 +78,5 @@ def _add_config(layers: Layers, config: str | Path | None, environ: Mapping[str,
 def _summary(problems: list[str]) -> str:
     if len(problems) == 1:
         return problems[0]
-    more = [f"and {len(problems) - _MOST_SHOWN} more"] if len(problems) > _MOST_SHOWN else []
-    return "\n  ".join([f"{len(problems)} problems in the settings:", *problems[:_MOST_SHOWN], *more])
+    more = [f"and {len(problems) - MOST_SHOWN} more"] if len(problems) > MOST_SHOWN else []
+    return "\n  ".join([f"{len(problems)} problems in the settings:", *problems[:MOST_SHOWN], *more])

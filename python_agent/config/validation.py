@@ -98,9 +98,12 @@ def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[K
                 yield key, f"there is no {what} {path}"
     if towers := settings.environment.tower_types:
         known = _tower_names(Path(settings.environment.rules or _BUILT_IN_RULES))
-        for name in towers:
+        for name in dict.fromkeys(towers):
             if known and name not in known:
-                yield ("environment", "tower_types"), f"unknown tower {name!r}; {choice_advice(name, known)}"
+                yield (
+                    ("environment", "tower_types"),
+                    f"unknown tower {name[:80]!r}; {choice_advice(name, known)}",
+                )
 
 
 def _tower_names(rules: Path) -> list[str]:

@@ -87,6 +87,7 @@ def test_a_variable_fills_one_value_and_cannot_add_syntax(write, name, text):
     [
         ("mes réglages.TOML", "\ufeff\r\n# é\r\n[training]\r\n\r\n\tlearning_rate\t= 2e-4\r\n"),
         ("mes réglages.YML", "\ufeff---\r\nrender:\r\ntraining:\r\n\t\r\n\tlearning_rate:\t2e-4 # é\r\n"),
+        ("mixed.yaml", "training:\n  seed: 0\n\tlearning_rate: 2e-4"),
         ("merged.yaml", "version: 1\ntraining:\n  <<: {learning_rate: 1}\n  learning_rate: 2e-4"),
     ],
 )
