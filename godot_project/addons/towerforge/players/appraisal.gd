@@ -6,7 +6,7 @@ extends RefCounted
 ## All of it is whole numbers, so that a seed gives the same game on every machine.
 
 ## A tower goes on firing while a wave streams past, as if it reached this many more steps.
-const STREAM_STEPS: int = 7
+const STREAM_STEPS: int = 14
 
 var board: TfBoard
 ## For each slot, the steps' worth of firing that each model gets there.
@@ -29,7 +29,7 @@ func _init(played_on: TfBoard) -> void:
 		var row: PackedInt32Array = []
 		for model: int in rules.models.size():
 			var steps: int = board.cover(slot, model)
-			row.append(steps / board.level.roads.size() + mini(2 * steps, STREAM_STEPS))
+			row.append(steps / board.level.roads.size() + mini(4 * steps, STREAM_STEPS))
 		exposure.append(row)
 
 
@@ -49,5 +49,6 @@ func _punch(model: TfRules.Model, kind: int) -> int:
 	var enemy: Dictionary = board.rules.enemies[kind]
 	var ticks_apart: int = roundi(enemy["gap_percent"] / board.rules.environment["enemy_spawn_rate"])
 	var tenths_apart: int = maxi(ticks_apart * enemy["speed"] / 10000, 1)
-	var hits_percent: int = 100 + mini(int(sqrt(model.splash_squared)) * 90 / tenths_apart, 300)
+	var bystanders: int = (enemy["pack"] - 1) * 15
+	var hits_percent: int = 100 + mini(int(sqrt(model.splash_squared)) * 80 / tenths_apart, bystanders)
 	return model.damage[kind] * hits_percent * TfBoard.STEP / (model.reload * enemy["speed"])

@@ -130,7 +130,7 @@ func _worths(threat: PackedInt64Array) -> PackedInt64Array:
 	for model: int in worths.size():
 		# Slowing is worth a part of what the other towers deal, and less with each tower that does it.
 		var help: int = (
-			firepower * _rules.models[model].slow_percent / (3500 << mini(2 * _slowing_towers, 20))
+			firepower * _rules.models[model].slow_percent / (1400 << mini(2 * _slowing_towers, 20))
 		)
 		worths[model] = (worths[model] + help) * _model_tastes[model] / 100
 	return worths
