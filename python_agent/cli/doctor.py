@@ -33,14 +33,14 @@ def doctor(
 def setup(
     tests: Annotated[bool, typer.Option("--tests", help="Also install what only the tests need.")] = False,
 ) -> None:
-    """Install Godot and Xvfb where they are missing, and import the Godot project."""
+    """Install Godot and Xvfb where they are missing, build the extension and import the Godot project."""
     from python_agent.install.display import install_display
+    from python_agent.install.game import ready_project
     from python_agent.install.gltf_validator import install_gltf_validator
     from python_agent.install.godot import install_godot
-    from python_agent.install.project import imported_project
 
     install_godot()
-    imported_project()
+    ready_project(needs_extension=tests)
     # These may need root, so they come last: a user who must run a command finds the rest done.
     install_display()
     if tests:

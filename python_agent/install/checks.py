@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 from python_agent.errors import SetupError
 from python_agent.install.display import find_xvfb
 from python_agent.install.drawing import renderer_name
+from python_agent.install.extension import find_extension, probe_extension
 from python_agent.install.godot import find_godot, godot_version
 
 _REINSTALL = "Delete .venv, then run `./run_headless.sh --setup`."
@@ -41,6 +42,7 @@ def run_checks() -> dict[str, Finding]:
         return _finding(check, required=required)
 
     findings["opengl"] = after(["godot", "xvfb"], renderer_name, required=True)
+    findings["extension"] = after(["godot", "onnxruntime"], check_extension, required=False)
     findings["cuda"] = after(["torch"], check_cuda, required=False)
     findings["perceptual"] = after(["packages", "torch"], check_perceptual, required=False)
     return findings
@@ -80,6 +82,12 @@ def check_onnxruntime() -> str:
 def check_godot() -> str:
     godot = find_godot()
     return f"{godot_version(godot)} at {godot}"
+
+
+def check_extension() -> str:
+    built = find_extension()
+    probe_extension(built)
+    return f"Godot runs ONNX models through {built}"
 
 
 def check_cuda() -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from filelock import FileLock
@@ -32,8 +33,9 @@ def imported_project(project: Path = GODOT_PROJECT) -> Path:
             if not is_current():
                 announce("importing the Godot project")
                 stamp.unlink(missing_ok=True)
+                _list_extensions(project)
                 command: list[str | Path] = [godot, "--headless", "--path", project, "--import"]
-                run_program(command, seconds=300, env=_private_editor_settings())
+                run_program(command, seconds=300, env=private_editor_settings())
                 write_atomically(stamp, current)
     return project
 
@@ -41,20 +43,31 @@ def imported_project(project: Path = GODOT_PROJECT) -> Path:
 def fingerprint(project: Path) -> str:
     """A hash of what an import depends on. The bodies of scripts are not part of it."""
     digest = hashlib.sha256()
-    for folder, subfolders, names in os.walk(project):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        for path in (Path(folder, name) for name in sorted(names)):
-            if path.suffix == ".gd":
-                state: object = _DECLARATION.findall(path.read_bytes())
-            elif path.suffix in _IMPORTED:
-                state = path.stat().st_mtime_ns
-            else:
-                continue
-            digest.update(repr((str(path.relative_to(project)), state)).encode())
+    for path in _files(project):
+        if path.suffix == ".gd":
+            state: object = _DECLARATION.findall(path.read_bytes())
+        elif path.suffix in _IMPORTED:
+            state = path.stat().st_mtime_ns
+        else:
+            continue
+        digest.update(repr((str(path.relative_to(project)), state)).encode())
     return digest.hexdigest()
 
 
-def _private_editor_settings() -> dict[str, str]:
+def private_editor_settings() -> dict[str, str]:
     # An import runs the editor, which would otherwise rewrite the user's own editor settings.
     home = str(cache_folder() / "editor")
     return {**os.environ, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "XDG_CACHE_HOME": home}
+
+
+def _files(project: Path) -> Iterator[Path]:
+    for folder, subfolders, names in os.walk(project):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+
+
+def _list_extensions(project: Path) -> None:
+    # A headless import that discovers an extension by itself crashes as it ends (godotengine/godot#111048).
+    found = [path.relative_to(project) for path in _files(project) if path.suffix == ".gdextension"]
+    listing = "".join(f"res://{path.as_posix()}\n" for path in found)
+    write_atomically(project / ".godot" / "extension_list.cfg", listing)

@@ -1,16 +1,13 @@
 """Godot as its makers publish it, checked against the checksum published beside it."""
 
 import hashlib
-import http.client
 import platform
-import shutil
 import tempfile
-import urllib.request
 import zipfile
 from pathlib import Path
-from typing import IO
 
 from python_agent.errors import SetupError
+from python_agent.install.download import download
 
 VERSION = "4.6.3-stable"
 ADDRESS = f"https://github.com/godotengine/godot/releases/download/{VERSION}"
@@ -29,7 +26,7 @@ def download_release(program: Path) -> None:
     name = program_name()
     expected = _published_checksum(f"{name}.zip")
     with tempfile.TemporaryFile() as archive:
-        _download(f"{name}.zip", archive)
+        download(f"{ADDRESS}/{name}.zip", archive)
         if hashlib.file_digest(archive, "sha512").hexdigest() != expected:
             raise SetupError(f"{ADDRESS}/{name}.zip does not match its published checksum")
         program.parent.mkdir(parents=True, exist_ok=True)
@@ -40,17 +37,8 @@ def download_release(program: Path) -> None:
 
 def _published_checksum(name: str) -> str:
     with tempfile.TemporaryFile() as listing:
-        _download("SHA512-SUMS.txt", listing)
+        download(f"{ADDRESS}/SHA512-SUMS.txt", listing)
         for line in listing.read().decode(errors="replace").splitlines():
             if line.split()[1:] == [name]:
                 return line.split()[0].lower()
     raise SetupError(f"{ADDRESS}/SHA512-SUMS.txt has no checksum for {name}")
-
-
-def _download(name: str, file: IO[bytes]) -> None:
-    try:
-        with urllib.request.urlopen(f"{ADDRESS}/{name}", timeout=60) as response:
-            shutil.copyfileobj(response, file)
-    except (OSError, http.client.HTTPException) as error:
-        raise SetupError(f"cannot download {ADDRESS}/{name}: {error}") from None
-    file.seek(0)
