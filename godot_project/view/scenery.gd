@@ -1,0 +1,125 @@
+@tool
+class_name TfScenery
+extends RefCounted
+## A level as a tree of ordinary mesh nodes. Gameplay data is in each node's "extras" metadata.
+
+const GROUPS: Array[String] = ["Roads", "Slots", "Spawns", "Bases", "Resources", "Scenery"]
+
+
+static func build(level: TfLevel) -> Node3D:
+	var layout: TfLayout = TfLayout.new(level)
+	var root: Node3D = Node3D.new()
+	root.name = "Level"
+	root.add_child(_terrain(level, layout))
+	root.add_child(TfUnderside.sculpt(layout.theme, level.width, level.height).node("Underside"))
+	if not layout.tufts.is_empty():
+		root.add_child(_merged("Tufts", layout.tufts, layout.grid))
+	for title: String in GROUPS:
+		var group: Node3D = Node3D.new()
+		group.name = title
+		root.add_child(group)
+	_add_roads(root.get_node("Roads"), level, layout)
+	_add_ends(root, level, layout)
+	_add_cover(root, level, layout)
+	return root
+
+
+## The exact [code]triangles[/code] and [code]draw_calls[/code] (one a mesh node) of [method build].
+static func cost(level: TfLevel) -> Dictionary:
+	var layout: TfLayout = TfLayout.new(level)
+	var vertices: int = _vertex_count(layout.terrain)
+	vertices += _vertex_count(layout.tufts.values()) + _vertex_count(layout.cover.values())
+	vertices += TfLandmarks.portal(layout.theme).vertices.size() * layout.spawns.size()
+	vertices += TfLandmarks.castle(layout.theme).vertices.size() * layout.bases.size()
+	var draw_calls: int = 2 + mini(layout.tufts.size(), 1)
+	draw_calls += layout.cover.size() + layout.spawns.size() + layout.bases.size()
+	for tiles: Dictionary in layout.roads:
+		vertices += _vertex_count(tiles.values())
+		draw_calls += mini(tiles.size(), 1)
+	return {
+		"triangles": vertices / 3 + TfUnderside.triangle_count(level.width, level.height),
+		"draw_calls": draw_calls,
+	}
+
+
+static func _vertex_count(pieces: Array) -> int:
+	var count: int = 0
+	for piece: TfPiece in pieces:
+		count += piece.vertices.size()
+	return count
+
+
+static func _terrain(level: TfLevel, layout: TfLayout) -> MeshInstance3D:
+	var whole: TfPiece = TfPiece.new("Terrain")
+	for corner: int in layout.terrain.size():
+		whole.append(layout.terrain[corner], Vector3(corner % (level.width + 1), 0, corner / (level.width + 1)))
+	var node: MeshInstance3D = whole.node("Terrain")
+	var extras: Dictionary = {"size": [level.width, level.height], "theme": level.theme}
+	node.set_meta("extras", extras.merged({"cell_size": 1, "height_step": TfGrid.STEP}))
+	return node
+
+
+static func _merged(title: String, pieces: Dictionary, grid: TfGrid) -> MeshInstance3D:
+	var whole: TfPiece = TfPiece.new(title)
+	for cell: int in pieces:
+		whole.append(pieces[cell], grid.centre(cell))
+	return whole.node(title)
+
+
+static func _add_roads(group: Node, level: TfLevel, layout: TfLayout) -> void:
+	for index: int in level.roads.size():
+		var title: String = "Road%d" % (index + 1)
+		var tiles: Dictionary = layout.roads[index]
+		var node: Node3D = Node3D.new() if tiles.is_empty() else _merged(title, tiles, layout.grid)
+		node.name = title
+		var cells: Array[Array] = []
+		var waypoints: Array[Array] = []
+		for step: int in level.roads[index].size():
+			cells.append(_pair(level, level.roads[index][step]))
+			waypoints.append(_triple(layout.grid.road_position(index, step)))
+		node.set_meta("extras", {"road": index, "cells": cells, "waypoints": waypoints})
+		group.add_child(node)
+
+
+static func _add_ends(root: Node, level: TfLevel, layout: TfLayout) -> void:
+	for cell: int in layout.spawns:
+		var portal: Node3D = TfLandmarks.portal(layout.theme).node("Spawn", layout.spawn_transform(cell))
+		_add(root.get_node("Spawns"), portal, _about(level, cell).merged({"roads": layout.spawns[cell]}))
+	for cell: int in layout.bases:
+		var castle: Node3D = TfLandmarks.castle(layout.theme).node("Base", layout.base_transform(cell))
+		var extras: Dictionary = {"roads": layout.bases[cell], "lives": level.lives}
+		_add(root.get_node("Bases"), castle, _about(level, cell).merged(extras))
+
+
+static func _add_cover(root: Node, level: TfLevel, layout: TfLayout) -> void:
+	for slot: int in level.slots.size():
+		var cell: int = level.slots[slot]
+		var extras: Dictionary = {"slot": slot, "tower_position": _triple(layout.grid.slot_position(slot))}
+		_add(root.get_node("Slots"), _stood("Slot", cell, layout), _about(level, cell).merged(extras))
+	for cell: int in layout.cover:
+		var title: String = TfLevel.GROUND_NAMES[level.ground[cell]].capitalize()
+		if level.ground[cell] != TfLevel.Ground.SLOT:
+			var group: Node = root.get_node("Resources" if title == "Resource" else "Scenery")
+			_add(group, _stood(title, cell, layout), _about(level, cell))
+
+
+static func _stood(title: String, cell: int, layout: TfLayout) -> MeshInstance3D:
+	return layout.cover[cell].node(title, Transform3D(Basis.IDENTITY, layout.grid.centre(cell)))
+
+
+static func _add(group: Node, node: Node3D, extras: Dictionary) -> void:
+	node.name = "%s%d" % [node.name, group.get_child_count() + 1]
+	node.set_meta("extras", extras)
+	group.add_child(node)
+
+
+static func _about(level: TfLevel, cell: int) -> Dictionary:
+	return {"cell": _pair(level, cell), "height": level.heights[cell]}
+
+
+static func _pair(level: TfLevel, cell: int) -> Array:
+	return [level.place_of(cell).x, level.place_of(cell).y]
+
+
+static func _triple(position: Vector3) -> Array:
+	return [snappedf(position.x, 0.001), snappedf(position.y, 0.001), snappedf(position.z, 0.001)]
