@@ -19,3 +19,9 @@ class SetupError(TowerforgeError):
 
 class EngineError(TowerforgeError):
     """A Godot process died, hung or broke the protocol."""
+
+
+class Stopped(TowerforgeError):
+    """A job saved its work and ended because it was asked to."""
+
+    exit_code = 130

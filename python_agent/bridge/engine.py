@@ -29,7 +29,6 @@ class Engine:
 
     def __init__(self, configuration: Message, timeout: float, screen: Screen | None = None) -> None:
         self.restarts = 0
-        self.facts: Message = {}
         self.process: subprocess.Popen[bytes] | None = None
         self._configuration = configuration
         self._timeout = timeout
@@ -89,7 +88,7 @@ class Engine:
         if hello.get("protocol") != wire.PROTOCOL:
             raise EngineError(f"the game speaks protocol {hello.get('protocol')}, not {wire.PROTOCOL}")
         try:
-            self.facts = self._exchange({"op": "configure", **self._configuration}, START_SECONDS)
+            self._exchange({"op": "configure", **self._configuration}, START_SECONDS)
         except InputError:
             self.close()
             raise

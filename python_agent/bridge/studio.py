@@ -76,6 +76,10 @@ class Studio:
         except InputError as error:
             raise InputError(f"{self._rules_source}: {error}") from error
 
+    @property
+    def renderer(self) -> str:
+        return self.painters.ask({"op": "configure", **self._configuration})["renderer"]
+
     @cached_property
     def vocabulary(self) -> Message:
         return self.players.ask({"op": "vocabulary"})

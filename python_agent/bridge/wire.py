@@ -16,7 +16,7 @@ Message = dict[str, Any]
 PROTOCOL = 1
 MAX_BYTES = 1 << 28
 LENGTHS = struct.Struct("<II")
-ELEMENTS = {"uint8": np.dtype("u1"), "int32": np.dtype("<i4"), "float32": np.dtype("<f4")}
+ELEMENTS = {"uint8": "u1", "int32": "<i4", "float32": "<f4"}
 
 
 def send(connection: socket.socket, message: Message, deadline: float) -> None:

@@ -4,10 +4,13 @@ import sys
 
 import typer
 
-from python_agent.cli import config, doctor, score
-from python_agent.errors import TowerforgeError
+from python_agent.cli import config, doctor, levels, score, train
+from python_agent.errors import Stopped, TowerforgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(train.train)
+app.command()(levels.playtest)
+app.command()(levels.export)
 app.command()(score.score)
 app.add_typer(config.app, name="config")
 app.command()(doctor.doctor)
@@ -23,5 +26,5 @@ def main() -> None:
     try:
         app(prog_name="towerforge")
     except TowerforgeError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"{'stopped' if isinstance(error, Stopped) else 'error'}: {error}", file=sys.stderr)
         sys.exit(error.exit_code)

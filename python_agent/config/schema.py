@@ -45,6 +45,8 @@ class Training(Section):
         default=0, ge=0, lt=2**31, description="The same seed and settings give the same weights."
     )
     device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to learn and score.")
+    threads: int | None = Field(default=None, ge=1, description="Torch's CPU threads; unset, one a core.")
+    start_from: str | None = Field(default=None, description="An ONNX policy whose weights to fine-tune.")
 
 
 class WarmStart(Section):
@@ -143,6 +145,10 @@ class Scoring(Section):
     )
     weights: str | None = Field(default=None, description="A file of AlexNet weights.")
     cache_size: int = Field(default=512, ge=0, description="Targets whose features are kept.")
+    normalize: bool = Field(default=True, description="Give the network -1 to 1, as it was trained on.")
+    input_range: tuple[float, float] = Field(
+        default=(0.0, 1.0), description="Black and white as the network gets them when `normalize` is off."
+    )
 
 
 class Reward(Section):

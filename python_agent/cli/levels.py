@@ -1,0 +1,103 @@
+"""`towerforge playtest` and `towerforge export`."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from python_agent.cli.config import Overrides
+from python_agent.errors import InputError
+
+Levels = Annotated[list[Path], typer.Argument(metavar="LEVEL...", help="Level programs (.level).")]
+RulesConfig = Annotated[
+    str | None, typer.Option("--config", help="The profile or settings file whose rules and sizes to use.")
+]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seeds the players' choices.")]
+
+
+def playtest(
+    levels: Levels,
+    player: Annotated[
+        str, typer.Option(help="`panel`, or one of its players, `careless` to `expert`.")
+    ] = "panel",
+    seed: Seed = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON list, an object a level.")] = False,
+    config: RulesConfig = None,
+    overrides: Overrides = None,
+) -> None:
+    """Have the panel play levels, and report their difficulty."""
+    from python_agent.bridge.studio import Studio
+    from python_agent.config.loading import load_settings
+    from python_agent.levels.reading import confirmed_playtests, read_levels
+
+    with Studio(load_settings(config, overrides or ())) as studio:
+        players, name = ["panel", *studio.facts["players"]], player.lower()
+        if name not in players:
+            raise InputError(f"--player {player}: choose from {', '.join(players)}")
+        programs, inspections = read_levels(studio, levels)
+        reports = confirmed_playtests(
+            studio, programs, [seed] * len(programs), None if name == "panel" else name
+        )
+    results = [
+        {"level": str(path), **report, "dead_lines": found["dead_lines"]}
+        for path, report, found in zip(levels, reports, inspections, strict=True)
+    ]
+    print(json.dumps(results) if as_json else "\n\n".join(map(_described, results)))
+
+
+def export(
+    levels: Levels,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
+    to: Annotated[
+        str, typer.Option(metavar="FORMATS", help="Any of glb, png and json, with commas.")
+    ] = "glb",
+    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
+    config: RulesConfig = None,
+    overrides: Overrides = None,
+) -> None:
+    """Write levels for other tools, each under its own base name."""
+    from python_agent.bridge.studio import Studio
+    from python_agent.config.loading import load_settings
+    from python_agent.levels.export import FORMATS, Played, export_level
+    from python_agent.levels.reading import confirmed_playtests, read_levels
+
+    formats = list(dict.fromkeys(to.lower().replace(",", " ").split()))
+    if not formats or set(formats) - set(FORMATS):
+        raise InputError(f"--to {to}: choose from {', '.join(FORMATS)}, with commas between them")
+    if shared := [stem for stem, count in Counter(path.stem for path in levels).items() if count > 1]:
+        raise InputError(
+            f"several levels are named {shared[0]}, and would overwrite each other; export them apart"
+        )
+    wanted = (out / f"{path.stem}.{ending}" for path in levels for ending in formats)
+    if not force and (taken := next((path for path in wanted if path.exists()), None)):
+        raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
+
+    settings = load_settings(config, overrides or ())
+    with Studio(settings) as studio:
+        programs, inspections = read_levels(studio, levels)
+        reports = confirmed_playtests(studio, programs, [0] * len(programs))
+        for path, program, found, report in zip(levels, programs, inspections, reports, strict=True):
+            played = Played.of(program, found["level"], report)
+            try:
+                written = export_level(studio, played, out / path.stem, formats, settings.render)
+            except OSError as error:
+                raise InputError(f"{out}: {error.strerror}; choose another --out folder") from None
+            print(*written, sep="\n")
+
+
+def _described(result: dict[str, Any]) -> str:
+    verdicts = ["winnable" if result["winnable"] else "not won"]
+    if "difficulty" in result:
+        real = "a real game" if result["real_game"] else f"not a real game ({'; '.join(result['unreal'])})"
+        verdicts = [f"difficulty {result['difficulty']:.2f}", *verdicts, real]
+    lines = [
+        f"{result['level']}: {', '.join(verdicts)}",
+        "  share of lives lost, by player: "
+        + ", ".join(f"{name} {lost:.2f}" for name, lost in result["by_player"].items()),
+        "  share of lives lost, by wave: " + " ".join(f"{lost:.2f}" for lost in result["per_wave"]),
+    ]
+    if result["dead_lines"]:
+        lines.append("  lines that do nothing: " + ", ".join(map(str, result["dead_lines"])))
+    return "\n".join(lines)

@@ -1,0 +1,35 @@
+"""`towerforge train`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from python_agent.cli.config import Config, Overrides
+
+
+def train(
+    config: Config = None,
+    run: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run's folder. An unfinished run in it is resumed.")
+    ] = None,
+    overrides: Overrides = None,
+    agent: Annotated[Literal["designer"], typer.Option(help="The policy to train.")] = "designer",
+) -> None:
+    """Train a policy, and leave it in a run folder with levels and a report."""
+    from python_agent.config.loading import load_settings
+
+    if (
+        config is None
+        and run is not None
+        and (run / "run.json").is_file()
+        and (run / "config.toml").is_file()
+    ):
+        config = str(run / "config.toml")
+    settings = load_settings(config, overrides or (), check_paths=True)
+
+    from python_agent.training.designer_job import DesignerJob
+    from python_agent.training.job import open_job
+
+    with open_job(settings, run, agent) as job:
+        DesignerJob(job).run()

@@ -1,0 +1,1 @@
+"""Briefs, what it means to meet one, and levels as files."""

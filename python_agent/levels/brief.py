@@ -1,0 +1,67 @@
+"""What a person asks for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from python_agent.bridge.wire import Message
+
+Cells = frozenset[tuple[int, int]]
+
+# The side of a map cell in the picture that a designer reads.
+CELL_PIXELS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """A picture to resemble. Of one that Godot drew, the road and the program are known too."""
+
+    pixels: np.ndarray  # uint8 [side, side, 3]
+    road: Cells | None = None
+    statements: Sequence[Sequence[Any]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    """`road_length` counts the cells of the first road. What is None is left to the designer."""
+
+    size: tuple[int, int] = (10, 10)
+    difficulty: float | None = None
+    road_length: int | None = None
+    theme: str | None = None
+    roads: int = 1
+    target: Target | None = None
+
+    def to_message(self) -> Message:
+        fields = ("size", "difficulty", "road_length", "theme", "roads")
+        return {name: getattr(self, name) for name in fields if getattr(self, name) is not None}
+
+    @cached_property
+    def picture(self) -> np.ndarray:
+        """The target as a designer reads it, black if there is none: uint8 [4 * height, 4 * width, 3]."""
+        width, height = (side * CELL_PIXELS for side in self.size)
+        if self.target is None:
+            return np.zeros((height, width, 3), np.uint8)
+        return resized(self.target.pixels, width, height)
+
+
+def resized(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
+    return np.asarray(Image.fromarray(pixels).resize((width, height), Image.Resampling.BILINEAR))
+
+
+def cells_of(pairs: Iterable[Sequence[int]]) -> Cells:
+    return frozenset((x, y) for x, y in pairs)
+
+
+def road_cells(level: Message) -> Cells:
+    return cells_of(cell for road in level["roads"] for cell in road)
+
+
+def overlap(first: Cells, second: Cells) -> float:
+    """Intersection over union."""
+    shared = len(first & second)
+    return shared / (len(first) + len(second) - shared)

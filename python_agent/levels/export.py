@@ -1,0 +1,58 @@
+"""A played level as files for other tools."""
+
+import io
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from python_agent.bridge.studio import Studio
+from python_agent.bridge.wire import Message
+from python_agent.config.schema import Render
+from python_agent.files import write_atomically
+
+PLAYTEST_FIELDS = ("difficulty", "winnable", "real_game", "per_wave", "by_player", "replay", "rules", "panel")
+
+
+@dataclass(frozen=True)
+class Played:
+    """A program and its level JSON, `playtest` included."""
+
+    program: str
+    level: Message
+
+    @classmethod
+    def of(cls, program: str, level: Message, playtest: Message) -> "Played":
+        return cls(program, {**level, "playtest": {name: playtest[name] for name in PLAYTEST_FIELDS}})
+
+
+def _json(_studio: Studio, played: Played, _render: Render) -> bytes:
+    lines = [f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in played.level.items()]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def _glb(studio: Studio, played: Played, _render: Render) -> bytes:
+    return studio.glb(played.program, {**played.level, "program": played.program})
+
+
+def _png(studio: Studio, played: Played, render: Render) -> bytes:
+    pixels = studio.portrait(played.program, render.width, render.height, played.level["playtest"]["replay"])
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+FORMATS: dict[str, Callable[[Studio, Played, Render], bytes]] = {"glb": _glb, "png": _png, "json": _json}
+
+
+def export_level(
+    studio: Studio, played: Played, base: Path, formats: Iterable[str], render: Render
+) -> list[Path]:
+    """Write `base` with each format's ending, and return the paths."""
+    paths = []
+    for ending in formats:
+        paths.append(base.with_name(f"{base.name}.{ending}"))
+        write_atomically(paths[-1], FORMATS[ending](studio, played, render))
+    return paths

@@ -1,0 +1,37 @@
+"""Level files as users give them, and the checks that playing them needs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from python_agent.bridge.studio import Studio
+from python_agent.bridge.wire import Message
+from python_agent.errors import InputError
+from python_agent.files import read_text
+
+MAX_LEVEL_BYTES = 1 << 20
+
+
+def read_levels(studio: Studio, paths: Sequence[Path]) -> tuple[list[str], list[Message]]:
+    """The programs and their inspections. Every file that is no level is reported at once."""
+    programs = [read_text(path, MAX_LEVEL_BYTES) for path in paths]
+    for path, program in zip(paths, programs, strict=True):
+        if "\0" in program:
+            raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
+    inspections = studio.inspect(programs)
+    problems = [
+        f"{path}: {found['problem']}"
+        for path, found in zip(paths, inspections, strict=True)
+        if "problem" in found
+    ]
+    if problems:
+        raise InputError("\n".join(problems))
+    return programs, inspections
+
+
+def confirmed_playtests(
+    studio: Studio, programs: Sequence[str], seeds: Sequence[int], player: str | None = None
+) -> list[Message]:
+    """Playtests whose `winnable` stands only if the stored replay also wins in a fresh process."""
+    reports = studio.playtest(programs, seeds, player=player)
+    outcomes = studio.replay(programs, [report["replay"] for report in reports])
+    return [{**report, "winnable": outcome["won"]} for report, outcome in zip(reports, outcomes, strict=True)]

@@ -1,0 +1,23 @@
+"""What a policy saw and did in one episode."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+
+@dataclass
+class Episode:
+    context: dict[str, np.ndarray]  # Observations that hold for the whole episode.
+    steps: dict[str, np.ndarray]  # Observations with a row for each step: [T, ...]
+    actions: np.ndarray  # [T]
+    # These three are [T] in an episode that the policy itself played.
+    log_probs: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
+    values: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
+    rewards: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
+
+
+def sample_actions(probabilities: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """An action for each row, never one of probability 0, and its log-probability."""
+    cumulative = probabilities.cumsum(axis=1, dtype=np.float64)
+    actions = (cumulative <= rng.random((len(cumulative), 1)) * cumulative[:, -1:]).sum(axis=1)
+    return actions, np.log(probabilities[np.arange(len(actions)), actions])

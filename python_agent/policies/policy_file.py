@@ -1,0 +1,59 @@
+"""Opening an ONNX policy, and checking that it was trained for this game. Needs no torch."""
+
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from python_agent.bridge.wire import Message
+from python_agent.errors import InputError
+from python_agent.policies.writing import Arrays, Step
+
+FORMAT = 1
+
+
+def policy_metadata(agent: str, inputs_version: int, facts: Message) -> dict[str, str]:
+    values = {"format": FORMAT, "agent": agent, "inputs_version": inputs_version}
+    return {
+        name: str(value) for name, value in (values | {key: facts[key] for key in ("rules", "panel")}).items()
+    }
+
+
+def open_policy(path: Path, expected: dict[str, str]) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    try:
+        session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise InputError(f"{path}: not a usable ONNX model ({error})") from None
+    found = session.get_modelmeta().custom_metadata_map
+    for name, value in expected.items():
+        if found.get(name) != value:
+            raise InputError(
+                f"{path}: its {name} is {found.get(name)}, but {value} is needed; train it again"
+            )
+    return session
+
+
+class OnnxDesigner:
+    """A `Designer` that runs an exported file."""
+
+    def __init__(self, path: Path, expected: dict[str, str]) -> None:
+        self._session = open_policy(path, expected)
+
+    def __call__(self, context: Arrays) -> Step:
+        layers, _, _, width = next(item.shape for item in self._session.get_inputs() if item.name == "past")
+        past = np.zeros((layers, len(context["picture"]), 0, width), np.float32)
+
+        def step(kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
+            nonlocal context, past
+            if len(kept) < past.shape[1]:
+                context, past = {name: rows[kept] for name, rows in context.items()}, past[:, kept]
+            probabilities, values, past = self._session.run(
+                ["probabilities", "value", "present"], {**context, **seen, "past": past}
+            )
+            return probabilities, values
+
+        return step

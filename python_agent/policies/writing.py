@@ -1,0 +1,89 @@
+"""A designer, in torch or as an ONNX file, writes programs for briefs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from python_agent.envs.workshop import Workshop
+from python_agent.levels.brief import CELL_PIXELS, Brief
+from python_agent.policies.episode import Episode, sample_actions
+
+Arrays = dict[str, np.ndarray]
+# Given the rows still being written, as indices into those of the step before, and their
+# observations, a step returns their actions' probabilities and their values.
+Step = Callable[[np.ndarray, Arrays], tuple[np.ndarray, np.ndarray]]
+# Given a batch's context, a designer returns the function that steps that batch.
+Designer = Callable[[Arrays], Step]
+
+NO_ACTION = -1
+
+
+@dataclass(frozen=True)
+class Written:
+    brief: Brief
+    program: str | None  # None if it was cut off.
+    episode: Episode
+    counts: np.ndarray  # The first road's cells, the slots and the waves after each action: [T, 3]
+
+
+def context_of(brief: Brief) -> Arrays:
+    width, height = brief.size
+    return {
+        "picture": brief.picture.reshape(height, CELL_PIXELS, width, CELL_PIXELS, 3),
+        "has_picture": np.array(brief.target is not None, np.float32),
+    }
+
+
+def write_programs(
+    workshop: Workshop,
+    designer: Designer,
+    briefs: Sequence[Brief],
+    rng: np.random.Generator,
+    max_steps: int = 1000,
+    side_by_side: int = 128,
+) -> list[Written]:
+    """One try for each brief. The briefs have one size."""
+    batches = (briefs[start : start + side_by_side] for start in range(0, len(briefs), side_by_side))
+    return [written for batch in batches for written in _write(workshop, designer, batch, rng, max_steps)]
+
+
+def _write(
+    workshop: Workshop, designer: Designer, briefs: Sequence[Brief], rng: np.random.Generator, max_steps: int
+) -> list[Written]:
+    contexts = [context_of(brief) for brief in briefs]
+    step = designer({name: np.stack([context[name] for context in contexts]) for name in contexts[0]})
+    active = kept = np.arange(len(briefs))
+    seen = workshop.advance(dict(enumerate(briefs))).observations
+    seen["previous"] = np.full(len(briefs), NO_ACTION, np.int32)
+    programs: dict[int, str] = {}
+    columns: dict[str, list[np.ndarray]] = defaultdict(list)
+    for _ in range(max_steps):
+        probabilities, values = step(kept, seen)
+        actions, log_probs = sample_actions(probabilities, rng)
+        progress = workshop.advance(dict(zip(active.tolist(), actions.tolist(), strict=True)))
+        counts = np.array([result["counts"] for result in progress.results])
+        row = dict(seen, owner=active, actions=actions, log_probs=log_probs, values=values, counts=counts)
+        for name, column in row.items():
+            columns[name].append(column)
+        for index, result in zip(active.tolist(), progress.results, strict=True):
+            if "program" in result:
+                programs[index] = result["program"]
+        kept = np.flatnonzero([index not in programs for index in active.tolist()])
+        if not len(kept):
+            break
+        active = active[kept]
+        seen = {name: rows[kept] for name, rows in progress.observations.items()}
+        seen["previous"] = actions[kept].astype(np.int32)
+
+    table = {name: np.concatenate(column) for name, column in columns.items()}
+    written = []
+    for index, brief in enumerate(briefs):
+        rows = np.flatnonzero(table["owner"] == index)
+        steps = {name: table[name][rows] for name in seen}
+        episode = Episode(
+            contexts[index], steps, *(table[name][rows] for name in ("actions", "log_probs", "values"))
+        )
+        written.append(Written(brief, programs.get(index), episode, table["counts"][rows]))
+    return written

@@ -1,0 +1,1 @@
+"""What a written level is worth to the designer."""

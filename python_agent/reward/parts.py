@@ -1,0 +1,86 @@
+"""The four parts of a level's reward, each from 0 to 1."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from python_agent.config.schema import Reward
+from python_agent.levels.verdict import DIFFICULTY_TOLERANCE, Judged
+
+# A wave that takes more than this share of the panel's losses is a spike.
+SPIKE_SHARE = 0.5
+# A program is concise up to this many statements for each cell of its map.
+CONCISE_STATEMENTS = 0.55
+
+
+def gameplay(level: Judged) -> float:
+    """Closeness to the brief. Lives lost pay nothing in themselves, so unwinnable levels never pay."""
+    playtest = level.playtest
+    worst_wave = max(playtest["per_wave"]) / max(playtest["difficulty"], DIFFICULTY_TOLERANCE)
+    closeness = (
+        0.55 * _nearness(level.difficulty_error / DIFFICULTY_TOLERANCE)
+        + 0.2 * _nearness(level.length_error)
+        + 0.15 * (not level.misses)
+        + 0.1 * min(1.0, (1 - worst_wave) / (1 - SPIKE_SHARE))
+    )
+    wrong_kind = bool({"size", "theme", "roads"} & set(level.misses))
+    for flaw in (not playtest["winnable"], not playtest["real_game"], wrong_kind):
+        closeness *= 0.4 if flaw else 1.0
+    return closeness
+
+
+def visual(level: Judged, weights: Reward) -> float | None:
+    """None where the brief has no picture."""
+    if level.ssim is None or level.perceptual_distance is None:
+        return None
+    return weighted_mean(
+        (weights.ssim_weight, max(level.ssim, 0.0)),
+        (weights.lpips_weight, max(1 - level.perceptual_distance, 0.0)),
+        (weights.road_overlap_weight, level.road_overlap),
+    )
+
+
+def code(level: Judged) -> float:
+    statements = level.inspection["statements"]
+    concise = min(1.0, CONCISE_STATEMENTS * math.prod(level.level["size"]) / len(statements))
+    tidy = concise * 0.7 ** len(level.inspection["dead_lines"])
+    known = level.brief.target.statements if level.brief.target else None
+    return weighted_mean((1, tidy), (1, None if known is None else tree_similarity(statements, known)))
+
+
+def performance(level: Judged, budgets: Reward) -> float:
+    """1 within both budgets, falling to 0 at twice either."""
+    cost = level.inspection["cost"]
+    triangles = cost["triangles"] / (budgets.triangle_budget * math.prod(level.level["size"]))
+    return min(1.0, max(0.0, 2 - max(triangles, cost["draw_calls"] / budgets.draw_call_budget)))
+
+
+def tree_similarity(first: Sequence[Sequence[Any]], second: Sequence[Sequence[Any]]) -> float:
+    """The Dice coefficient of two programs' syntax-tree fragments."""
+    ours, theirs = _fragments(first), _fragments(second)
+    return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
+
+
+def weighted_mean(*terms: tuple[float, float | None]) -> float:
+    """The mean of the (weight, value) terms that have a value."""
+    present = [(weight, value) for weight, value in terms if value is not None]
+    total = sum(weight for weight, _ in present)
+    return sum(weight * value for weight, value in present) / total if total else 0.0
+
+
+def _fragments(statements: Sequence[Sequence[Any]]) -> Counter[Hashable]:
+    """Each node's label, each statement's subtree, and each pair of neighbouring moves of a road."""
+    fragments: Counter[Hashable] = Counter()
+    before = ""
+    for statement in statements:
+        fragments.update([statement[0], repr(statement)])
+        if statement[0] in ("go", "join"):
+            fragments[before, repr(statement)] += 1
+        before = repr(statement)
+    return fragments
+
+
+def _nearness(tolerances: float) -> float:
+    """1 at no error and a half at the tolerance, with a tail long enough to lead a far miss back."""
+    return 1 / (1 + tolerances**2)

@@ -1,0 +1,1 @@
+"""The run folder, and what people watch and read of a run."""

@@ -1,0 +1,28 @@
+"""Ctrl-C and SIGTERM, put off until the trainer can save."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def stop_requests() -> Iterator[threading.Event]:
+    """Yield an event that the first signal sets. A second signal stops at once."""
+    requested = threading.Event()
+
+    def on_signal(*_: object) -> None:
+        if requested.is_set():
+            raise KeyboardInterrupt
+        requested.set()
+
+    # Only the main thread may handle signals.
+    is_main = threading.current_thread() is threading.main_thread()
+    before = {
+        number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM) if is_main
+    }
+    try:
+        yield requested
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

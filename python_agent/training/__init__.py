@@ -1,0 +1,1 @@
+"""Warm start, PPO, and the jobs that string them together."""
