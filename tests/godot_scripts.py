@@ -11,7 +11,7 @@ from python_agent.install.godot import find_godot
 
 
 def run_script(project: Path, script: Path | str, request: Any = None) -> Any:
-    """Give the script `request` as a JSON file, and return the JSON of its last line. It must print no error."""
+    """Give the script `request` as a JSON file; return the JSON of its last line. It may print no error."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "request.json")
         file.write_text(json.dumps(request))

@@ -1,0 +1,103 @@
+@tool
+class_name TfDesigner
+extends RefCounted
+## The trained designer, writing one level program, an action at a time.
+
+const AGENT: String = "designer"
+const INPUTS: Array[String] = [
+	"picture", "has_picture", "state", "cursor", "previous", "hints", "action_mask", "past"
+]
+const NO_ACTION: int = -1
+const ROLL: int = 1 << 30
+
+var builder: TfBuilder
+
+var _policy: TfPolicyFile
+var _observer: TfObserver
+var _inputs: Dictionary
+var _present: Dictionary
+
+
+## Never null: see [member TfPolicyFile.problem].
+static func open_policy(path: String, rules: TfRules) -> TfPolicyFile:
+	var policy: TfPolicyFile = TfPolicyFile.open(path, AGENT, TfVocabulary.VERSION, rules)
+	if (
+		not policy.problem
+		and not (policy.inputs.has_all(INPUTS) and policy.inputs["past"]["shape"].size() == 4)
+	):
+		policy.problem = "%s does not take a designer's inputs. Export it again." % path.get_file()
+	return policy
+
+
+## [param brief] comes from [TfBriefCheck], and [param picture], empty for none, from [TfBriefPicture].
+func _init(policy: TfPolicyFile, brief: Dictionary, rules: TfRules, picture: PackedByteArray = []) -> void:
+	_policy = policy
+	builder = TfBuilder.new(brief, rules)
+	_observer = TfObserver.new(builder)
+	var side: int = TfBriefPicture.CELL_PIXELS
+	var pixels: PackedByteArray = picture.duplicate()
+	pixels.resize(builder.level.ground.size() * side * side * 3)
+	var cache: Array = policy.inputs["past"]["shape"]
+	_inputs = {
+		"picture": {"shape": [1, builder.level.height, side, builder.level.width, side, 3], "data": pixels},
+		"has_picture": PackedFloat32Array([float(not picture.is_empty())]),
+		"previous": PackedInt32Array([NO_ACTION]),
+		"past": {"shape": [cache[0], 1, 0, cache[3]], "data": PackedFloat32Array()},
+	}
+
+
+func is_finished() -> bool:
+	return builder.section == TfBuilder.Section.FINISHED
+
+
+## The policy's logit for each next action; none if the policy has a problem.
+func logits() -> PackedFloat32Array:
+	_inputs["state"] = _observer.state()
+	_inputs["cursor"] = PackedInt32Array([_observer.cursor()])
+	_inputs["hints"] = {"shape": [1, 2, builder.hints.size() / 2], "data": builder.hints}
+	_inputs["action_mask"] = {"shape": [1, builder.mask.size()], "data": builder.mask}
+	var outputs: Dictionary = _policy.run(_inputs)
+	var values: Variant = outputs.get("logits", {}).get("data")
+	if values is PackedFloat32Array and values.size() == builder.mask.size() and "present" in outputs:
+		_present = outputs["present"]
+		return values
+	if not _policy.problem:
+		_policy.problem = "The designer's policy does not give a designer's outputs. Export it again."
+	return []
+
+
+## Takes [param action], which answers the last [method logits].
+func act(action: int) -> void:
+	builder.act(action)
+	_inputs["previous"] = PackedInt32Array([action])
+	_inputs["past"] = _present
+
+
+## Draws an action from the policy and takes it. False if the policy has a problem.
+func step(dice: TfDice) -> bool:
+	var values: PackedFloat32Array = logits()
+	var action: int = NO_ACTION if values.is_empty() else sample(values, builder.mask, dice)
+	if action != NO_ACTION:
+		act(action)
+	elif not _policy.problem:
+		_policy.problem = "The designer's policy is damaged: its outputs are not numbers."
+	return action != NO_ACTION
+
+
+## A legal action, drawn by the softmax of [param values]; [constant NO_ACTION] if they are not numbers.
+static func sample(values: PackedFloat32Array, mask: PackedByteArray, dice: TfDice) -> int:
+	var legal: PackedInt32Array = []
+	var highest: float = -INF
+	var action: int = mask.find(1)
+	while action >= 0:
+		legal.append(action)
+		highest = maxf(highest, values[action])
+		action = mask.find(1, action + 1)
+	var sums: PackedFloat64Array = []
+	var total: float = 0.0
+	for choice: int in legal:
+		total += exp(values[choice] - highest)
+		sums.append(total)
+	if not total >= 1.0:
+		return NO_ACTION
+	return legal[sums.bsearch(total * dice.below(ROLL) / ROLL, false)]
