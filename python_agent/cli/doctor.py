@@ -34,10 +34,13 @@ def setup(
     tests: Annotated[bool, typer.Option("--tests", help="Also install what only the tests need.")] = False,
 ) -> None:
     """Install Godot and Xvfb where they are missing, build the extension and import the Godot project."""
+    from python_agent.errors import SetupError
     from python_agent.install.display import install_display
     from python_agent.install.game import ready_project
     from python_agent.install.gltf_validator import install_gltf_validator
     from python_agent.install.godot import install_godot
+    from python_agent.install.programs import announce
+    from python_agent.install.template import install_template
 
     install_godot()
     ready_project(needs_extension=tests)
@@ -45,3 +48,7 @@ def setup(
     install_display()
     if tests:
         install_gltf_validator()
+        try:
+            install_template()
+        except SetupError as error:
+            announce(f"the tests of build-game will fail: {error}")

@@ -103,7 +103,7 @@ def _build(project: Path, built: Path) -> None:
         (built / DESCRIPTION).unlink(missing_ok=True)
     sources = project / ADDON / "src"
     fingerprint = _fingerprint(project)
-    compiler = _compiler()
+    compiler = install_compiler()
     headers = install_onnx_headers()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -120,7 +120,8 @@ def _build(project: Path, built: Path) -> None:
     write_atomically(built / _STAMP, fingerprint)
 
 
-def _compiler() -> list[str]:
+def install_compiler() -> list[str]:
+    """The words that start a C compiler: `CC`, else `cc`, which is installed if it is missing."""
     if chosen := os.environ.get("CC"):
         return shlex.split(chosen)
     if not shutil.which("cc"):

@@ -11,6 +11,7 @@ from python_agent.install.download import download
 
 VERSION = "4.6.3-stable"
 ADDRESS = f"https://github.com/godotengine/godot/releases/download/{VERSION}"
+TEMPLATE = "linux_release.x86_64"
 _BUILDS = {("Linux", "x86_64"): "linux.x86_64", ("Linux", "aarch64"): "linux.arm64"}
 
 
@@ -22,16 +23,25 @@ def program_name() -> str:
 
 
 def download_release(program: Path) -> None:
-    """Write the editor binary to `program`. Nothing is written unless the checksum holds."""
-    name = program_name()
-    expected = _published_checksum(f"{name}.zip")
+    """Write the editor binary to `program`."""
+    _extract(f"{program_name()}.zip", program_name(), program)
+
+
+def download_template(program: Path) -> None:
+    """Write the Linux release export template to `program`."""
+    _extract(f"Godot_v{VERSION}_export_templates.tpz", f"templates/{TEMPLATE}", program)
+
+
+def _extract(name: str, member: str, program: Path) -> None:
+    """Nothing is written unless the checksum holds."""
+    expected = _published_checksum(name)
     with tempfile.TemporaryFile() as archive:
-        download(f"{ADDRESS}/{name}.zip", archive)
+        download(f"{ADDRESS}/{name}", archive)
         if hashlib.file_digest(archive, "sha512").hexdigest() != expected:
-            raise SetupError(f"{ADDRESS}/{name}.zip does not match its published checksum")
+            raise SetupError(f"{ADDRESS}/{name} does not match its published checksum")
         program.parent.mkdir(parents=True, exist_ok=True)
         with zipfile.ZipFile(archive) as files:
-            program.write_bytes(files.read(name))
+            program.write_bytes(files.read(member))
     program.chmod(0o755)
 
 

@@ -1,0 +1,19 @@
+"""`towerforge build-game`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def build_game(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the game.")],
+    template: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Linux release export template to build on.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an earlier build.")] = False,
+) -> None:
+    """Build a stand-alone Linux game, with the policies and ONNX Runtime inside."""
+    from python_agent.install import standalone
+
+    print(standalone.build_game(out, template, force=force))
