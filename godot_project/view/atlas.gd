@@ -72,7 +72,6 @@ func _paint(item: RID, level: TfLevel, edge: int) -> void:
 	var width: int = level.width
 	_points.clear()
 	_colours.clear()
-	_add_backing(level, layout.theme.colour("cliff"))
 	for corner: int in layout.terrain.size():
 		_add(layout.terrain[corner], Vector2(corner % (width + 1), corner / (width + 1)), false)
 	for cell: int in layout.cover:
@@ -87,16 +86,8 @@ func _paint(item: RID, level: TfLevel, edge: int) -> void:
 	var scale: Vector2 = Vector2(edge, edge) / Vector2(width, level.height)
 	var to_pixels: Transform2D = Transform2D.IDENTITY.scaled(scale)
 	RenderingServer.canvas_item_set_material(item, _material.get_rid())
+	RenderingServer.canvas_item_add_rect(item, Rect2(0, 0, edge, edge), layout.theme.colour("lip"))
 	RenderingServer.canvas_item_add_triangle_array(item, [], to_pixels * _points, _colours)
-
-
-## Fills the four corners of the picture, where the island is rounded off.
-func _add_backing(level: TfLevel, colour: Color) -> void:
-	for x: int in [0, level.width]:
-		for y: int in [0, level.height]:
-			var across: Vector2 = Vector2(absi(x - 1), y)
-			_points.append_array([Vector2(x, y), across, Vector2(x, absi(y - 1))])
-			_colours.append_array([colour, colour, colour])
 
 
 func _add(piece: TfPiece, at: Vector2, stands: bool) -> void:

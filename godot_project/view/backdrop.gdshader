@@ -10,7 +10,7 @@ varying vec2 place;
 void vertex() {
 	// Fills the screen, just in front of the far plane.
 	POSITION = vec4(VERTEX.xy * 2.0, CLIP_SPACE_FAR + 0.0001, 1.0);
-	place = UV;
+	place = vec2(UV.x, 0.5 - 0.5 * VERTEX.y * 2.0 * sign(PROJECTION_MATRIX[1][1]));
 }
 
 // How far below the top of a bank of round clouds a point lies.

@@ -3,13 +3,14 @@ class_name TfGlb
 extends RefCounted
 ## Writes a level's scene as binary glTF 2.0.
 ##
-## Godot's own exporter writes vertex colours unconverted, where glTF wants linear ones.
+## Colours go into a small texture. glTF's vertex colours are linear, and Godot's Compatibility
+## renderer reads them as sRGB, so no vertex colours would look right both there and elsewhere.
 
 const FLOAT: int = 5126
 const ARRAY_BUFFER: int = 34962
+const NEAREST: int = 9728
 
 var _nodes: Array[Dictionary] = []
-var _meshes: Array[Dictionary] = []
 var _accessors: Array[Dictionary] = []
 var _views: Array[Dictionary] = []
 var _binary: PackedByteArray = []
@@ -36,7 +37,7 @@ func _add_node(node: Node3D) -> int:
 	if not turn.is_equal_approx(Quaternion.IDENTITY):
 		entry["rotation"] = [turn.x, turn.y, turn.z, turn.w]
 	if node is MeshInstance3D:
-		entry["mesh"] = _add_mesh((node as MeshInstance3D).mesh)
+		entry["mesh"] = _mesh_indices.get_or_add((node as MeshInstance3D).mesh, _mesh_indices.size())
 	if not node.get_meta("extras", {}).is_empty():
 		entry["extras"] = node.get_meta("extras")
 	if node.get_child_count() > 0:
@@ -44,33 +45,32 @@ func _add_node(node: Node3D) -> int:
 	return index
 
 
-func _add_mesh(mesh: Mesh) -> int:
-	if not _mesh_indices.has(mesh):
-		var arrays: Array = mesh.surface_get_arrays(0)
-		var vertices: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
-		var normals: PackedVector3Array = arrays[Mesh.ARRAY_NORMAL]
-		var colours: PackedVector3Array = []
-		for colour: Color in arrays[Mesh.ARRAY_COLOR]:
-			var linear: Color = colour.srgb_to_linear()
-			colours.append(Vector3(linear.r, linear.g, linear.b).minf(1.0))
-		var attributes: Dictionary = {
-			"POSITION": _add_accessor(vertices), "NORMAL": _add_accessor(normals), "COLOR_0": _add_accessor(colours)
-		}
-		_accessors[attributes["POSITION"]].merge(_bounds(vertices))
-		_mesh_indices[mesh] = _meshes.size()
-		_meshes.append({"name": mesh.resource_name, "primitives": [{"attributes": attributes, "material": 0}]})
-	return _mesh_indices[mesh]
+func _mesh_entry(mesh: Mesh, swatches: TfSwatches) -> Dictionary:
+	var arrays: Array = mesh.surface_get_arrays(0)
+	var attributes: Dictionary = {
+		"POSITION": _add_accessor(arrays[Mesh.ARRAY_VERTEX], "VEC3"),
+		"NORMAL": _add_accessor(arrays[Mesh.ARRAY_NORMAL], "VEC3"),
+		"TEXCOORD_0": _add_accessor(swatches.coordinates(arrays[Mesh.ARRAY_COLOR]), "VEC2"),
+	}
+	_accessors[attributes["POSITION"]].merge(_bounds(arrays[Mesh.ARRAY_VERTEX]))
+	return {"name": mesh.resource_name, "primitives": [{"attributes": attributes, "material": 0}]}
 
 
-func _add_accessor(values: PackedVector3Array) -> int:
-	var reversed: PackedVector3Array = values.duplicate()
+func _add_accessor(vectors: Variant, type: String) -> int:
+	var reversed: Variant = vectors.duplicate()
 	# Godot's front faces are clockwise, and glTF's anticlockwise.
 	reversed.reverse()
-	var bytes: PackedByteArray = reversed.to_byte_array()
-	_accessors.append({"bufferView": _views.size(), "componentType": FLOAT, "count": values.size(), "type": "VEC3"})
-	_views.append({"buffer": 0, "byteOffset": _binary.size(), "byteLength": bytes.size(), "target": ARRAY_BUFFER})
-	_binary.append_array(bytes)
+	var view: int = _add_view(reversed.to_byte_array())
+	_views[view]["target"] = ARRAY_BUFFER
+	_accessors.append({"bufferView": view, "componentType": FLOAT, "count": vectors.size(), "type": type})
 	return _accessors.size() - 1
+
+
+func _add_view(bytes: PackedByteArray) -> int:
+	_views.append({"buffer": 0, "byteOffset": _binary.size(), "byteLength": bytes.size()})
+	_binary.append_array(bytes)
+	_binary.resize((_binary.size() + 3) & ~3)
+	return _views.size() - 1
 
 
 ## The validator wants these exact, which a mesh's own box, kept as a corner and a size, is not.
@@ -84,13 +84,19 @@ static func _bounds(vertices: PackedVector3Array) -> Dictionary:
 
 
 func _file() -> PackedByteArray:
+	var meshes: Array[Mesh] = _mesh_indices.keys()
+	var swatches: TfSwatches = TfSwatches.new(meshes)
+	var paint: Dictionary = {"baseColorTexture": {"index": 0}, "metallicFactor": 0}
 	var document: Dictionary = {
 		"asset": {"version": "2.0", "generator": "Towerforge"},
 		"scene": 0,
 		"scenes": [{"nodes": [0]}],
 		"nodes": _nodes,
-		"meshes": _meshes,
-		"materials": [{"name": "Painted", "pbrMetallicRoughness": {"metallicFactor": 0}}],
+		"meshes": meshes.map(_mesh_entry.bind(swatches)),
+		"materials": [{"name": "Painted", "pbrMetallicRoughness": paint}],
+		"textures": [{"source": 0, "sampler": 0}],
+		"samplers": [{"magFilter": NEAREST, "minFilter": NEAREST}],
+		"images": [{"name": "swatches", "mimeType": "image/png", "bufferView": _add_view(swatches.png())}],
 		"accessors": _accessors,
 		"bufferViews": _views,
 		"buffers": [{"byteLength": _binary.size()}],

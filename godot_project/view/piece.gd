@@ -9,6 +9,8 @@ var name: String
 var vertices: PackedVector3Array = []
 var normals: PackedVector3Array = []
 var colours: PackedColorArray = []
+## For each triangle, 0 if it is left out of the view from above.
+var overhead: PackedByteArray = []
 ## The piece from above, kept here by [method TfTopView.of].
 var top_view: TfTopView
 
@@ -25,7 +27,6 @@ static func material() -> StandardMaterial3D:
 		_material = StandardMaterial3D.new()
 		_material.vertex_color_use_as_albedo = true
 		_material.vertex_color_is_srgb = true
-		_material.metallic_specular = 0.0
 	return _material
 
 
@@ -37,6 +38,7 @@ func append(other: TfPiece, offset: Vector3) -> void:
 	vertices.append_array(Transform3D(Basis.IDENTITY, offset) * other.vertices)
 	normals.append_array(other.normals)
 	colours.append_array(other.colours)
+	overhead.append_array(other.overhead)
 
 
 ## The piece as a mesh, made once and shared by its nodes.

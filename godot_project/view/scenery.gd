@@ -52,7 +52,9 @@ static func _vertex_count(pieces: Array) -> int:
 static func _terrain(level: TfLevel, layout: TfLayout) -> MeshInstance3D:
 	var whole: TfPiece = TfPiece.new("Terrain")
 	for corner: int in layout.terrain.size():
-		whole.append(layout.terrain[corner], Vector3(corner % (level.width + 1), 0, corner / (level.width + 1)))
+		whole.append(
+			layout.terrain[corner], Vector3(corner % (level.width + 1), 0, corner / (level.width + 1))
+		)
 	var node: MeshInstance3D = whole.node("Terrain")
 	var extras: Dictionary = {"size": [level.width, level.height], "theme": level.theme}
 	node.set_meta("extras", extras.merged({"cell_size": 1, "height_step": TfGrid.STEP}))

@@ -4,7 +4,7 @@ extends Node3D
 ## The light, backdrop and camera that show a level to people.
 
 const FIELD_OF_VIEW: float = 26.0
-const PITCH: float = -0.72
+const PITCH: float = -0.68
 ## The second suits a level whose long side would otherwise cross the picture's short one.
 const YAWS: Array[float] = [0.42, 1.1]
 const MARGIN: float = 0.95
@@ -25,10 +25,10 @@ func _init(level: TfLevel) -> void:
 	camera.environment.background_mode = Environment.BG_COLOR
 	camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
 	camera.environment.ambient_light_color = theme.colour("ambient")
-	camera.environment.ambient_light_energy = 0.62
+	camera.environment.ambient_light_energy = 0.6
 	add_child(camera)
 	sun.light_color = theme.colour("sun")
-	sun.light_energy = 0.16
+	sun.light_energy = 0.2
 	sun.shadow_enabled = true
 	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
 	sun.directional_shadow_fade_start = 1.0
@@ -60,7 +60,7 @@ func frame(aspect: float) -> void:
 			camera.transform = Transform3D(basis, basis * eye)
 			camera.near = depths.min() * 0.85
 			camera.far = depths.max() + 2.0
-			sun.basis = Basis.from_euler(Vector3(-0.85, yaw - 1.15, 0))
+			sun.basis = Basis.from_euler(Vector3(-0.8, yaw - 1.0, 0))
 	sun.directional_shadow_max_distance = camera.far
 	_backdrop.position.z = -(camera.near + camera.far) * 0.5
 
@@ -76,7 +76,9 @@ func _extremes() -> PackedVector3Array:
 	points.append(size * 0.5 + Vector3.DOWN * (0.3 + 2.4 * deep))
 	var grid: TfGrid = TfGrid.new(_level)
 	for cell: int in _level.ground.size():
-		points.append(grid.centre(cell) + Vector3.UP * (0.6 if _level.ground[cell] == TfLevel.Ground.OPEN else 1.7))
+		points.append(
+			grid.centre(cell) + Vector3.UP * (0.6 if _level.ground[cell] == TfLevel.Ground.OPEN else 1.7)
+		)
 	return points
 
 

@@ -80,14 +80,24 @@ static func _bat(pen: TfSculptor) -> void:
 	for side: float in SIDES:
 		var wrist: Vector3 = heart + Vector3(side * 0.22, 0.15, -0.1)
 		var trailing: Array[Vector3] = [
-			Vector3(side * 0.46, 0.07, 0.04), Vector3(side * 0.3, 0.06, 0.07), Vector3(side * 0.25, 0.02, 0.18),
-			Vector3(side * 0.14, 0.03, 0.1), Vector3(0, 0, 0.12), Vector3(0, 0, -0.06)
+			Vector3(side * 0.46, 0.07, 0.04),
+			Vector3(side * 0.3, 0.06, 0.07),
+			Vector3(side * 0.25, 0.02, 0.18),
+			Vector3(side * 0.14, 0.03, 0.1),
+			Vector3(0, 0, 0.12),
+			Vector3(0, 0, -0.06)
 		]
 		for rib: int in trailing.size() - 1:
 			pen.sheet(wrist, heart + trailing[rib], heart + trailing[rib + 1], Color("b562f0"))
 		pen.rod(heart, wrist, 0.025, 0.018, hide, 4)
 		pen.rod(wrist, heart + trailing[0], 0.018, 0, hide, 4)
-		pen.rod(heart + Vector3(side * 0.04, 0.06, -0.06), heart + Vector3(side * 0.08, 0.2, -0.07), 0.035, 0, hide)
+		pen.rod(
+			heart + Vector3(side * 0.04, 0.06, -0.06),
+			heart + Vector3(side * 0.08, 0.2, -0.07),
+			0.035,
+			0,
+			hide
+		)
 
 
 static func _ogre(pen: TfSculptor) -> void:

@@ -29,7 +29,9 @@ static func _portal(theme: TfTheme) -> TfPiece:
 	pen.grain = 0.1
 	for face: Vector3 in [Vector3.FORWARD, Vector3.BACK]:
 		for ring: int in 3:
-			var profile: PackedFloat32Array = [0.36 - ring * 0.12, ring * 0.02, 0.24 - ring * 0.12, 0.02 + ring * 0.02]
+			var profile: PackedFloat32Array = [
+				0.36 - ring * 0.12, ring * 0.02, 0.24 - ring * 0.12, 0.02 + ring * 0.02
+			]
 			pen.turned(eye, face, profile, 9, theme.colour("portal", ring))
 	for block: int in 9:
 		var outer: Transform3D = Transform3D(Basis(Vector3.BACK, (block - 4) * 0.62), eye)

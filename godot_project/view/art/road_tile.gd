@@ -32,6 +32,7 @@ func sculpt() -> TfPiece:
 	for i: int in rim.size():
 		_pen.triangle(rim[i - 1], rim[i], hub, _theme.colour("road"))
 	_pen.grain = 0.06
+	_pen.overhead = false
 	for stone: int in 1 + _pen.pick(3):
 		var at: Vector3 = hub.lerp(rim[_pen.pick(rim.size())], _pen.between(0.2, 0.75))
 		_pen.lathe(at, [_pen.between(0.04, 0.075), -0.004, 0, 0.016], 5, _theme.colour("cobble"), 0.1)

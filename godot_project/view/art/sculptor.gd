@@ -8,6 +8,8 @@ var piece: TfPiece
 var frame: Transform3D = Transform3D.IDENTITY
 ## How much a face's brightness may differ from its colour.
 var grain: float = 0.03
+## Off for detail that the view from above can do without.
+var overhead: bool = true
 
 var _chance: RandomNumberGenerator = RandomNumberGenerator.new()
 
@@ -129,3 +131,4 @@ func _add(a: Vector3, b: Vector3, c: Vector3, colour: Color) -> void:
 	piece.vertices.append_array([a, b, c])
 	piece.normals.append_array([normal, normal, normal])
 	piece.colours.append_array([colour, colour, colour])
+	piece.overhead.append(int(overhead))

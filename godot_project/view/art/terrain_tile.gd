@@ -54,7 +54,7 @@ func _floor(rank: int) -> void:
 
 
 func _surface(rank: int, rim: PackedVector3Array, hub: Vector3) -> void:
-	_pen.grain = 0.014
+	_pen.grain = 0.02
 	var colour: Color = _theme.colour("ground", rank >> 1) if rank & 1 else _theme.colour("water")
 	for i: int in rim.size():
 		_pen.triangle(rim[i - 1], rim[i], hub, colour)
@@ -78,8 +78,10 @@ func _layer(rank: int, first: int) -> void:
 			_surf(rank - 1, first, last, i)
 		var colour: Color = _wall_colour(rank, inside, outside)
 		_pen.grain = 0.02 if inside == rank else 0.05
+		_pen.overhead = outside >= 0 and inside == rank
 		_pen.triangle(lower[i], lower[i + 1], upper[i + 1], colour)
 		_pen.triangle(lower[i], upper[i + 1], upper[i], colour)
+		_pen.overhead = true
 	if shows:
 		var hub: Vector3 = Vector3.UP * rank_height(rank)
 		for corner: Vector3 in inner:
@@ -105,7 +107,9 @@ func _surf(rank: int, first: int, last: int, i: int) -> void:
 	_pen.grain = 0.0
 	for strip: Array in [[0.035, "foam"], [0.13, "shallows"]]:
 		var far: PackedVector3Array = _outline(rank, first, last, strip[0])
-		_pen.quad(far[i] + lift, far[i + 1] + lift, near[i + 1] + lift, near[i] + lift, _theme.colour(strip[1]))
+		_pen.quad(
+			far[i] + lift, far[i + 1] + lift, near[i + 1] + lift, near[i] + lift, _theme.colour(strip[1])
+		)
 		near = far
 
 
