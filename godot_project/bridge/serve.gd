@@ -47,6 +47,7 @@ func _configure(request: Dictionary) -> TfMessage:
 	if not rules.problems.is_empty():
 		return TfMessage.new({"problem": "; ".join(rules.problems)})
 	_servants = [TfLevelRequests.new(rules), TfDesignRequests.new(rules), TfViewRequests.new(rules, root)]
+	_servants.append(TfDefenceRequests.new(rules))
 	for servant: RefCounted in _servants:
 		_handlers.merge(servant.handlers(), true)
 	var facts: Dictionary = {

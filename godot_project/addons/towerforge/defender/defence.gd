@@ -1,0 +1,45 @@
+@tool
+class_name TfDefence
+extends RefCounted
+## One game as an episode: an action at a time, each with its reward.
+##
+## A wave is played out at once, and starts by itself when nothing else is legal.
+
+const ILLEGAL_REWARD: float = -0.01
+## A defeat also costs this for the share of waves not cleared, so that a later defeat is better.
+const DEFEAT_WEIGHT: float = 0.5
+
+var lookout: TfLookout
+var game: TfGame
+var mask: PackedByteArray
+
+
+func _init(shared: TfLookout) -> void:
+	lookout = shared
+	game = TfGame.new(lookout.board)
+	mask = lookout.mask(game)
+
+
+func is_legal(action: int) -> bool:
+	return action >= 0 and action < mask.size() and mask[action] == 1 and not game.is_over()
+
+
+## Takes [param action] and returns its reward: minus the share of the level's lives that it lost.
+## An illegal action changes nothing.
+func step(action: int) -> float:
+	if not is_legal(action):
+		return ILLEGAL_REWARD
+	var before: float = lost_share()
+	game.make(lookout.move(game, action))
+	game.advance()
+	mask = lookout.mask(game)
+	while mask.count(1) == 1 and game.start_wave():
+		game.advance()
+		mask = lookout.mask(game)
+	var waves: float = game.losses.size()
+	var defeat: float = (waves - game.wave + 1) / waves if game.lives <= 0 else 0.0
+	return before - lost_share() - DEFEAT_WEIGHT * defeat
+
+
+func lost_share() -> float:
+	return 1.0 - float(game.lives) / game.board.level.lives
