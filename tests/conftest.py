@@ -2,7 +2,7 @@ import pytest
 
 from python_agent.bridge.studio import Studio
 
-pytest_plugins = ["gltf_check"]
+pytest_plugins = ["gltf_check", "local_server"]
 
 
 @pytest.fixture(scope="session")
