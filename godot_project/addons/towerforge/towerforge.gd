@@ -4,7 +4,8 @@ extends RefCounted
 ## Levels to order, and the measure of any level.
 ##
 ## [codeblock]
-## var made := await Towerforge.new().generate_async({"size": [12, 10], "difficulty": 0.4})
+## var forge := Towerforge.new()
+## var made: Dictionary = await forge.generate_async({"difficulty": 0.4})
 ## if not made["problem"]:
 ##     print(made["program"], made["playtest"]["difficulty"])
 ## [/codeblock]
@@ -49,17 +50,17 @@ func generate(brief: Dictionary = {}) -> Dictionary:
 	return _generate(TfBriefCheck.new(brief, _rules), null)
 
 
-## [method playtest] on another thread. Await it.
-func playtest_async(level: Variant) -> Dictionary:
+## [method playtest] on another thread. Await the signal for the result, or connect to it.
+func playtest_async(level: Variant) -> Signal:
 	var own: Variant = _copy_of(level) if level is TfLevel else level
-	return await TfBackgroundJob.new().result_of(func() -> Dictionary: return playtest(own))
+	return TfBackgroundJob.new().start(func() -> Dictionary: return playtest(own))
 
 
-## [method generate] on another thread. Await it.
-func generate_async(brief: Dictionary = {}) -> Dictionary:
+## [method generate] on another thread. Await the signal for the result, or connect to it.
+func generate_async(brief: Dictionary = {}) -> Signal:
 	var check: TfBriefCheck = TfBriefCheck.new(brief, _rules)
 	var job: TfBackgroundJob = TfBackgroundJob.new()
-	return await job.result_of(func() -> Dictionary: return _generate(check, job))
+	return job.start(func() -> Dictionary: return _generate(check, job))
 
 
 func _generate(check: TfBriefCheck, job: TfBackgroundJob) -> Dictionary:
