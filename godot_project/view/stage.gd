@@ -72,7 +72,8 @@ func _extremes() -> PackedVector3Array:
 	var deep: float = TfUnderside.thickness(_level.width, _level.height)
 	for corner: Vector3 in TfTerrainTile.CORNERS:
 		points.append(size * 0.5 + corner * (size + Vector3.ONE * 0.4))
-		points.append(size * 0.5 + corner * size * 0.86 + Vector3.DOWN * (0.3 + 1.15 * deep))
+		points.append(size * 0.5 + corner * size * 0.88 + Vector3.DOWN * (0.3 + 1.2 * deep))
+		points.append(size * 0.5 + corner * size * 0.6 + Vector3.DOWN * (0.3 + 1.85 * deep))
 	points.append(size * 0.5 + Vector3.DOWN * (0.3 + 2.4 * deep))
 	var grid: TfGrid = TfGrid.new(_level)
 	for cell: int in _level.ground.size():

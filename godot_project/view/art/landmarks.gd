@@ -42,6 +42,12 @@ static func _portal(theme: TfTheme) -> TfPiece:
 	pen.frame = Transform3D.IDENTITY
 	for side: float in [-1.0, 1.0]:
 		pen.box(Vector3(side * 0.33, 0, 0.08), Vector3(0.26, 0.24, 0.32), stone, 0.75)
+	# The gate bulges, so that it still glows when seen edge on.
+	pen.overhead = false
+	pen.frame = Transform3D(Basis(Vector3.RIGHT, PI * 0.5), eye)
+	pen.lathe(Vector3.ZERO, [0.16, -0.2, 0.29, -0.09, 0.29, 0.09, 0.16, 0.2], 9, theme.colour("portal", 1))
+	pen.lathe(Vector3.ZERO, [0, -0.25, 0.16, -0.2], 9, theme.colour("portal", 2))
+	pen.lathe(Vector3.ZERO, [0.16, 0.2, 0, 0.25], 9, theme.colour("portal", 2))
 	return pen.piece
 
 

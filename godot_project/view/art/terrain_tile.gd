@@ -91,10 +91,10 @@ func _layer(rank: int, first: int) -> void:
 
 
 func _wall_colour(rank: int, inside: int, outside: int) -> Color:
-	if inside & 1 == 0 and (inside == rank or outside >= 0):
-		return _theme.colour("shallows")
 	if inside != rank:
 		return _theme.colour("cliff", rank)
+	if rank & 1 == 0:
+		return _theme.colour("shallows")
 	if outside == rank - 1:
 		return _theme.colour("shore")
 	return _theme.colour("ground", rank >> 1).lerp(_theme.colour("lip"), 0.6)

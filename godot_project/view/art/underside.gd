@@ -21,7 +21,7 @@ static func triangle_count(width: int, height: int) -> int:
 
 ## Bigger levels stand on thicker rock.
 static func thickness(width: int, height: int) -> float:
-	return 1.5 * sqrt(minf(width, height) / 10.0)
+	return 1.5 * pow(minf(width, height) / 10.0, 0.75)
 
 
 static func sculpt(theme: TfTheme, width: int, height: int) -> TfPiece:

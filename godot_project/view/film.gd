@@ -1,0 +1,103 @@
+class_name TfFilm
+extends RefCounted
+## Films a replay one wave at a time: the stretch of each in which most shots are fired.
+
+const TICKS_PER_FRAME: int = 2
+## Effects last this many ticks at most, so a clip that starts this early opens on them.
+const RUN_UP: int = 10
+
+var _viewport: SubViewport = SubViewport.new()
+
+
+func _init(root: Node) -> void:
+	_viewport.own_world_3d = true
+	_viewport.msaa_3d = Viewport.MSAA_4X
+	_viewport.positional_shadow_atlas_size = 0
+	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	root.add_child(_viewport)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and is_instance_valid(_viewport):
+		_viewport.queue_free()
+
+
+## The RGB [code]pixels[/code] and [code]captions[/code] of wave [param wave], counted from 1.
+## The last wave's clip ends with the game.
+func clip(board: TfBoard, moves: Array, wave: int, frames: int, size: Vector2i) -> Dictionary:
+	var first: int = _first_tick(board, moves, wave, frames * TICKS_PER_FRAME)
+	var coming: Array = moves.duplicate()
+	var game: TfGame = TfGame.new(board)
+	while (game.wave < wave or game.tick < first - RUN_UP) and _step(game, coming, wave):
+		pass
+	var action: TfAction = TfAction.new(game)
+	var stage: TfStage = _set_stage(board.level, action, size)
+	var pixels: PackedByteArray = []
+	var captions: PackedStringArray = []
+	for frame: int in frames:
+		var ticks: int = maxi(first - game.tick, 1) if frame == 0 else TICKS_PER_FRAME
+		for _tick: int in ticks:
+			_step(game, coming, wave, action)
+			action.note_tick()
+			action.show_between(0.6)
+		pixels.append_array(_frame(stage))
+		var progress: String = "Won" if game.is_won() else "Wave %d of %d" % [game.wave, game.losses.size()]
+		captions.append("%s    Lives %d    Gold %d" % [progress, game.lives, game.gold])
+	stage.free()
+	return {"pixels": pixels, "captions": captions}
+
+
+## Makes the moves that are due, up to the end of [param last_wave], and plays one tick.
+func _step(game: TfGame, coming: Array, last_wave: int, action: TfAction = null) -> bool:
+	while (
+		not coming.is_empty() and coming[0][0] <= game.tick and (game.battle != null or game.wave < last_wave)
+	):
+		game.make(coming.pop_front())
+		if action != null:
+			action.note_move()
+	var is_running: bool = game.battle != null
+	game.advance(1)
+	return is_running
+
+
+func _first_tick(board: TfBoard, moves: Array, wave: int, length: int) -> int:
+	var coming: Array = moves.duplicate()
+	var game: TfGame = TfGame.new(board)
+	while game.wave < wave and _step(game, coming, wave):
+		pass
+	if game.battle == null:
+		return game.tick
+	var battle: TfBattle = game.battle
+	var start: int = game.tick
+	battle.records_shots = true
+	while _step(game, coming, wave):
+		pass
+	if game.is_over():
+		return maxi(game.tick + RUN_UP - length, start)
+	var best: Vector2i = Vector2i(0, start)
+	var opening: int = 0
+	for shot: int in battle.shots.size():
+		while battle.shots[shot].x - battle.shots[opening].x >= length:
+			opening += 1
+		if shot - opening > best.x:
+			best = Vector2i(shot - opening, battle.shots[opening].x)
+	return best.y
+
+
+func _set_stage(level: TfLevel, action: TfAction, size: Vector2i) -> TfStage:
+	var stage: TfStage = TfStage.new(level)
+	stage.frame(size.aspect())
+	stage.add_child(TfScenery.build(level))
+	stage.add_child(action)
+	_viewport.size = size
+	_viewport.add_child(stage)
+	return stage
+
+
+func _frame(stage: TfStage) -> PackedByteArray:
+	stage.propagate_call("force_update_transform")
+	_viewport.render_target_update_mode = SubViewport.UPDATE_ONCE
+	RenderingServer.force_draw(false)
+	var image: Image = _viewport.get_texture().get_image()
+	image.convert(Image.FORMAT_RGB8)
+	return image.get_data()
