@@ -48,6 +48,7 @@ func _configure(request: Dictionary) -> TfMessage:
 		return TfMessage.new({"problem": "; ".join(rules.problems)})
 	_servants = [TfLevelRequests.new(rules), TfDesignRequests.new(rules), TfViewRequests.new(rules, root)]
 	_servants.append(TfDefenceRequests.new(rules))
+	_servants.append(TfExportRequests.new(rules, root))
 	for servant: RefCounted in _servants:
 		_handlers.merge(servant.handlers(), true)
 	var facts: Dictionary = {

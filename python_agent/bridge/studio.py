@@ -146,6 +146,17 @@ class Studio:
             "glb"
         ].tobytes()
 
+    def scene(self, program: str) -> bytes:
+        """The level as a Godot `.tscn` that needs no other file."""
+        return self.players.ask({"op": "tscn", "program": program})["tscn"].tobytes()
+
+    def clip(
+        self, program: str, moves: Sequence[Any], wave: int, frames: int, size: tuple[int, int]
+    ) -> Message:
+        """The `frames`, with their `captions`, of the busiest part of one wave of a replay."""
+        request = {"op": "clip", "program": program, "moves": moves, "wave": wave, "frames": frames}
+        return self.painters.ask({**request, "width": size[0], "height": size[1]})
+
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from python_agent.cli import build_game, config, doctor, levels, score, train
+from python_agent.cli import build_game, config, doctor, levels, play, score, train
 from python_agent.errors import Stopped, TowerforgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -12,6 +12,8 @@ app.command()(train.train)
 app.command()(levels.playtest)
 app.command()(levels.export)
 app.command()(score.score)
+app.command()(play.play)
+app.command()(play.edit)
 app.command()(build_game.build_game)
 app.add_typer(config.app, name="config")
 app.command()(doctor.doctor)

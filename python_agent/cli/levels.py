@@ -51,7 +51,7 @@ def export(
     levels: Levels,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
     to: Annotated[
-        str, typer.Option(metavar="FORMATS", help="Any of glb, png and json, with commas.")
+        str, typer.Option(metavar="FORMATS", help="Any of glb, png, gif, tscn and json, with commas.")
     ] = "glb",
     force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
     config: RulesConfig = None,

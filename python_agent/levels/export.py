@@ -12,6 +12,7 @@ from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
 from python_agent.config.schema import Render
 from python_agent.files import write_atomically
+from python_agent.levels.film import film
 
 PLAYTEST_FIELDS = ("difficulty", "winnable", "real_game", "per_wave", "by_player", "replay", "rules", "panel")
 
@@ -44,7 +45,21 @@ def _png(studio: Studio, played: Played, render: Render) -> bytes:
     return buffer.getvalue()
 
 
-FORMATS: dict[str, Callable[[Studio, Played, Render], bytes]] = {"glb": _glb, "png": _png, "json": _json}
+def _tscn(studio: Studio, played: Played, _render: Render) -> bytes:
+    return studio.scene(played.program)
+
+
+def _gif(studio: Studio, played: Played, render: Render) -> bytes:
+    return film(studio, played.program, played.level, render.width, render.height)
+
+
+FORMATS: dict[str, Callable[[Studio, Played, Render], bytes]] = {
+    "glb": _glb,
+    "png": _png,
+    "gif": _gif,
+    "tscn": _tscn,
+    "json": _json,
+}
 
 
 def export_level(

@@ -1,0 +1,214 @@
+class_name TfArcade
+extends Control
+## The game for people: goes between the list of levels and play, and fetches what either asks for.
+
+var entries: Array[TfEntry] = []
+## The level that is chosen or being played.
+var entry: TfEntry
+var screen: Control
+var notice: TfNotice = TfNotice.new()
+
+var _rules: TfRules
+var _forge: Towerforge
+var _defender: TfDefender
+var _in_playtest: Array[TfEntry] = []
+
+
+func _init(rules: TfRules) -> void:
+	name = "Arcade"
+	_rules = rules
+	theme = TfLook.theme()
+	mouse_filter = MOUSE_FILTER_IGNORE
+	set_anchors_preset(PRESET_FULL_RECT)
+	TfWidgets.pin(self, notice, Vector2(0.5, 0), 72)
+
+
+func _ready() -> void:
+	if _rules.problems.is_empty():
+		_forge = Towerforge.new(_rules)
+		entries = TfEntry.list(TfEntry.SHIPPED, _rules) + TfEntry.list(TfEntry.SAVED, _rules)
+	if entries.is_empty():
+		var sheet: TfSheet = TfSheet.new("No levels", TfLook.RED)
+		var reason: String = "; ".join(_rules.problems)
+		sheet.add_text("rules.json: " + reason if reason else "No level in res://levels fits the rules.")
+		TfWidgets.button(sheet.column, "Quit", get_tree().quit)
+		add_child(sheet)
+		return
+	entry = entries[0]
+	_show_menu()
+
+
+## Plays a level file, from wave [param wave] of its winning replay if that is after the first.
+func play_file(path: String, wave: int = 1) -> void:
+	if _forge == null or not _open(path):
+		return
+	var played: TfMatch = TfMatch.new(TfBoard.new(entry.level, _rules))
+	if wave > 1:
+		var opened: TfEntry = entry
+		await _playtest(opened)
+		if entry != opened:
+			return
+		played.follow(entry.playtest["replay"])
+		played.skip(mini(wave, entry.level.waves.size()) - 1)
+		played.take_back()
+	_show_match(played)
+	if wave > 1 and not entry.playtest["winnable"]:
+		notice.say("No win is known for this level, so it starts at wave 1.")
+
+
+func _show(next: Control) -> void:
+	if screen != null:
+		# It may be in the middle of an input event, so it stays in the tree until the frame ends.
+		screen.name = "Closed"
+		screen.process_mode = PROCESS_MODE_DISABLED
+		screen.queue_free()
+	notice.hide()
+	screen = next
+	add_child(next)
+	move_child(next, 0)
+
+
+func _show_menu() -> void:
+	var menu: TfMenuScreen = TfMenuScreen.new(entries)
+	menu.chosen.connect(_choose)
+	menu.play_asked.connect(_play)
+	menu.replay_asked.connect(_watch)
+	menu.save_asked.connect(_ask_for_file.bind(FileDialog.FILE_MODE_SAVE_FILE, _save))
+	menu.open_asked.connect(_ask_for_file.bind(FileDialog.FILE_MODE_OPEN_FILE, _open))
+	menu.new_level_asked.connect(_ask_for_brief)
+	_show(menu)
+	_choose(entry)
+
+
+func _show_match(played: TfMatch) -> void:
+	var play: TfPlayScreen = TfPlayScreen.new(entry.title, played)
+	play.left.connect(_show_menu)
+	play.restart_asked.connect(_play)
+	play.replay_asked.connect(_watch)
+	play.defender_asked.connect(_hand_over.bind(played))
+	play.refused.connect(notice.say)
+	_show(play)
+
+
+func _choose(chosen: TfEntry) -> void:
+	entry = chosen
+	(screen as TfMenuScreen).show_entry(entry)
+	await _playtest(chosen)
+	if screen is TfMenuScreen:
+		screen.refresh()
+
+
+func _playtest(of: TfEntry) -> void:
+	if of.playtest.is_empty() and of not in _in_playtest:
+		_in_playtest.append(of)
+		of.playtest = await _forge.playtest_async(of.level)
+		_in_playtest.erase(of)
+	while of in _in_playtest:
+		await get_tree().process_frame
+
+
+func _play() -> void:
+	_show_match(TfMatch.new(TfBoard.new(entry.level, _rules)))
+
+
+func _watch() -> void:
+	var asked_of: TfEntry = entry
+	var asked_on: int = screen.get_instance_id()
+	await _playtest(asked_of)
+	if entry != asked_of or screen.get_instance_id() != asked_on:
+		return
+	if not entry.playtest["winnable"]:
+		notice.say("None of the scripted players won this level, so there is no replay.")
+		return
+	var played: TfMatch = TfMatch.new(TfBoard.new(entry.level, _rules))
+	played.follow(entry.playtest["replay"])
+	_show_match(played)
+
+
+func _hand_over(played: TfMatch) -> void:
+	if _defender == null or _defender.problem:
+		_defender = TfDefender.new(_rules)
+	if _defender.problem:
+		notice.say(_defender.problem)
+	else:
+		played.hand_over(_defender_move)
+
+
+func _defender_move(game: TfGame) -> Array:
+	var move: Array = _defender.decide(game)
+	if move.is_empty() and _defender.problem:
+		notice.say(_defender.problem)
+	return move
+
+
+func _ask_for_brief() -> void:
+	var sheet: TfNewLevel = TfNewLevel.new(_rules)
+	sheet.dismissed.connect(sheet.queue_free)
+	sheet.briefed.connect(_design.bind(sheet))
+	screen.add_child(sheet)
+
+
+func _design(brief: Dictionary, sheet: TfNewLevel) -> void:
+	var design: Dictionary = await _forge.generate_async(brief)
+	if not is_instance_valid(sheet):
+		return
+	if design["problem"]:
+		sheet.refuse(design["problem"])
+		return
+	entry = TfEntry.new("New level %d" % (entries.size() + 1), design["program"], _rules)
+	entry.playtest = design["playtest"]
+	entries.append(entry)
+	_show_menu()
+	if not design["on_brief"]:
+		notice.say(design["note"])
+
+
+func _ask_for_file(mode: FileDialog.FileMode, use: Callable) -> void:
+	var dialog: FileDialog = FileDialog.new()
+	dialog.name = "Files"
+	dialog.file_mode = mode
+	dialog.access = FileDialog.ACCESS_FILESYSTEM
+	dialog.use_native_dialog = true
+	dialog.add_filter("*.level", "Levels")
+	if mode == FileDialog.FILE_MODE_SAVE_FILE:
+		DirAccess.make_dir_recursive_absolute(TfEntry.SAVED)
+		dialog.current_dir = ProjectSettings.globalize_path(TfEntry.SAVED)
+		dialog.current_file = entry.title.to_lower().replace(" ", "_") + ".level"
+	dialog.file_selected.connect(use)
+	dialog.file_selected.connect(dialog.queue_free.unbind(1))
+	dialog.canceled.connect(dialog.queue_free)
+	add_child(dialog)
+	dialog.popup_centered_ratio(0.7)
+
+
+func _open(path: String) -> bool:
+	var opened: TfEntry = TfEntry.read(path, _rules)
+	if opened.problem:
+		notice.say(opened.problem)
+		return false
+	_list(opened)
+	return true
+
+
+func _save(path: String) -> void:
+	var problem: String = entry.save(path)
+	if problem:
+		notice.say(problem)
+	else:
+		entries.erase(entry)
+		_list(entry)
+		notice.say("Saved as %s." % path.get_file())
+
+
+## Chooses [param listed], which takes the place of any entry for the same file.
+func _list(listed: TfEntry) -> void:
+	var paths: Array = entries.map(
+		func(one: TfEntry) -> String: return ProjectSettings.globalize_path(one.path)
+	)
+	var place: int = paths.find(ProjectSettings.globalize_path(listed.path))
+	if place < 0:
+		entries.append(listed)
+	else:
+		entries[place] = listed
+	entry = listed
+	_show_menu()
