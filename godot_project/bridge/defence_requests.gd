@@ -19,8 +19,8 @@ class Rows:
 		for name: String in seen:
 			_values.get_or_add(name, PackedFloat32Array()).append_array(seen[name])
 
-	func message(results: Array[Dictionary]) -> TfMessage:
-		var reply: TfMessage = TfMessage.new({"results": results})
+	func message(fields: Dictionary) -> TfMessage:
+		var reply: TfMessage = TfMessage.new(fields)
 		for name: String in _values:
 			reply.with_array(name, "float32", [_values[name].size()], _values[name].to_byte_array())
 		reply.with_array("slot_counts", "int32", [_slot_counts.size()], _slot_counts.to_byte_array())
@@ -76,25 +76,22 @@ func _defend(request: Dictionary) -> TfMessage:
 			result["lives_lost_share"] = defence.lost_share()
 		results.append(result)
 		rows.add(defence)
-	return rows.message(results)
+	return rows.message({"results": results})
 
 
-## What a defender would have seen before each move of each item's replay, and the moves as actions.
+## What a defender would have seen before each move of a replay, and the moves as actions.
 func _retrace(request: Dictionary) -> TfMessage:
 	var rows: Rows = Rows.new()
-	var results: Array[Dictionary] = []
-	for item: Dictionary in request["items"]:
-		var level: TfLevel = TfLevelFile.parse(item["program"], _rules).level
-		var defence: TfDefence = TfDefence.new(TfLookout.new(TfBoard.new(level, _rules)))
-		var actions: PackedInt32Array = []
-		while defence.game.replay.size() < item["moves"].size():
-			actions.append(defence.lookout.action_of(item["moves"][defence.game.replay.size()]))
-			if not defence.is_legal(actions[-1]):
-				return TfMessage.new({"problem": "move %d is not legal here" % actions.size()})
-			rows.add(defence)
-			defence.step(actions[-1])
-		results.append({"actions": actions})
-	return rows.message(results)
+	var level: TfLevel = TfLevelFile.parse(request["program"], _rules).level
+	var defence: TfDefence = TfDefence.new(TfLookout.new(TfBoard.new(level, _rules)))
+	var actions: PackedInt32Array = []
+	while defence.game.replay.size() < request["moves"].size():
+		actions.append(defence.lookout.action_of(request["moves"][defence.game.replay.size()]))
+		if not defence.is_legal(actions[-1]):
+			return TfMessage.new({"problem": "move %d is not legal here" % actions.size()})
+		rows.add(defence)
+		defence.step(actions[-1])
+	return rows.message({"actions": actions})
 
 
 func _policy_playtest(request: Dictionary) -> TfMessage:

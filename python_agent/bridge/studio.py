@@ -84,6 +84,11 @@ class Studio:
     def vocabulary(self) -> Message:
         return self.players.ask({"op": "vocabulary"})
 
+    @cached_property
+    def defender_inputs(self) -> Message:
+        """Their `version`, their `shapes` on the largest drill, and the `limit` of their values."""
+        return self.players.ask({"op": "defender_inputs"})
+
     def inspect(self, programs: Sequence[str]) -> list[Message]:
         """Each program's `level` JSON, `statements`, `printed` form, `dead_lines` and `cost`."""
         return self.players.results({"op": "inspect"}, [{"program": text} for text in programs], 32)
@@ -104,6 +109,11 @@ class Studio:
         most = max(1, 4000 // max(map(len, programs), default=1))
         return self.players.results({"op": "playtest", "games": games, "players": players}, items, most)
 
+    def policy_playtest(self, programs: Sequence[str], policy: Path) -> list[Message]:
+        """The report of one game by a defender's ONNX file, run inside Godot."""
+        request = {"op": "policy_playtest", "policy": str(policy.absolute())}
+        return self.players.results(request, [{"program": text} for text in programs], 8)
+
     def replay(
         self, programs: Sequence[str], replays: Sequence[Any], stride: int | None = None
     ) -> list[Message]:
@@ -119,6 +129,11 @@ class Studio:
         """A scripted `program`, with its `actions`, for each brief."""
         items = [{"brief": brief, "seed": int(seed)} for brief, seed in zip(briefs, seeds, strict=True)]
         return self.players.results({"op": "draft"}, items, 16)
+
+    def drills(self, seeds: Sequence[int]) -> list[str]:
+        """For each seed, a drafted program with enemies just strong enough for lives to be at stake."""
+        items = [{"seed": seed} for seed in seeds]
+        return [result["program"] for result in self.players.results({"op": "drill"}, items, 16)]
 
     def trace(self, briefs: Sequence[Message], actions: Sequence[Sequence[int]]) -> dict[str, np.ndarray]:
         """The observation before each action, one row each. The briefs have one size."""

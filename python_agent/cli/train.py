@@ -14,7 +14,7 @@ def train(
         Path | None, typer.Option(metavar="DIR", help="The run's folder. An unfinished run in it is resumed.")
     ] = None,
     overrides: Overrides = None,
-    agent: Annotated[Literal["designer"], typer.Option(help="The policy to train.")] = "designer",
+    agent: Annotated[Literal["designer", "defender"], typer.Option(help="The policy to train.")] = "designer",
 ) -> None:
     """Train a policy, and leave it in a run folder with levels and a report."""
     from python_agent.config.loading import load_settings
@@ -28,8 +28,9 @@ def train(
         config = str(run / "config.toml")
     settings = load_settings(config, overrides or (), check_paths=True)
 
+    from python_agent.training.defender_job import DefenderJob
     from python_agent.training.designer_job import DesignerJob
     from python_agent.training.job import open_job
 
     with open_job(settings, run, agent) as job:
-        DesignerJob(job).run()
+        (DesignerJob(job) if agent == "designer" else DefenderJob(job)).run()

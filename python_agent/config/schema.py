@@ -77,14 +77,31 @@ class Model(Section):
         return self
 
 
+class Defender(Section):
+    lessons: int = Field(
+        default=600, ge=0, description="Of `max_episodes`, the levels on which it first imitates `expert`."
+    )
+    games_per_level: int = Field(
+        default=8, ge=1, description="Games on each level of a PPO round; each is the others' baseline."
+    )
+    replay_share: Share = Field(
+        default=0.5, description="The share of levels played again, failed ones more often."
+    )
+    validation_levels: int = Field(default=200, ge=1, description="Levels that show progress during a run.")
+    width: int = Field(default=32, ge=16, le=1024, multiple_of=16, description="Size of a token's vector.")
+    layers: int = Field(default=2, ge=1, le=24, description="Transformer blocks.")
+
+
 class Environment(Section):
     grid_size: tuple[Side, Side] = Field(default=(10, 10), description="Width and height of training levels.")
-    max_towers: int = Field(default=20, ge=1, le=4096, description="Towers standing at once.")
-    max_enemies: int = Field(
-        default=50, ge=1, le=1000, description="Enemies on the map at once; others wait."
+    max_towers: int | None = Field(
+        default=None, ge=1, le=4096, description="Towers standing at once; unset, as the rules say (20)."
     )
-    enemy_spawn_rate: float = Field(
-        default=0.1, ge=0.01, le=1, description="Enemies a tick, at 10 ticks a second."
+    max_enemies: int | None = Field(
+        default=None, ge=1, le=1000, description="Enemies on the map at once; unset, as the rules say (50)."
+    )
+    enemy_spawn_rate: float | None = Field(
+        default=None, ge=0.01, le=1, description="Enemies a tick; unset, as the rules say (0.1)."
     )
     tower_types: tuple[str, ...] | None = Field(
         default=None,
@@ -192,7 +209,7 @@ class Reward(Section):
 
 
 class Evaluation(Section):
-    briefs: int = Field(default=200, ge=2, le=200, description="How many of the held-out briefs are tried.")
+    briefs: int = Field(default=200, ge=2, le=200, description="Held-out briefs, or levels, that are tried.")
     final_levels: int = Field(default=8, ge=1, le=200, description="Levels that the run leaves in `levels/`.")
 
 
@@ -201,7 +218,7 @@ class Logging(Section):
         default="runs", min_length=1, description="Where new run folders go without `--run`."
     )
     snapshots: int = Field(
-        default=8, ge=1, le=100, description="Target-and-result grids drawn in each stage."
+        default=8, ge=1, le=100, description="Result grids drawn, or defender validations, in each stage."
     )
 
 
@@ -211,6 +228,7 @@ class Settings(Section):
     warm_start: WarmStart = WarmStart()
     ppo: Ppo = Ppo()
     model: Model = Model()
+    defender: Defender = Defender()
     environment: Environment = Environment()
     targets: Targets = Targets()
     engine: Engine = Engine()

@@ -1,12 +1,13 @@
 """Programs being written side by side in one engine."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
+from python_agent.envs.tables import Tables
 from python_agent.levels.brief import Brief
 
 
@@ -20,37 +21,18 @@ class Progress:
 
 
 class Workshop:
-    """It keeps each program's actions, so that a restarted engine can catch up. Briefs share one size."""
+    """Its briefs share one size."""
 
     def __init__(self, studio: Studio) -> None:
-        self._engine = studio.new_engine()
-        self._briefs: dict[int, Message] = {}
-        self._actions: dict[int, list[int]] = {}
-        self._known_to_engine: set[int] = set()
+        self._tables = Tables(studio.new_engine(), "write")
 
     def advance(self, moves: Mapping[int, Brief | int]) -> Progress:
         """At each index, start a program for a brief, or take an action."""
-        for index, move in moves.items():
-            if isinstance(move, Brief):
-                self._briefs[index], self._actions[index] = move.to_message(), []
-                self._known_to_engine.discard(index)
-            else:
-                self._actions[index].append(int(move))
-
-        def anew() -> Message:
-            self._known_to_engine.clear()
-            return self._request(list(moves))
-
-        reply = self._engine.ask(self._request(list(moves)), anew)
-        self._known_to_engine.update(moves)
+        reply = self._tables.advance(
+            {
+                index: {"brief": move.to_message()} if isinstance(move, Brief) else move
+                for index, move in moves.items()
+            }
+        )
         results = reply.pop("results")
         return Progress(reply, results)
-
-    def _request(self, indices: Sequence[int]) -> Message:
-        items = [
-            {"index": index, "actions": self._actions[index][-1:]}
-            if index in self._known_to_engine
-            else {"index": index, "brief": self._briefs[index], "actions": self._actions[index]}
-            for index in indices
-        ]
-        return {"op": "write", "items": items}

@@ -22,7 +22,7 @@ from python_agent.files import replacing, write_atomically, write_json
 FORMAT = 1
 KEPT_CHECKPOINTS = 3
 # What a checkpoint's weights and examples depend on; a resumed run cannot change these.
-FIXED_SECTIONS = ("model", "environment", "warm_start", "targets")
+FIXED_SECTIONS = ("model", "defender", "environment", "warm_start", "targets")
 LOGGERS = ("python_agent", "reward_gpu")
 
 log = logging.getLogger(__name__)

@@ -20,11 +20,10 @@ from python_agent.reward.judge import Judge
 from python_agent.reward.total import LevelReward
 from python_agent.training import ppo
 from python_agent.training.assessment import figures, known
-from python_agent.training.batches import shuffled
 from python_agent.training.designer_results import DesignerResults
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner, means
-from python_agent.training.warm_start import draft_examples, one_cycle
+from python_agent.training.warm_start import draft_examples, imitate_epoch
 
 DRAFTS_IN_A_ROUND = 256
 
@@ -110,19 +109,9 @@ class DesignerJob:
     def _imitate(self, examples: list[Episode]) -> None:
         job, at, warm_start = self._job, self._at, self._settings.warm_start
         while at.epochs < warm_start.epochs:
-            batches = list(
-                shuffled(len(examples), self._settings.training.batch_size, job.rng("epoch", at.epochs))
-            )
-            places = (at.epochs + np.arange(len(batches)) / len(batches)) / warm_start.epochs
-            rates = [warm_start.learning_rate * one_cycle(place) for place in places]
-            with job.stopwatch.phase("imitate", len(examples)):
-                losses = self._learner.imitate(examples, batches, rates)
+            imitate_epoch(job, self._learner, examples, at.epochs, at.episodes)
             at.epochs += 1
-            job.folder.record("imitation", at.episodes, {"epoch": at.epochs, **losses})
-            job.display.update(
-                "warm start, epoch", at.epochs, warm_start.epochs, {"loss": losses["imitation_loss"]}
-            )
-            if self._is_time_for_a_snapshot(at.epochs - 1, at.epochs, warm_start.epochs):
+            if job.is_time_for_a_snapshot(at.epochs - 1, at.epochs, warm_start.epochs):
                 self._results.snapshot(at.episodes + at.epochs, f"Warm start, epoch {at.epochs}")
             self._checkpoint(now=True)
 
@@ -158,7 +147,7 @@ class DesignerJob:
         )
         shown = {"reward": rewards["return"], "on brief": quality.get("on_brief", 0.0), "kl": losses["kl"]}
         job.display.update("PPO", at.ppo_episodes, total, shown)
-        if self._is_time_for_a_snapshot(at.ppo_episodes - count, at.ppo_episodes, total):
+        if job.is_time_for_a_snapshot(at.ppo_episodes - count, at.ppo_episodes, total):
             self._results.snapshot(at.episodes + at.epochs, f"PPO, {at.ppo_episodes} episodes")
         self._checkpoint()
 
@@ -176,10 +165,6 @@ class DesignerJob:
             **{f"reward/{name}": value for name, value in means(parts).items()},
             **{f"weight/{name}": value for name, value in self._reward.weights(progress).items()},
         }
-
-    def _is_time_for_a_snapshot(self, before: int, now: int, total: int) -> bool:
-        snapshots = self._settings.logging.snapshots
-        return before * snapshots // total < now * snapshots // total
 
     def _checkpoint(self, now: bool = False) -> None:
         self._job.checkpoint(self._at.episodes, self._state, now)

@@ -54,6 +54,10 @@ class Job:
                 f"saved at {episodes} episodes; resume with `towerforge train --run {self.folder.path}`"
             )
 
+    def is_time_for_a_snapshot(self, before: int, now: int, total: int) -> bool:
+        snapshots = self.settings.logging.snapshots
+        return before * snapshots // total < now * snapshots // total
+
     @property
     def restarts(self) -> int:
         return self.earlier_restarts + self.studio.restarts

@@ -14,6 +14,9 @@ from python_agent.levels.sketch import sketch
 from python_agent.policies.episode import Episode
 from python_agent.policies.writing import NO_ACTION, context_of
 from python_agent.stopwatch import Stopwatch
+from python_agent.training.batches import shuffled
+from python_agent.training.job import Job
+from python_agent.training.learner import Learner
 
 WARM_UP_SHARE = 0.03
 
@@ -78,6 +81,18 @@ def _episodes(studio: Studio, briefs: Sequence[Brief], actions: Sequence[Sequenc
         episodes.append(Episode(context_of(brief), steps, np.array(taken)))
         start += len(taken)
     return episodes
+
+
+def imitate_epoch(job: Job, learner: Learner, examples: Sequence[Episode], epoch: int, episodes: int) -> None:
+    """One pass over the examples, recorded at `episodes`. `epoch` counts from 0."""
+    warm_start = job.settings.warm_start
+    batches = list(shuffled(len(examples), job.settings.training.batch_size, job.rng("epoch", epoch)))
+    places = (epoch + np.arange(len(batches)) / len(batches)) / warm_start.epochs
+    rates = [warm_start.learning_rate * one_cycle(place) for place in places]
+    with job.stopwatch.phase("imitate", len(examples)):
+        losses = learner.imitate(examples, batches, rates)
+    job.folder.record("imitation", episodes, {"epoch": epoch + 1, **losses})
+    job.display.update("warm start, epoch", epoch + 1, warm_start.epochs, {"loss": losses["imitation_loss"]})
 
 
 def one_cycle(progress: float) -> float:
