@@ -45,7 +45,7 @@ func _configure(request: Dictionary) -> TfMessage:
 	)
 	var rules: TfRules = TfRules.new(text, request["environment"])
 	if not rules.problems.is_empty():
-		return TfMessage.new({"problem": "; ".join(rules.problems)})
+		return TfMessage.new({"problem": "%s: %s" % [request["source"], "; ".join(rules.problems)]})
 	_servants = [TfLevelRequests.new(rules), TfDesignRequests.new(rules), TfViewRequests.new(rules, root)]
 	_servants.append(TfDefenceRequests.new(rules))
 	_servants.append(TfExportRequests.new(rules, root))

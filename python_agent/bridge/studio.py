@@ -13,7 +13,6 @@ from python_agent.bridge.pool import EnginePool
 from python_agent.bridge.screen import Screen
 from python_agent.bridge.wire import Message
 from python_agent.config.schema import Settings
-from python_agent.errors import InputError
 from python_agent.files import read_text
 
 MAX_WORKERS = 16
@@ -28,9 +27,9 @@ class Studio:
     def __init__(self, settings: Settings | None = None) -> None:
         settings = settings or Settings()
         environment = settings.environment
-        self._rules_source = environment.rules or "settings"
         self._configuration: Message = {
-            "environment": environment.model_dump(include=RULE_SETTINGS, exclude_none=True)
+            "source": environment.rules or "settings",
+            "environment": environment.model_dump(include=RULE_SETTINGS, exclude_none=True),
         }
         if environment.rules is not None:
             self._configuration["rules"] = read_text(Path(environment.rules), MAX_RULES_BYTES)
@@ -71,10 +70,7 @@ class Studio:
     @cached_property
     def facts(self) -> Message:
         """The `rules` hash, the `panel` version, its `players` and `full_games`, and the `themes`."""
-        try:
-            return self.players.ask({"op": "configure", **self._configuration})
-        except InputError as error:
-            raise InputError(f"{self._rules_source}: {error}") from error
+        return self.players.ask({"op": "configure", **self._configuration})
 
     @property
     def renderer(self) -> str:

@@ -35,7 +35,8 @@ def receive(connection: socket.socket, deadline: float) -> Message:
 
 def decode(text: bytes | bytearray, arrays: bytes | bytearray) -> Message:
     try:
-        message: Message = json.loads(text)
+        # Godot leaves most control characters in strings unescaped.
+        message: Message = json.loads(text, strict=False)
         offset = 0
         for name, element, shape in message.pop("arrays"):
             array = np.frombuffer(arrays, ELEMENTS[element], math.prod(map(int, shape)), offset)

@@ -178,8 +178,8 @@ class Reward(Section):
     road_overlap_weight: Weight = Field(
         default=1.0, description="Overlap with the picture's road, where known."
     )
-    triangle_budget: int = Field(default=150, ge=1, description="Triangles for each cell of the map.")
-    draw_call_budget: int = Field(default=100, ge=1, description="Draw calls for a level.")
+    triangle_budget: int = Field(default=125, ge=1, description="Triangles for each cell of the map.")
+    draw_call_budget: int = Field(default=40, ge=1, description="Draw calls for a level.")
     partial_credit: Weight = Field(default=0.1, description="Credit for progress while a program is written.")
     enable_diversity_bonus: bool = Field(default=True, description="Pay for roads unlike recent ones.")
     diversity_weight: Weight = Field(default=0.1, description="The most that the diversity bonus pays.")

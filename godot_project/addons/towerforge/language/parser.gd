@@ -5,7 +5,8 @@ extends RefCounted
 
 const WAVE_FORM: String = "wave COUNT ENEMY [health PERCENT] [road ROAD], COUNT ENEMY ..."
 
-static var _word: RegEx = RegEx.create_from_string("(*UCP)[^\\s,\\x{feff}]+")
+## Control and invisible characters, a byte-order mark among them, count as spaces.
+static var _word: RegEx = RegEx.create_from_string("(*UCP)[^\\s,\\p{Cc}\\p{Cf}]+")
 
 var statements: Array[Array] = []
 ## The line of each statement, from 1.

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from python_agent.config.schema import Ppo, Training
+from python_agent.policies.episode import Episode, sample_actions
+from python_agent.policies.transformer import ILLEGAL, Transformer
+from python_agent.training.learner import Learner
+from python_agent.training.ppo import RunningReturns, advantages_of, update
+
+REWARDS, VALUES = np.array([1.0, 0.0, 2.0]), np.array([0.5, 1.0, 0.25])
+
+
+def test_advantages_match_arithmetic_done_by_hand():
+    # The surprises are 1 + 0.9 - 0.5, 0.225 - 1 and 2 - 0.25; each step back weighs 0.9 * 0.5.
+    expected = [1.4 + 0.45 * (-0.775 + 0.45 * 1.75), -0.775 + 0.45 * 1.75, 1.75]
+    assert advantages_of(REWARDS, VALUES, 0.9, 0.5) == pytest.approx(expected)
+
+
+def test_lambda_1_gives_the_discounted_return_less_the_value():
+    assert advantages_of(REWARDS, VALUES, 0.5, 1) == pytest.approx(np.array([1.5, 1.0, 2.0]) - VALUES)
+
+
+def test_running_normalisation_centres_and_scales_returns_and_follows_them():
+    returns, rng = RunningReturns(), np.random.default_rng(0)
+    for mean in [5] * 3 + [50] * 150:
+        totals = [episode.sum() for episode in returns.normalised(rng.normal(mean, 2, (200, 3)))]
+    assert (np.mean(totals), np.std(totals)) == pytest.approx((0, 1), abs=0.2)
+
+
+def test_sampling_follows_the_probabilities_and_never_takes_a_masked_action():
+    actions, log_probs = sample_actions(np.tile([0, 0.25, 0, 0.75, 0], (4000, 1)), np.random.default_rng(0))
+    assert np.bincount(actions, minlength=5) / 4000 == pytest.approx([0, 0.25, 0, 0.75, 0], abs=0.02)
+    assert set(actions) == {1, 3}
+    assert np.exp(log_probs) == pytest.approx(np.where(actions == 1, 0.25, 0.75))
+
+
+class Echo(nn.Module):
+    """Is paid, at an episode's end, for each symbol that it repeated. The last action is masked."""
+
+    def __init__(self):
+        super().__init__()
+        self.embed, self.transformer, self.head = nn.Embedding(3, 16), Transformer(16, 1, 2), nn.Linear(16, 5)
+
+    def forward(self, seen):
+        out = self.head(self.transformer(self.embed(seen["symbol"]), causal=True))
+        return torch.where(torch.arange(4, device=out.device) < 3, out[..., :4].float(), ILLEGAL), out[
+            ..., 4
+        ].float()
+
+
+def learn_to_echo(rounds, ppo=None, **training):
+    torch.manual_seed(0)
+    rng = np.random.default_rng(0)
+    learner = Learner(
+        Echo(), Training(**{"learning_rate": 0.01, "batch_size": 16, "device": "cpu", **training})
+    )
+    returns, shares = RunningReturns(), []
+    for number in range(rounds):
+        episodes = []
+        for symbols in (rng.integers(3, size=rng.integers(1, 5)) for _ in range(32)):
+            with torch.no_grad():
+                logits, values = learner.network(
+                    {"symbol": torch.as_tensor(symbols[None], device=learner.device)}
+                )
+            actions, log_probs = sample_actions(logits[0].softmax(-1).cpu().numpy(), rng)
+            rewards = np.append(np.zeros(len(symbols) - 1), np.mean(actions == symbols))
+            episodes.append(
+                Episode({}, {"symbol": symbols}, actions, log_probs, values[0].cpu().numpy(), rewards)
+            )
+        shares.append(np.mean([episode.rewards.sum() for episode in episodes]))
+        logged = update(learner, episodes, Ppo(**ppo or {}), number / rounds, rng, returns)
+    return shares, logged, learner.network.head.weight.detach()
+
+
+def test_ppo_learns_from_a_reward_at_the_end():
+    shares, logged, _ = learn_to_echo(15)
+    assert shares[0] < 0.6
+    assert shares[-1] > 0.9
+    assert {"kl", "clip_fraction", "explained_variance", "entropy"} <= set(logged)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"learning_rate": 0.001},
+        {"batch_size": 4},
+        {"gamma": 0.5},
+        {"gradient_clipping": 1e-7},
+        {"ppo": {"epochs": 1}},
+        {"ppo": {"clip_range": 0.01}},
+        {"ppo": {"gae_lambda": 0.1}},
+        {"ppo": {"value_weight": 5}},
+        {"ppo": {"entropy_weight": 1}},
+    ],
+    ids=str,
+)
+def test_each_learning_setting_changes_the_weights(change):
+    assert not torch.allclose(learn_to_echo(2)[2], learn_to_echo(2, **change)[2], atol=1e-4)
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_ppo_learns_on_cuda_in_either_precision():
+    full, mixed = (learn_to_echo(15, device="cuda", use_mixed_precision=mixed) for mixed in (False, True))
+    assert min(full[0][-1], mixed[0][-1]) > 0.9
+    assert not torch.equal(full[2], mixed[2])
