@@ -20,7 +20,7 @@ Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seeds the players
 def playtest(
     levels: Levels,
     player: Annotated[
-        str, typer.Option(help="`panel`, or one of its players, `careless` to `expert`.")
+        str, typer.Option(help="`panel`, one of its players (`careless` to `expert`), or a defender's .onnx.")
     ] = "panel",
     seed: Seed = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON list, an object a level.")] = False,
@@ -32,13 +32,15 @@ def playtest(
     from python_agent.config.loading import load_settings
     from python_agent.levels.reading import confirmed_playtests, read_levels
 
-    with Studio(load_settings(config, overrides or ())) as studio:
-        players, name = ["panel", *studio.facts["players"]], player.lower()
-        if name not in players:
-            raise InputError(f"--player {player}: choose from {', '.join(players)}")
+    name, settings = player.lower(), load_settings(config, overrides or ())
+    policy = _ready_policy(Path(player)) if name.endswith(".onnx") else None
+    with Studio(settings) as studio:
+        players = ["panel", *studio.facts["players"]]
+        if policy is None and name not in players:
+            raise InputError(f"--player {player}: choose from {', '.join(players)}, or give a FILE.onnx")
         programs, inspections = read_levels(studio, levels)
         reports = confirmed_playtests(
-            studio, programs, [seed] * len(programs), None if name == "panel" else name
+            studio, programs, [seed] * len(programs), policy or (None if name == "panel" else name)
         )
     results = [
         {"level": str(path), **report, "dead_lines": found["dead_lines"]}
@@ -85,6 +87,16 @@ def export(
             except OSError as error:
                 raise InputError(f"{out}: {error.strerror}; choose another --out folder") from None
             print(*written, sep="\n")
+
+
+def _ready_policy(path: Path) -> Path:
+    """Engines load the ONNX extension as they start, so it is built before any does."""
+    from python_agent.install.game import ready_project
+
+    if not path.is_file():
+        raise InputError(f"--player {path}: there is no such file; exports/defender.onnx is the shipped one")
+    ready_project()
+    return path
 
 
 def _described(result: dict[str, Any]) -> str:

@@ -11,6 +11,7 @@ from gymnasium.vector.utils import batch_space
 
 from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Settings
+from python_agent.envs.single import SingleEnv
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import CELL_PIXELS, Brief
 from python_agent.levels.briefs import BriefSource
@@ -121,7 +122,7 @@ class DesignerVectorEnv(VectorEnv):
         }
 
 
-class DesignerEnv(gymnasium.Env):
+class DesignerEnv(SingleEnv):
     """Write one level program, a statement at a time, for a brief drawn at random.
 
     Actions: `Discrete(plain words + cell words * cells)`; see `docs/designer.md`. An illegal action
@@ -144,38 +145,4 @@ class DesignerEnv(gymnasium.Env):
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self._batch = DesignerVectorEnv(1, settings)
-        self.action_space = self._batch.single_action_space
-        self.observation_space = self._batch.single_observation_space
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Arrays, dict[str, Any]]:
-        super().reset(seed=seed)
-        observations, infos = self._batch.reset(seed=seed)
-        return first_of(observations), infos
-
-    def step(self, action: int) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
-        observations, rewards, terminated, truncated, infos = self._batch.step(np.array([action]))
-        return (
-            first_of(observations),
-            float(rewards[0]),
-            bool(terminated[0]),
-            bool(truncated[0]),
-            first_of(infos),
-        )
-
-    def action_masks(self) -> np.ndarray:
-        return self._batch.action_masks()[0]
-
-    def close(self) -> None:
-        self._batch.close()
-
-
-def first_of(batch: Mapping[str, Any]) -> dict[str, Any]:
-    """The first environment's share of a vector environment's observations or infos."""
-    return {
-        name: first_of(value) if isinstance(value, Mapping) else value[0]
-        for name, value in batch.items()
-        if not name.startswith("_")
-    }
+        super().__init__(DesignerVectorEnv(1, settings))

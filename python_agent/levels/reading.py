@@ -29,9 +29,12 @@ def read_levels(studio: Studio, paths: Sequence[Path]) -> tuple[list[str], list[
 
 
 def confirmed_playtests(
-    studio: Studio, programs: Sequence[str], seeds: Sequence[int], player: str | None = None
+    studio: Studio, programs: Sequence[str], seeds: Sequence[int], player: str | Path | None = None
 ) -> list[Message]:
     """Playtests whose `winnable` stands only if the stored replay also wins in a fresh process."""
-    reports = studio.playtest(programs, seeds, player=player)
+    if isinstance(player, Path):
+        reports = studio.policy_playtest(programs, player)
+    else:
+        reports = studio.playtest(programs, seeds, player=player)
     outcomes = studio.replay(programs, [report["replay"] for report in reports])
     return [{**report, "winnable": outcome["won"]} for report, outcome in zip(reports, outcomes, strict=True)]

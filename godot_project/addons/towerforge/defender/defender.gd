@@ -58,7 +58,7 @@ func probabilities(game: TfGame, mask: PackedByteArray) -> PackedFloat32Array:
 	for name: String in seen:
 		tensors[name] = {"shape": [1] + shapes[name], "data": seen[name]}
 	var chances: Variant = _policy.run(tensors).get("probabilities", {}).get("data")
-	if chances is PackedFloat32Array and chances.size() == mask.size():
+	if chances is PackedFloat32Array and chances.size() == mask.size() and is_finite(chances[0]):
 		return chances
 	if not problem:
 		_policy.problem = "The defender's policy does not give a probability for each action."
