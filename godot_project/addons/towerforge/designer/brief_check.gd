@@ -7,7 +7,7 @@ const KEYS: Array[String] = [
 	"size", "difficulty", "road_length", "theme", "roads", "seed", "tries", "picture"
 ]
 const DEFAULTS: Dictionary = {"size": [10, 10], "roads": 1, "tries": 8}
-const MIN_SIDE: int = 6
+const MIN_SIDE: int = 7
 const MAX_TRIES: int = 1000
 ## A seed that went through JSON is a float, which is exact up to here.
 const MAX_SEED: int = 1 << 53

@@ -50,14 +50,14 @@ func is_finished() -> bool:
 	return builder.section == TfBuilder.Section.FINISHED
 
 
-## The policy's logit for each next action; none if the policy has a problem.
-func logits() -> PackedFloat32Array:
+## The policy's probability for each next action; none if the policy has a problem.
+func probabilities() -> PackedFloat32Array:
 	_inputs["state"] = _observer.state()
 	_inputs["cursor"] = PackedInt32Array([_observer.cursor()])
 	_inputs["hints"] = {"shape": [1, 2, builder.hints.size() / 2], "data": builder.hints}
 	_inputs["action_mask"] = {"shape": [1, builder.mask.size()], "data": builder.mask}
 	var outputs: Dictionary = _policy.run(_inputs)
-	var values: Variant = outputs.get("logits", {}).get("data")
+	var values: Variant = outputs.get("probabilities", {}).get("data")
 	if values is PackedFloat32Array and values.size() == builder.mask.size() and "present" in outputs:
 		_present = outputs["present"]
 		return values
@@ -66,7 +66,7 @@ func logits() -> PackedFloat32Array:
 	return []
 
 
-## Takes [param action], which answers the last [method logits].
+## Takes [param action], which answers the last [method probabilities].
 func act(action: int) -> void:
 	builder.act(action)
 	_inputs["previous"] = PackedInt32Array([action])
@@ -75,7 +75,7 @@ func act(action: int) -> void:
 
 ## Draws an action from the policy and takes it. False if the policy has a problem.
 func step(dice: TfDice) -> bool:
-	var values: PackedFloat32Array = logits()
+	var values: PackedFloat32Array = probabilities()
 	var action: int = NO_ACTION if values.is_empty() else sample(values, builder.mask, dice)
 	if action != NO_ACTION:
 		act(action)
@@ -84,20 +84,17 @@ func step(dice: TfDice) -> bool:
 	return action != NO_ACTION
 
 
-## A legal action, drawn by the softmax of [param values]; [constant NO_ACTION] if they are not numbers.
+## A legal action, drawn in proportion to [param values]; [constant NO_ACTION] if they are not numbers.
 static func sample(values: PackedFloat32Array, mask: PackedByteArray, dice: TfDice) -> int:
 	var legal: PackedInt32Array = []
-	var highest: float = -INF
-	var action: int = mask.find(1)
-	while action >= 0:
-		legal.append(action)
-		highest = maxf(highest, values[action])
-		action = mask.find(1, action + 1)
 	var sums: PackedFloat64Array = []
 	var total: float = 0.0
-	for choice: int in legal:
-		total += exp(values[choice] - highest)
+	var action: int = mask.find(1)
+	while action >= 0:
+		total += values[action]
+		legal.append(action)
 		sums.append(total)
-	if not total >= 1.0:
+		action = mask.find(1, action + 1)
+	if not (total > 0.0 and is_finite(total)):
 		return NO_ACTION
 	return legal[sums.bsearch(total * dice.below(ROLL) / ROLL, false)]
