@@ -17,6 +17,6 @@ def run_script(project: Path, script: Path | str, request: Any = None) -> Any:
         file.write_text(json.dumps(request))
         command = [find_godot(), "--headless", "--path", project, "--script", script, "--", file]
         environment = {**os.environ, "XDG_DATA_HOME": folder}
-        done = subprocess.run(command, capture_output=True, text=True, timeout=200, env=environment)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=100, env=environment)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return json.loads(done.stdout.splitlines()[-1], strict=False)

@@ -10,14 +10,17 @@ from python_agent.cli.app import app
 from python_agent.errors import SetupError
 from python_agent.install import checks
 from python_agent.install.drawing import renderer_name
+from python_agent.install.game import ready_project
 
 
 def test_a_set_up_machine_passes():
+    ready_project()
     result = CliRunner().invoke(app, ["doctor", "--json"])
     findings = json.loads(result.stdout)
     assert result.exit_code == 0, findings
     assert findings["godot"]["detail"].startswith("4.")
     assert findings["opengl"]["ok"]
+    assert findings["extension"]["ok"]
 
 
 @pytest.mark.usefixtures("bare_machine")
