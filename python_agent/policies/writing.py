@@ -36,6 +36,16 @@ def context_of(brief: Brief) -> Arrays:
     }
 
 
+def at_random(_context: Arrays) -> Step:
+    """The `Designer` to which every legal action is as good as any other."""
+
+    def step(_kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
+        mask = seen["action_mask"]
+        return mask / mask.sum(axis=1, keepdims=True), np.zeros(len(mask))
+
+    return step
+
+
 def write_programs(
     workshop: Workshop,
     designer: Designer,

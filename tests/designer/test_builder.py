@@ -5,14 +5,7 @@ import numpy as np
 import pytest
 
 from python_agent.levels.brief import Brief
-from python_agent.policies.writing import write_programs
-
-
-def at_random(_context):
-    return lambda _kept, seen: (
-        seen["action_mask"] / seen["action_mask"].sum(1, keepdims=True),
-        seen["cursor"] * 0.0,
-    )
+from python_agent.policies.writing import at_random, write_programs
 
 
 @pytest.mark.parametrize("size", [(7, 7), (10, 10), (7, 15), (20, 12)])
