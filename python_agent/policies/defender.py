@@ -20,6 +20,8 @@ HEAD_WIDTH = 16
 CONCERNS = 4
 # Steps are run in bands of this many slots, so that small levels do not pay for the largest one.
 BAND = 6
+# In attention all slots together weigh as much as this many tokens; a hundred would drown the rest.
+SLOTS_WEIGHT = 8
 
 
 class DefenderNetwork(nn.Module):
@@ -65,8 +67,9 @@ class DefenderNetwork(nn.Module):
             self.embed_wave(waves),
             self.embed_slot(slots),
         ]
-        present = torch.cat([torch.ones_like(economy[:, : 1 + self.moves]), waves[..., 0], slots[..., 0]], 1)
-        hidden = self.transformer(torch.cat(tokens, dim=1), present=present > 0)
+        shares = slots[..., 0] * SLOTS_WEIGHT / slots[..., 0].sum(1, keepdim=True)
+        weights = torch.cat([torch.ones_like(economy[:, : 1 + self.moves]), waves[..., 0], shares], 1)
+        hidden = self.transformer(torch.cat(tokens, dim=1), present=weights.log().clamp(min=ILLEGAL))
         first_slot = 1 + self.moves + self.groups
         whole, groups, sites = hidden[:, 0], hidden[:, 1 + self.moves : first_slot], hidden[:, first_slot:]
 

@@ -48,7 +48,7 @@ class Transformer(nn.Module):
         self.recomputes = False
 
     def forward(self, tokens: Tensor, causal: bool = False, present: Tensor | None = None) -> Tensor:
-        """Whole sequences, [B, T, width]. `present`, [B, T], hides padding where they are not causal."""
+        """Whole sequences, [B, T, width]. `present`, [B, T], is a mask or each token's log-weight."""
         visible = None if present is None else present[:, None, None, :]
         for block in self.blocks:
             if self.recomputes and torch.is_grad_enabled():
