@@ -12,6 +12,8 @@ func _ready() -> void:
 	for argument: String in OS.get_cmdline_args() + OS.get_cmdline_user_args():
 		var key: String = argument.get_slice("=", 0)
 		options[key] = argument.substr(key.length() + 1)
+		if argument.ends_with(".level") and not argument.begins_with("--"):
+			options["--level"] = argument
 	if "--port" in options or "--godot-rl" in options:
 		get_tree().change_scene_to_file.call_deferred(GODOT_RL_SCENE)
 	elif "--demo" in options:
