@@ -12,6 +12,8 @@ var _rules: TfRules
 var _forge: Towerforge
 var _defender: TfDefender
 var _in_playtest: Array[TfEntry] = []
+## What to do once the chosen level has its playtest, unless the player has moved on by then.
+var _after_playtest: Callable
 
 
 func _init(rules: TfRules) -> void:
@@ -42,18 +44,10 @@ func _ready() -> void:
 func play_file(path: String, wave: int = 1) -> void:
 	if _forge == null or not _open(path):
 		return
-	var played: TfMatch = TfMatch.new(TfBoard.new(entry.level, _rules))
 	if wave > 1:
-		var opened: TfEntry = entry
-		await _playtest(opened)
-		if entry != opened:
-			return
-		played.follow(entry.playtest["replay"])
-		played.skip(mini(wave, entry.level.waves.size()) - 1)
-		played.take_back()
-	_show_match(played)
-	if wave > 1 and not entry.playtest["winnable"]:
-		notice.say("No win is known for this level, so it starts at wave 1.")
+		_with_playtest(_play_from.bind(wave))
+	else:
+		_play()
 
 
 func _show(next: Control) -> void:
@@ -63,6 +57,7 @@ func _show(next: Control) -> void:
 		screen.process_mode = PROCESS_MODE_DISABLED
 		screen.queue_free()
 	notice.hide()
+	_after_playtest = Callable()
 	screen = next
 	add_child(next)
 	move_child(next, 0)
@@ -72,7 +67,7 @@ func _show_menu() -> void:
 	var menu: TfMenuScreen = TfMenuScreen.new(entries)
 	menu.chosen.connect(_choose)
 	menu.play_asked.connect(_play)
-	menu.replay_asked.connect(_watch)
+	menu.replay_asked.connect(_with_playtest.bind(_watch))
 	menu.save_asked.connect(_ask_for_file.bind(FileDialog.FILE_MODE_SAVE_FILE, _save))
 	menu.open_asked.connect(_ask_for_file.bind(FileDialog.FILE_MODE_OPEN_FILE, _open))
 	menu.new_level_asked.connect(_ask_for_brief)
@@ -84,7 +79,7 @@ func _show_match(played: TfMatch) -> void:
 	var play: TfPlayScreen = TfPlayScreen.new(entry.title, played)
 	play.left.connect(_show_menu)
 	play.restart_asked.connect(_play)
-	play.replay_asked.connect(_watch)
+	play.replay_asked.connect(_with_playtest.bind(_watch))
 	play.defender_asked.connect(_hand_over.bind(played))
 	play.refused.connect(notice.say)
 	_show(play)
@@ -93,30 +88,44 @@ func _show_match(played: TfMatch) -> void:
 func _choose(chosen: TfEntry) -> void:
 	entry = chosen
 	(screen as TfMenuScreen).show_entry(entry)
-	await _playtest(chosen)
+	_with_playtest(Callable())
+
+
+func _with_playtest(then: Callable) -> void:
+	_after_playtest = then
+	if not entry.playtest.is_empty():
+		_on_playtested(entry.playtest, entry)
+	elif entry not in _in_playtest:
+		_in_playtest.append(entry)
+		_forge.playtest_async(entry.level).connect(_on_playtested.bind(entry))
+
+
+func _on_playtested(playtest: Dictionary, of: TfEntry) -> void:
+	of.playtest = playtest
+	_in_playtest.erase(of)
 	if screen is TfMenuScreen:
 		screen.refresh()
-
-
-func _playtest(of: TfEntry) -> void:
-	if of.playtest.is_empty() and of not in _in_playtest:
-		_in_playtest.append(of)
-		of.playtest = await _forge.playtest_async(of.level)
-		_in_playtest.erase(of)
-	while of in _in_playtest:
-		await get_tree().process_frame
+	if of == entry and _after_playtest.is_valid():
+		var then: Callable = _after_playtest
+		_after_playtest = Callable()
+		then.call()
 
 
 func _play() -> void:
 	_show_match(TfMatch.new(TfBoard.new(entry.level, _rules)))
 
 
+func _play_from(wave: int) -> void:
+	var played: TfMatch = TfMatch.new(TfBoard.new(entry.level, _rules))
+	played.follow(entry.playtest["replay"])
+	played.skip(mini(wave, entry.level.waves.size()) - 1)
+	played.take_back()
+	_show_match(played)
+	if not entry.playtest["winnable"]:
+		notice.say("No win is known for this level, so it starts at wave 1.")
+
+
 func _watch() -> void:
-	var asked_of: TfEntry = entry
-	var asked_on: int = screen.get_instance_id()
-	await _playtest(asked_of)
-	if entry != asked_of or screen.get_instance_id() != asked_on:
-		return
 	if not entry.playtest["winnable"]:
 		notice.say("None of the scripted players won this level, so there is no replay.")
 		return
@@ -144,6 +153,7 @@ func _defender_move(game: TfGame) -> Array:
 func _ask_for_brief() -> void:
 	var sheet: TfNewLevel = TfNewLevel.new(_rules)
 	sheet.dismissed.connect(sheet.queue_free)
+	sheet.dismissed.connect(_choose.bind(entry))
 	sheet.briefed.connect(_design.bind(sheet))
 	screen.add_child(sheet)
 
@@ -178,7 +188,8 @@ func _ask_for_file(mode: FileDialog.FileMode, use: Callable) -> void:
 	dialog.file_selected.connect(dialog.queue_free.unbind(1))
 	dialog.canceled.connect(dialog.queue_free)
 	add_child(dialog)
-	dialog.popup_centered_ratio(0.7)
+	dialog.min_size = Vector2i(880, 500)
+	dialog.popup_centered()
 
 
 func _open(path: String) -> bool:

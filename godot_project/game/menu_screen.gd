@@ -10,7 +10,7 @@ signal open_asked
 signal new_level_asked
 
 const FREE_AREA: Rect2 = Rect2(0.29, 0.02, 0.7, 0.8)
-const TEXT_WIDTH: float = 420.0
+const TEXT_WIDTH: float = 300.0
 
 var _entries: Array[TfEntry]
 var _entry: TfEntry
@@ -105,13 +105,13 @@ func _add_row(list: Node, entry: TfEntry) -> void:
 	row.button_group = _rows
 	row.add_theme_constant_override("h_separation", 12)
 	row.add_theme_stylebox_override("focus", StyleBoxEmpty.new())
-	row.focus_entered.connect(func() -> void: _on_row_focused.call_deferred(entry))
+	row.focus_entered.connect(func() -> void: _on_row_focused.call_deferred(row))
 	row.gui_input.connect(_on_row_input)
 
 
-func _on_row_focused(entry: TfEntry) -> void:
-	if entry != _entry:
-		chosen.emit(entry)
+func _on_row_focused(row: Button) -> void:
+	if row.has_focus() and not _is_row_of(row, _entry):
+		chosen.emit(row.get_meta("entry"))
 
 
 func _on_row_input(event: InputEvent) -> void:

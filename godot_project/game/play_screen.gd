@@ -8,7 +8,7 @@ signal replay_asked
 signal defender_asked
 signal refused(reason: String)
 
-const FREE_AREA: Rect2 = Rect2(0.02, 0.05, 0.96, 0.87)
+const FREE_AREA: Rect2 = Rect2(0.02, 0.1, 0.96, 0.82)
 const ARROWS: Dictionary[Key, Vector2] = {
 	KEY_LEFT: Vector2.LEFT, KEY_RIGHT: Vector2.RIGHT, KEY_UP: Vector2.UP, KEY_DOWN: Vector2.DOWN
 }

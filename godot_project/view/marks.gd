@@ -69,8 +69,12 @@ func present() -> void:
 	_colours = []
 
 
+## Just above the cell, and above the top of any ramp on it.
 func _top(cell: int) -> Vector3:
-	return _grid.centre(cell) + Vector3.UP * (LIFT + TfGrid.hub_lift(_grid.junctions.get(cell, 0)))
+	var climb: int = 0
+	for side: int in 4:
+		climb = maxi(climb, TfGrid.climb_of(_grid.junctions.get(cell, 0), side))
+	return _grid.centre(cell) + Vector3.UP * (LIFT + climb * TfGrid.STEP)
 
 
 func _rectangle(middle: Vector3, across: Vector3, along: Vector3, colour: Color) -> void:

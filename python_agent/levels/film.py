@@ -48,7 +48,9 @@ def _captioned(pixels: np.ndarray, caption: str) -> Image.Image:
 
 def _gif(frames: list[Image.Image]) -> bytes:
     # With one palette and no dithering, what stands still keeps its bytes, and is stored once.
-    sample = Image.fromarray(np.concatenate([np.asarray(frame) for frame in frames[::-FRAMES_PER_WAVE]]))
+    sample = Image.fromarray(
+        np.concatenate([np.asarray(frame)[::2, ::2] for frame in frames[::-FRAMES_PER_WAVE]])
+    )
     palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [FRAME_MILLISECONDS] * len(rest) + [CLOSING_MILLISECONDS]

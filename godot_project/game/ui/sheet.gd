@@ -8,6 +8,8 @@ const WIDTH: float = 340.0
 
 var column: BoxContainer
 
+var _focused: Control
+
 
 func _init(title: String, colour: Color = TfLook.GOLD) -> void:
 	name = "Sheet"
@@ -25,11 +27,13 @@ func _init(title: String, colour: Color = TfLook.GOLD) -> void:
 
 
 func _ready() -> void:
+	get_viewport().gui_focus_changed.connect(_on_focus_changed)
 	var buttons: Array[Node] = find_children("*", "Button", true, false)
 	var primary: Array[Node] = buttons.filter(
 		func(button: Button) -> bool: return button.theme_type_variation == &"Primary"
 	)
-	(primary + buttons)[0].grab_focus()
+	_focused = (primary + buttons)[0]
+	_focused.grab_focus()
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -62,3 +66,11 @@ func add_table(rows: Dictionary[String, String]) -> void:
 	for key: String in rows:
 		TfWidgets.label(table, key, "Note").add_theme_color_override("font_color", TfLook.PAPER)
 		TfWidgets.label(table, rows[key], "Note")
+
+
+## Tab and the arrows would otherwise wander to the controls underneath.
+func _on_focus_changed(control: Control) -> void:
+	if is_ancestor_of(control):
+		_focused = control
+	elif can_process() and not is_queued_for_deletion():
+		_focused.grab_focus.call_deferred()
