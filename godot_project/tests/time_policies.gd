@@ -3,7 +3,8 @@ extends SceneTree
 ##
 ## A decision is all that a caller waits for: the observation, the model and the choice.
 
-const DECISIONS: int = 3000
+const DECISIONS: int = 1000
+const PASSES: int = 8
 const SIZES: Array[Array] = [[10, 10], [20, 20]]
 const LEVELS: int = 20
 const FRAMES_PER_SECOND: int = 60
@@ -23,8 +24,8 @@ func _initialize() -> void:
 		quit(1)
 		return
 	for size: Array in SIZES:
-		results["designer's decision, %dx%d" % size] = _summary(_designer_times(policy, size))
-	results["defender's decision"] = _summary(_defender_times(defender))
+		results["designer's decision, %dx%d" % size] = _repeated(_designer_times.bind(policy, size))
+	results["defender's decision"] = _repeated(_defender_times.bind(defender))
 	Engine.max_fps = FRAMES_PER_SECOND
 	process_frame.connect(_note_frame)
 	await create_timer(0.5).timeout
@@ -36,6 +37,18 @@ func _initialize() -> void:
 	results["frame while designing"] = _summary(_frames)
 	print(JSON.stringify(results, "  ", false))
 	quit()
+
+
+## Every pass makes the same decisions. Each one's quickest time leaves out what other programs took.
+func _repeated(measure: Callable) -> Dictionary:
+	var all: Array[float] = measure.call()
+	var quickest: Array[float] = all.duplicate()
+	for _pass: int in PASSES - 1:
+		var times: Array[float] = measure.call()
+		all.append_array(times)
+		for index: int in times.size():
+			quickest[index] = minf(quickest[index], times[index])
+	return {"as timed": _summary(all), "quickest of the passes": _summary(quickest)}
 
 
 func _designer_times(policy: TfPolicyFile, size: Array) -> Array[float]:
