@@ -22,7 +22,7 @@ class Training(Section):
     max_steps_per_episode: int = Field(
         default=1000,
         ge=20,
-        description="Statements after which an unfinished program is cut off, unrewarded.",
+        description="Steps after which a program, or a Gymnasium episode, is cut off.",
     )
     batch_size: int = Field(default=32, ge=1, description="Episodes in one gradient step.")
     learning_rate: float = Field(
@@ -120,7 +120,7 @@ class Targets(Section):
     )
     picture_share: Share = Field(default=0.5, description="The share of training briefs that have a picture.")
     sketch_share: Share = Field(
-        default=0.2, description="The share of warm-start pictures redrawn as sketches."
+        default=0.35, description="The share of those pictures that are sketches of a draft."
     )
 
 

@@ -1,6 +1,7 @@
 """Where briefs come from: drawn at random for training, or the committed held-out set."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from python_agent.bridge.studio import Studio
+from python_agent.bridge.wire import Message
 from python_agent.config.schema import Settings
 from python_agent.levels.brief import Brief, Target, road_cells
+from python_agent.levels.sketch import sketch
 from python_agent.pictures import pictures_in, read_picture
 
 HELD_OUT_VERSION = 1
@@ -30,7 +33,7 @@ class BriefSource:
         self._studio = studio
         self._size = settings.environment.grid_size
         self._side = settings.scoring.size
-        self._picture_share = settings.targets.picture_share
+        self._targets = settings.targets
         folder = settings.targets.folder
         paths = [] if folder is None else pictures_in(Path(folder))
         self.own_targets = [Target(read_picture(path, (self._side, self._side))) for path in paths]
@@ -46,13 +49,13 @@ class BriefSource:
         return Brief(self._size, road_length=int(rng.integers(least, most + 1)), roads=roads)
 
     def draw(self, count: int, rng: np.random.Generator) -> list[Brief]:
-        pictured = self._pictured(int(rng.binomial(count, self._picture_share)), rng)
+        pictured = self._pictured(int(rng.binomial(count, self._targets.picture_share)), rng)
         themes = self._studio.facts["themes"]
         plain = [
             replace(self.layout(rng), theme=str(rng.choice(themes))) for _ in range(count - len(pictured))
         ]
         briefs = [replace(brief, difficulty=rng.uniform(*DIFFICULTIES)) for brief in pictured + plain]
-        return [loosened(briefs[index], rng) for index in rng.permutation(count)]
+        return [loosened(briefs[index], index < len(pictured), rng) for index in rng.permutation(count)]
 
     def held_out(self, count: int) -> list[Brief]:
         rows = [json.loads(line) for line in HELD_OUT.read_text().splitlines()[:count]]
@@ -70,31 +73,46 @@ class BriefSource:
         ]
 
     def _pictured(self, count: int, rng: np.random.Generator) -> list[Brief]:
+        # Even among a user's own pictures, whose roads are unknown, sketches keep following a line rewarded.
+        sketches = int(rng.binomial(count, self._targets.sketch_share))
+        levels = [found["level"] for found in self._studio.inspect(self._drafted(sketches, rng))]
+        briefs = [
+            replace(brief_met_by(level), target=Target(sketch(level, self._side, rng), road_cells(level)))
+            for level in levels
+        ]
         if self.own_targets:
-            chosen = rng.integers(len(self.own_targets), size=count)
-            return [Brief(self._size, target=self.own_targets[index]) for index in chosen]
-        layouts = [self.layout(rng).to_message() for _ in range(0, count, USES_OF_A_TARGET)]
-        drafts = self._studio.draft(layouts, rng.integers(SEEDS, size=len(layouts)).tolist())
-        return (self._rendered([draft["program"] for draft in drafts]) * USES_OF_A_TARGET)[:count]
+            chosen = rng.integers(len(self.own_targets), size=count - sketches)
+            return briefs + [Brief(self._size, target=self.own_targets[index]) for index in chosen]
+        rendered = self._rendered(self._drafted(math.ceil((count - sketches) / USES_OF_A_TARGET), rng))
+        return (briefs + rendered * USES_OF_A_TARGET)[:count]
+
+    def _drafted(self, count: int, rng: np.random.Generator) -> list[str]:
+        layouts = [self.layout(rng).to_message() for _ in range(count)]
+        return [
+            draft["program"]
+            for draft in self._studio.draft(layouts, rng.integers(SEEDS, size=count).tolist())
+        ]
 
     def _rendered(self, programs: Sequence[str]) -> list[Brief]:
         """For each program, the brief that asks for a level like its picture."""
-        briefs = []
-        for found, frame in zip(
-            self._studio.inspect(programs), self._studio.frames(programs, self._side), strict=True
-        ):
-            level = found["level"]
-            target = Target(frame, road_cells(level), found["statements"])
-            size = (level["size"][0], level["size"][1])
-            briefs.append(
-                Brief(size, None, len(level["roads"][0]), level["theme"], len(level["roads"]), target)
+        frames = self._studio.frames(programs, self._side)
+        return [
+            replace(
+                brief_met_by(found["level"]),
+                target=Target(frame, road_cells(found["level"]), found["statements"]),
             )
-        return briefs
+            for found, frame in zip(self._studio.inspect(programs), frames, strict=True)
+        ]
 
 
-def loosened(brief: Brief, rng: np.random.Generator) -> Brief:
+def brief_met_by(level: Message) -> Brief:
+    width, height = level["size"]
+    return Brief((width, height), None, len(level["roads"][0]), level["theme"], len(level["roads"]))
+
+
+def loosened(brief: Brief, has_picture: bool, rng: np.random.Generator) -> Brief:
     """The brief with some parts left open, as people leave them."""
-    open_length = rng.random() < (0.1 if brief.target is None else 0.5)
+    open_length = rng.random() < (0.5 if has_picture else 0.1)
     return replace(
         brief,
         difficulty=None if rng.random() < 0.03 else brief.difficulty,

@@ -26,7 +26,7 @@ class PictureReader(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.patch = perceptron(3 * CELL_PIXELS**2 + 8, 2 * width, width)
+        self.patch = perceptron(4 * CELL_PIXELS**2 + 8, 2 * width, width)
         self.surroundings = nn.Linear(width, width)
         self.convolutions = nn.ModuleList(nn.Conv2d(width, width, 3, padding=1) for _ in range(3))
         self.norm = nn.LayerNorm(width)
@@ -34,15 +34,17 @@ class PictureReader(nn.Module):
     def forward(self, picture: Tensor, has_picture: Tensor) -> Tensor:
         batch, rows, _, columns, _, _ = picture.shape
         pixels = picture.permute(0, 1, 3, 2, 4, 5).flatten(3, 4).float() / 255  # [B, H, W, 16, 3]
-        # Contrast with the mean colour shows a road whatever the palette.
         mean = pixels.mean(dim=(1, 2, 3), keepdim=True)
+        # How far a pixel stands out, against the one that stands out most, shows a line in any colours.
+        ink = (pixels - mean).abs().sum(dim=-1)
+        ink = 3 * ink / (ink.amax(dim=(1, 2, 3), keepdim=True) + 0.05)
         y = torch.arange(rows, device=picture.device)[:, None] / (rows - 1) * 2 - 1
         x = torch.arange(columns, device=picture.device)[None, :] / (columns - 1) * 2 - 1
         place = torch.stack(torch.broadcast_tensors(x, y, x**4, y**4), dim=-1)  # [H, W, 4]
         whole = torch.cat([mean.flatten(1) * 2 - 1, has_picture[:, None]], dim=1)[:, None, None]
         shape = (batch, rows, columns, -1)
         cells = self.patch(
-            torch.cat([(pixels - mean).flatten(3) * 5, place.expand(shape), whole.expand(shape)], -1)
+            torch.cat([(pixels - mean).flatten(3) * 3, ink, place.expand(shape), whole.expand(shape)], -1)
         )
         cells = (cells + self.surroundings(cells.mean(dim=(1, 2), keepdim=True))).permute(0, 3, 1, 2)
         for convolution in self.convolutions:

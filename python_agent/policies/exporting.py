@@ -62,7 +62,7 @@ def load_weights(network: nn.Module, path: Path) -> None:
     for name, own in network.state_dict().items():
         found = stored.get(f"network.{name}")
         if found is None or tuple(found.dims) != own.shape:
-            raise InputError(f"{path}: it has no weight {name} of this shape; check the agent and [model]")
+            raise InputError(f"{path}: it has no weight {name} of this shape; check the agent and its size")
         weights[name] = torch.tensor(onnx.numpy_helper.to_array(found))
     network.load_state_dict(weights)
 

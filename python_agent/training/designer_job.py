@@ -14,7 +14,6 @@ from python_agent.envs.workshop import Workshop
 from python_agent.levels.briefs import BriefSource
 from python_agent.levels.verdict import Judged
 from python_agent.policies.designer import DesignerNetwork
-from python_agent.policies.episode import Episode
 from python_agent.policies.writing import Written, write_programs
 from python_agent.reward.judge import Judge
 from python_agent.reward.total import LevelReward
@@ -23,7 +22,7 @@ from python_agent.training.assessment import figures, known
 from python_agent.training.designer_results import DesignerResults
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner, means
-from python_agent.training.warm_start import draft_examples, imitate_epoch
+from python_agent.training.warm_start import Example, draft_examples, imitate_epoch
 
 DRAFTS_IN_A_ROUND = 256
 
@@ -88,9 +87,9 @@ class DesignerJob:
         self._at.assessments[stage] = self._results.assess(stage, self._at.episodes, self._network.begin)
         self._checkpoint(now=True)
 
-    def _collect_drafts(self) -> list[Episode]:
+    def _collect_drafts(self) -> list[Example]:
         job, at = self._job, self._at
-        examples: list[Episode] = []
+        examples: list[Example] = []
         for start in range(0, at.warm_levels, DRAFTS_IN_A_ROUND):
             count = min(DRAFTS_IN_A_ROUND, at.warm_levels - start)
             stored = at.difficulties[start : start + count]
@@ -106,10 +105,13 @@ class DesignerJob:
             self._checkpoint()
         return examples
 
-    def _imitate(self, examples: list[Episode]) -> None:
+    def _imitate(self, examples: list[Example]) -> None:
         job, at, warm_start = self._job, self._at, self._settings.warm_start
         while at.epochs < warm_start.epochs:
-            imitate_epoch(job, self._learner, examples, at.epochs, at.episodes)
+            rng = job.rng("sketches", at.epochs)
+            with job.stopwatch.phase("sketch", len(examples)):
+                episodes = [example.redrawn(rng) for example in examples]
+            imitate_epoch(job, self._learner, episodes, at.epochs, at.episodes)
             at.epochs += 1
             if job.is_time_for_a_snapshot(at.epochs - 1, at.epochs, warm_start.epochs):
                 self._results.snapshot(at.episodes + at.epochs, f"Warm start, epoch {at.epochs}")

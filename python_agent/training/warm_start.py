@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from python_agent.bridge.studio import Studio
+from python_agent.bridge.wire import Message
 from python_agent.config.schema import Settings
-from python_agent.levels.brief import Brief, Target
-from python_agent.levels.briefs import SEEDS, BriefSource, loosened
+from python_agent.levels.brief import CELL_PIXELS, Brief, Target
+from python_agent.levels.briefs import SEEDS, BriefSource, brief_met_by, loosened
 from python_agent.levels.sketch import sketch
 from python_agent.policies.episode import Episode
 from python_agent.policies.writing import NO_ACTION, context_of
@@ -21,6 +22,21 @@ from python_agent.training.learner import Learner
 WARM_UP_SHARE = 0.03
 
 
+@dataclass(frozen=True)
+class Example:
+    episode: Episode
+    brief: Brief
+    # The level, if the brief's picture is a sketch of it.
+    sketched: Message | None
+
+    def redrawn(self, rng: np.random.Generator) -> Episode:
+        """The episode with a new sketch: a designer that saw each one again would learn it by heart."""
+        if self.sketched is None:
+            return self.episode
+        target = Target(sketch(self.sketched, max(self.brief.size) * CELL_PIXELS, rng))
+        return replace(self.episode, context=context_of(replace(self.brief, target=target)))
+
+
 def draft_examples(
     studio: Studio,
     source: BriefSource,
@@ -29,7 +45,7 @@ def draft_examples(
     rng: np.random.Generator,
     stopwatch: Stopwatch,
     measured: Sequence[float] = (),
-) -> tuple[list[Episode], list[float]]:
+) -> tuple[list[Example], list[float]]:
     """Examples and their difficulties. Given those as `measured`, the same ones are made without playing."""
     with stopwatch.phase("draft", count):
         layouts = [source.layout(rng).to_message() for _ in range(count)]
@@ -43,33 +59,25 @@ def draft_examples(
     with stopwatch.phase("build", count):
         levels = [found["level"] for found in studio.inspect(programs)]
 
-    side, targets = settings.scoring.size, settings.targets
-    pictured = np.flatnonzero(rng.random(count) < targets.picture_share).tolist()
-    with stopwatch.phase("render", len(pictured)):
-        pictures = {
-            index: sketch(levels[index], side, rng)
-            for index in pictured
-            if rng.random() < targets.sketch_share
-        }
-        rendered = [index for index in pictured if index not in pictures]
-        pictures.update(
-            zip(rendered, studio.frames([programs[index] for index in rendered], side), strict=True)
-        )
+    pictured = rng.random(count) < settings.targets.picture_share
+    sketched = pictured & (rng.random(count) < settings.targets.sketch_share)
+    rendered = np.flatnonzero(pictured & ~sketched).tolist()
+    with stopwatch.phase("render", len(rendered)):
+        frames = studio.frames([programs[index] for index in rendered], settings.scoring.size)
+    targets = dict(zip(rendered, map(Target, frames), strict=True))
 
-    briefs = []
-    for index, (level, difficulty) in enumerate(zip(levels, measured, strict=True)):
-        met = Brief(
-            settings.environment.grid_size,
-            difficulty,
-            len(level["roads"][0]),
-            level["theme"],
-            len(level["roads"]),
+    briefs = [
+        loosened(
+            replace(brief_met_by(level), difficulty=difficulty, target=targets.get(index)),
+            pictured[index],
+            rng,
         )
-        briefs.append(
-            loosened(replace(met, target=Target(pictures[index])) if index in pictures else met, rng)
-        )
+        for index, (level, difficulty) in enumerate(zip(levels, measured, strict=True))
+    ]
     with stopwatch.phase("trace", count):
-        return _episodes(studio, briefs, [draft["actions"] for draft in drafts]), list(measured)
+        episodes = _episodes(studio, briefs, [draft["actions"] for draft in drafts])
+    to_sketch = [level if is_sketched else None for level, is_sketched in zip(levels, sketched, strict=True)]
+    return list(map(Example, episodes, briefs, to_sketch)), list(measured)
 
 
 def _episodes(studio: Studio, briefs: Sequence[Brief], actions: Sequence[Sequence[int]]) -> list[Episode]:
