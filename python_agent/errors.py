@@ -18,7 +18,27 @@ class SetupError(TowerforgeError):
 
 
 class EngineError(TowerforgeError):
-    """A Godot process died, hung or broke the protocol."""
+    """A Godot process died, hung or broke the protocol. A run records it under its `kind`."""
+
+    def __init__(self, message: str, kind: str = "engine_died") -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class LevelCrash(EngineError):
+    """Godot fails on each of these `programs`, every time."""
+
+    def __init__(self, message: str, programs: list[str]) -> None:
+        super().__init__(message, "level_set_aside")
+        self.programs = programs
+
+
+class RewardError(TowerforgeError):
+    """A level could not be given a reward. A run records it under its `kind`."""
+
+    def __init__(self, message: str, kind: str) -> None:
+        super().__init__(message)
+        self.kind = kind
 
 
 class Stopped(TowerforgeError):

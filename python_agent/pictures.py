@@ -9,6 +9,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from python_agent.errors import InputError
 
 MAX_PIXELS = 120_000_000
+# Under this key, an exported PNG holds its level's program.
+PROGRAM_KEY = "towerforge-level"
 ENDINGS = (".png", ".jpg", ".jpeg")
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
@@ -42,6 +44,12 @@ def read_picture(path: Path | str, size: tuple[int, int] | None = None) -> np.nd
     if size:
         picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3.0)
     return np.array(picture)
+
+
+def program_in(path: Path | str) -> str | None:
+    """The level program in a readable picture, if Towerforge exported it."""
+    with Image.open(path, formats=_FORMATS) as image:
+        return image.info.get(PROGRAM_KEY)
 
 
 def pictures_in(folder: Path | str) -> list[Path]:

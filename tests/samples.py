@@ -48,6 +48,7 @@ TINY_RUN = [
     "warm_start.epochs=2",
     "ppo.rollout_episodes=8",
     "evaluation.briefs=4",
+    "evaluation.validation_briefs=2",
     "evaluation.final_levels=1",
     "render.width=160",
     "render.height=120",

@@ -27,7 +27,8 @@ class Rows:
 		reply.with_array("state", "float32", [_count, TfObserver.SIZE], _states.to_byte_array())
 		reply.with_array("cursor", "int32", [_count], _cursors.to_byte_array())
 		reply.with_array("action_mask", "uint8", [_count, _masks.size() / _count], _masks)
-		return reply.with_array("hints", "uint8", [_count, 2, _hints.size() / _count / 2], _hints)
+		var planes: int = TfBuilder.HINT_PLANES
+		return reply.with_array("hints", "uint8", [_count, planes, _hints.size() / _count / planes], _hints)
 
 
 func _init(rules: TfRules) -> void:
@@ -43,6 +44,8 @@ func _vocabulary(_request: Dictionary) -> TfMessage:
 		"version": TfVocabulary.VERSION,
 		"words": TfBuilder.vocabulary.words,
 		"cell_words": TfVocabulary.CELL_WORDS,
+		"sections": TfBuilder.Section.keys(),
+		"parts": TfScaffold.PARTS,
 		"state_size": TfObserver.SIZE,
 		"state_limit": TfObserver.LIMIT,
 	}
@@ -88,7 +91,10 @@ func _write(request: Dictionary) -> TfMessage:
 		rows.add(builder, _observers[index])
 		var level: TfLevel = builder.level
 		var length: int = 0 if level.roads.is_empty() else level.roads[0].size()
-		results.append({"legal": legal, "counts": [length, level.slots.size(), level.waves.size()]})
+		var paved: int = 0
+		for road: PackedInt32Array in level.roads:
+			paved += road.size()
+		results.append({"legal": legal, "counts": [length, level.slots.size(), level.waves.size(), paved]})
 		if builder.section == TfBuilder.Section.FINISHED:
 			results[-1]["program"] = builder.text()
 	return rows.message({"results": results})

@@ -3,6 +3,7 @@ extends RefCounted
 ## One message of the bridge: two little-endian 32-bit lengths, a JSON object, then raw arrays.
 ##
 ## The object's [code]arrays[/code] lists each array's name, element type and shape, in order.
+## A reply ends with its lengths once more.
 
 const MAX_REQUEST_BYTES: int = 1 << 28
 
@@ -36,7 +37,8 @@ func send(peer: StreamPeer) -> Error:
 	var text: PackedByteArray = (
 		JSON.stringify(fields.merged({"arrays": _arrays}), "", false, true).to_utf8_buffer()
 	)
-	var packet: PackedByteArray = PackedInt32Array([text.size(), _bytes.size()]).to_byte_array()
-	packet.append_array(text)
+	var lengths: PackedByteArray = PackedInt32Array([text.size(), _bytes.size()]).to_byte_array()
+	var packet: PackedByteArray = lengths + text
 	packet.append_array(_bytes)
+	packet.append_array(lengths)
 	return peer.put_data(packet)

@@ -1,13 +1,12 @@
 """One Godot process that answers requests, and is started again when it dies or hangs."""
 
-import logging
 import os
 import secrets
 import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import IO
 
 from python_agent.bridge import wire
@@ -19,15 +18,21 @@ from python_agent.install.godot import find_godot
 from python_agent.install.project import imported_project
 
 ATTEMPTS = 3
-START_SECONDS = 60
+# Starting may take this long, however short the deadline for a request is.
+START_SECONDS = 20
 
-log = logging.getLogger(__name__)
+# It is told the kind and the words of each failure.
+OnFailure = Callable[[str, str], None]
 
 
 class Engine:
     """Starts at its first request. With a `screen` it can draw; without one it is headless."""
 
-    def __init__(self, configuration: Message, timeout: float, screen: Screen | None = None) -> None:
+    def __init__(
+        self, configuration: Message, timeout: float, on_failure: OnFailure, screen: Screen | None = None
+    ) -> None:
+        self._on_failure = on_failure
+        self._display: Mapping[str, str] = {}
         self.restarts = 0
         self.process: subprocess.Popen[bytes] | None = None
         self._configuration = configuration
@@ -49,15 +54,24 @@ class Engine:
                 raise
             except (EngineError, OSError) as error:
                 failure = f"Godot failed at '{request['op']}': {error}\n{self._new_output()[-1500:]}".strip()
+                kind = (
+                    "engine_hung"
+                    if isinstance(error, TimeoutError)
+                    else getattr(error, "kind", "engine_died")
+                )
                 self.close(grace=0)
+                if self._screen is not None and kind == "engine_hung":
+                    self._screen.distrust(self._display)
                 if attempt < ATTEMPTS:
                     self.restarts += 1
-                    log.warning("%s; starting it again", failure)
+                    self._on_failure(kind, f"starting Godot again. {failure}")
             except BaseException:
                 # After Ctrl-C a reply may still be on its way, and would answer the wrong request.
                 self.close(grace=0)
                 raise
-        raise EngineError(f"{failure}\nIt failed {ATTEMPTS} times; `towerforge doctor` checks the set-up.")
+        raise EngineError(
+            f"{failure}\nIt failed {ATTEMPTS} times; `towerforge doctor` checks the set-up.", kind
+        )
 
     def close(self, grace: float = 2) -> None:
         for handle in (self._connection, self._output):
@@ -72,14 +86,15 @@ class Engine:
         environment = {"TOWERFORGE_TOKEN": secrets.token_hex(16)}
         if self._screen is not None:
             mode = ["--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--resolution", "64x64"]
-            environment |= self._screen.environment()
+            self._display = self._screen.environment()
+            environment |= self._display
         command = [str(find_godot()), *mode, "--path", str(imported_project()), "-s", "res://bridge/serve.gd"]
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._output_read = 0
         with socket.create_server(("127.0.0.1", 0)) as listener:
             environment["TOWERFORGE_PORT"] = str(listener.getsockname()[1])
             self.process = start_child(command, self._output, environment)
-            deadline = time.monotonic() + START_SECONDS
+            deadline = time.monotonic() + max(START_SECONDS, self._timeout)
             self._connection = _accept(listener, self.process, deadline)
         self._connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         hello = wire.receive(self._connection, deadline)
@@ -88,7 +103,7 @@ class Engine:
         if hello.get("protocol") != wire.PROTOCOL:
             raise EngineError(f"the game speaks protocol {hello.get('protocol')}, not {wire.PROTOCOL}")
         try:
-            self._exchange({"op": "configure", **self._configuration}, START_SECONDS)
+            self._exchange({"op": "configure", **self._configuration}, max(START_SECONDS, self._timeout))
         except InputError:
             self.close()
             raise
@@ -101,9 +116,12 @@ class Engine:
         # GDScript carries on after an error, with a default value in place of the result.
         output = self._new_output()
         if "SCRIPT ERROR" in output or "failure" in reply:
-            raise EngineError(f"{reply.get('failure', 'a script error')}\n{output[:1500]}")
+            raise EngineError(f"{reply.get('failure', 'a script error')}\n{output[:1500]}", "script_error")
         if "problem" in reply:
             raise InputError(reply["problem"])
+        # A renderer that has lost its display or its memory goes on answering, with nothing drawn.
+        if "frames" in reply and any((frame == frame[0, 0]).all() for frame in reply["frames"]):
+            raise EngineError("it drew a blank frame", "blank_frame")
         return reply
 
     def _new_output(self) -> str:
@@ -122,4 +140,4 @@ def _accept(listener: socket.socket, process: subprocess.Popen[bytes], deadline:
             return listener.accept()[0]
         except TimeoutError:
             continue
-    raise EngineError("it did not connect")
+    raise EngineError("it did not connect", "engine_hung" if process.poll() is None else "engine_died")

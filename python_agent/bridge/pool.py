@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from python_agent.bridge.engine import Engine
 from python_agent.bridge.wire import Message
+from python_agent.errors import EngineError, LevelCrash
 
 
 class EnginePool:
@@ -29,11 +30,32 @@ class EnginePool:
                 engine.close()
             self._idle.put(engine)
 
+    def _ask_or_blame(self, request: Message) -> Message:
+        """Where a batch of programs keeps failing, find those that fail alone."""
+        try:
+            return self.ask(request)
+        except EngineError as error:
+            items = [item for item in request["items"] if "program" in item]
+            # An engine that cannot answer at all is no level's fault.
+            if not items or self._fails({"op": "vocabulary"}):
+                raise
+            guilty = [item for item in items if len(items) == 1 or self._fails({**request, "items": [item]})]
+            if not guilty:
+                return self.ask(request)
+            raise LevelCrash(str(error), [item["program"] for item in guilty]) from None
+
+    def _fails(self, request: Message) -> bool:
+        try:
+            self.ask(request)
+        except EngineError:
+            return True
+        return False
+
     def spread(self, request: Message, items: Sequence[Message], most: int) -> list[Message]:
         """Send `items`, at most `most` to a message, and return the replies in order."""
         share = max(1, min(most, math.ceil(len(items) / len(self.engines))))
         requests = [{**request, "items": items[at : at + share]} for at in range(0, len(items), share)]
-        return list(self._threads.map(self.ask, requests))
+        return list(self._threads.map(self._ask_or_blame, requests))
 
     def results(self, request: Message, items: Sequence[Message], most: int) -> list[Message]:
         """One result for each item."""

@@ -8,6 +8,7 @@ import struct
 import subprocess
 import tempfile
 import threading
+from collections.abc import Mapping
 
 from python_agent.bridge.children import start_child, stop_child
 from python_agent.errors import SetupError
@@ -35,6 +36,12 @@ class Screen:
             if not self._uses_own and (self._server is None or self._server.poll() is not None):
                 self._start()
             return self._environment
+
+    def distrust(self, environment: Mapping[str, str]) -> None:
+        """An engine hung on that display, which may itself be frozen, so the next one gets another."""
+        with self._lock:
+            if self._server is not None and environment is self._environment:
+                stop_child(self._server, grace=0)
 
     def close(self) -> None:
         with self._lock:

@@ -1,5 +1,6 @@
 """Everything that Godot does for Python, as batched calls on warm pools of engines."""
 
+import logging
 import os
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from python_agent.bridge.engine import Engine
+from python_agent.bridge.engine import Engine, OnFailure
 from python_agent.bridge.pool import EnginePool
 from python_agent.bridge.screen import Screen
 from python_agent.bridge.wire import Message
@@ -19,6 +20,8 @@ MAX_WORKERS = 16
 MAX_RULES_BYTES = 1 << 20
 RULE_SETTINGS = {"max_towers", "max_enemies", "enemy_spawn_rate", "tower_types"}
 ATLAS_PIXELS = 64 * 64 * 64
+
+log = logging.getLogger(__name__)
 
 
 class Studio:
@@ -36,11 +39,14 @@ class Studio:
         self._timeout = settings.engine.timeout
         self._screen = Screen(settings.render.use_headless_gpu)
         self._engines: list[Engine] = []
+        self.games_played = 0
+        self.on_failure: OnFailure = lambda _kind, words: log.warning("%s", words)
         workers = settings.engine.workers or min(usable_cores(), MAX_WORKERS)
         self.players = EnginePool([self.new_engine() for _ in range(workers)])
         render = settings.render
         painters = [
-            Engine(self._configuration, render.render_timeout, self._screen) for _ in range(render.pool_size)
+            Engine(self._configuration, render.render_timeout, self._failed, self._screen)
+            for _ in range(render.pool_size)
         ]
         self._engines += painters
         self.painters = EnginePool(painters, keep_warm=render.enable_context_pool)
@@ -60,8 +66,11 @@ class Studio:
 
     def new_engine(self) -> Engine:
         """A headless engine for a caller that keeps state in it. It closes with the studio."""
-        self._engines.append(Engine(self._configuration, self._timeout))
+        self._engines.append(Engine(self._configuration, self._timeout, self._failed))
         return self._engines[-1]
+
+    def _failed(self, kind: str, words: str) -> None:
+        self.on_failure(kind, words)
 
     @property
     def restarts(self) -> int:
@@ -101,6 +110,7 @@ class Studio:
         players = [player] if player else panel
         games = games or self.facts["full_games"] * len(players) // len(panel)
         items = [{"program": text, "seed": int(seed)} for text, seed in zip(programs, seeds, strict=True)]
+        self.games_played += games * len(items)
         # A message of long levels must not outlast the deadline that is meant for hung engines.
         most = max(1, 4000 // max(map(len, programs), default=1))
         return self.players.results({"op": "playtest", "games": games, "players": players}, items, most)
@@ -115,7 +125,7 @@ class Studio:
     ) -> list[Message]:
         """Play stored moves in a fresh process, at most `stride` ticks at a time."""
         items = [{"program": text, "moves": moves} for text, moves in zip(programs, replays, strict=True)]
-        fresh = EnginePool([Engine(self._configuration, self._timeout)])
+        fresh = EnginePool([Engine(self._configuration, self._timeout, self._failed)])
         try:
             return fresh.results({"op": "replay"} | ({"stride": stride} if stride else {}), items, 32)
         finally:

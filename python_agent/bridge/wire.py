@@ -1,4 +1,7 @@
-"""Messages: two little-endian 32-bit lengths, a JSON object, then the raw arrays that it lists."""
+"""Messages: two little-endian 32-bit lengths, a JSON object, then the raw arrays that it lists.
+
+A reply ends with its lengths once more, so that bytes lost or gained in its arrays cannot pass unseen.
+"""
 
 import json
 import math
@@ -27,10 +30,20 @@ def send(connection: socket.socket, message: Message, deadline: float) -> None:
 
 def receive(connection: socket.socket, deadline: float) -> Message:
     """The next message, with each array under its name. `deadline` is on the monotonic clock."""
-    text_length, array_length = LENGTHS.unpack(_read(connection, LENGTHS.size, deadline))
+    lengths = _read(connection, LENGTHS.size, deadline)
+    text_length, array_length = LENGTHS.unpack(lengths)
     if text_length + array_length > MAX_BYTES:
-        raise EngineError(f"a message of {text_length + array_length} bytes is over the limit of {MAX_BYTES}")
-    return decode(_read(connection, text_length, deadline), _read(connection, array_length, deadline))
+        size = text_length + array_length
+        raise EngineError(f"a message of {size} bytes is over the limit of {MAX_BYTES}", "bad_message")
+    try:
+        text, arrays, ending = (
+            _read(connection, count, deadline) for count in (text_length, array_length, LENGTHS.size)
+        )
+    except EngineError:
+        raise EngineError("the connection closed within a message", "bad_message") from None
+    if ending != lengths:
+        raise EngineError("a malformed message: it does not end where it should", "bad_message")
+    return decode(text, arrays)
 
 
 def decode(text: bytes | bytearray, arrays: bytes | bytearray) -> Message:
@@ -43,9 +56,9 @@ def decode(text: bytes | bytearray, arrays: bytes | bytearray) -> Message:
             message[name] = array.reshape(shape)
             offset += array.nbytes
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-        raise EngineError(f"a malformed message: {error!r}") from error
+        raise EngineError(f"a malformed message: {error!r}", "bad_message") from error
     if offset != len(arrays):
-        raise EngineError("a malformed message: its arrays do not match their list")
+        raise EngineError("a malformed message: its arrays do not match their list", "bad_message")
     return message
 
 

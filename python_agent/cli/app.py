@@ -4,11 +4,25 @@ import sys
 
 import typer
 
-from python_agent.cli import build_game, config, doctor, levels, play, score, train
+from python_agent.cli import (
+    build_game,
+    config,
+    doctor,
+    evaluate,
+    generate,
+    levels,
+    play,
+    score,
+    status,
+    train,
+)
 from python_agent.errors import Stopped, TowerforgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(generate.generate)
 app.command()(train.train)
+app.command()(status.status)
+app.command()(evaluate.evaluate)
 app.command()(levels.playtest)
 app.command()(levels.export)
 app.command()(score.score)

@@ -14,7 +14,8 @@ Levels = Annotated[list[Path], typer.Argument(metavar="LEVEL...", help="Level pr
 RulesConfig = Annotated[
     str | None, typer.Option("--config", help="The profile or settings file whose rules and sizes to use.")
 ]
-Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seeds the players' choices.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 
 
 def playtest(
@@ -28,24 +29,10 @@ def playtest(
     overrides: Overrides = None,
 ) -> None:
     """Have the panel play levels, and report their difficulty."""
-    from python_agent.bridge.studio import Studio
+    from python_agent import api
     from python_agent.config.loading import load_settings
-    from python_agent.levels.reading import confirmed_playtests, read_levels
 
-    name, settings = player.lower(), load_settings(config, overrides or ())
-    policy = _ready_policy(Path(player)) if name.endswith(".onnx") else None
-    with Studio(settings) as studio:
-        players = ["panel", *studio.facts["players"]]
-        if policy is None and name not in players:
-            raise InputError(f"--player {player}: choose from {', '.join(players)}, or give a FILE.onnx")
-        programs, inspections = read_levels(studio, levels)
-        reports = confirmed_playtests(
-            studio, programs, [seed] * len(programs), policy or (None if name == "panel" else name)
-        )
-    results = [
-        {"level": str(path), **report, "dead_lines": found["dead_lines"]}
-        for path, report, found in zip(levels, reports, inspections, strict=True)
-    ]
+    results = api.playtest(levels, player=player, seed=seed, settings=load_settings(config, overrides or ()))
     print(json.dumps(results) if as_json else "\n\n".join(map(_described, results)))
 
 
@@ -55,19 +42,17 @@ def export(
     to: Annotated[
         str, typer.Option(metavar="FORMATS", help="Any of glb, png, gif, tscn and json, with commas.")
     ] = "glb",
-    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
+    force: Force = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
 ) -> None:
     """Write levels for other tools, each under its own base name."""
     from python_agent.bridge.studio import Studio
     from python_agent.config.loading import load_settings
-    from python_agent.levels.export import FORMATS, Played, export_level
+    from python_agent.levels.export import Played, chosen_formats, export_level
     from python_agent.levels.reading import confirmed_playtests, read_levels
 
-    formats = list(dict.fromkeys(to.lower().replace(",", " ").split()))
-    if not formats or set(formats) - set(FORMATS):
-        raise InputError(f"--to {to}: choose from {', '.join(FORMATS)}, with commas between them")
+    formats = chosen_formats(to)
     if shared := [stem for stem, count in Counter(path.stem for path in levels).items() if count > 1]:
         raise InputError(
             f"several levels are named {shared[0]}, and would overwrite each other; export them apart"
@@ -87,16 +72,6 @@ def export(
             except OSError as error:
                 raise InputError(f"{out}: {error.strerror}; choose another --out folder") from None
             print(*written, sep="\n")
-
-
-def _ready_policy(path: Path) -> Path:
-    """Engines load the ONNX extension as they start, so it is built before any does."""
-    from python_agent.install.game import ready_project
-
-    if not path.is_file():
-        raise InputError(f"--player {path}: there is no such file; exports/defender.onnx is the shipped one")
-    ready_project()
-    return path
 
 
 def _described(result: dict[str, Any]) -> str:

@@ -1,17 +1,10 @@
 """`towerforge score`: how closely one picture resembles another."""
 
 import json
-import math
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-
-from python_agent.errors import InputError, SetupError
-
-# Scoring holds a few hundred bytes for each pixel.
-MAX_SCORED_PIXELS = 4096 * 4096
 
 
 def score(
@@ -27,31 +20,12 @@ def score(
     ] = None,
 ) -> None:
     """Compare a picture with a target by SSIM and perceptual distance."""
-    from python_agent.pictures import read_picture
+    from python_agent import api
 
-    wanted = read_picture(target)
-    height, width, _ = wanted.shape
-    if width * height > MAX_SCORED_PIXELS:
-        shrink = math.sqrt(MAX_SCORED_PIXELS / (width * height))
-        width, height = max(1, int(width * shrink)), max(1, int(height * shrink))
-        print(f"{target} is too large to score whole; scoring at {width}x{height}", file=sys.stderr)
-        wanted = read_picture(target, (width, height))
-    drawn = read_picture(picture, (width, height))
-
-    from reward_gpu import Scorer, ScoringError, WeightsError
-
-    try:
-        scorer = Scorer(network=network, weights=weights, cache_size=0)
-        scores = scorer.score(drawn[None], wanted[None])
-    except ScoringError as error:
-        raise InputError(str(error)) from None
-    except WeightsError as error:
-        raise SetupError(str(error)) from None
-
-    ssim, distance = float(scores.ssim[0]), float(scores.perceptual_distance[0])
+    found = api.score(picture, target, network=network, weights=weights)
     if as_json:
-        result = {"ssim": ssim, "perceptual_distance": distance, "perceptual": scorer.perceptual}
-        print(json.dumps(result | {"size": [width, height]}))
+        print(json.dumps(found))
     else:
+        ssim, distance = found["ssim"], found["perceptual_distance"]
         print(f"SSIM                 {ssim:.4f}  (1 is identical)")
-        print(f"Perceptual distance  {distance:.4f}  (0 is identical; {scorer.perceptual})")
+        print(f"Perceptual distance  {distance:.4f}  (0 is identical; {found['perceptual']})")

@@ -28,9 +28,6 @@ def train(
         config = str(run / "config.toml")
     settings = load_settings(config, overrides or (), check_paths=True)
 
-    from python_agent.training.defender_job import DefenderJob
-    from python_agent.training.designer_job import DesignerJob
-    from python_agent.training.job import open_job
+    from python_agent import api
 
-    with open_job(settings, run, agent) as job:
-        (DesignerJob(job) if agent == "designer" else DefenderJob(job)).run()
+    api.train(settings, run, agent=agent)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(ge=0)]
+Tolerance = Annotated[float, Field(ge=0.01, le=1)]
 Side = Annotated[int, Field(ge=7, le=20)]
 PartWeight = Literal["gameplay_weight", "visual_quality_weight", "code_quality_weight", "performance_weight"]
 
@@ -37,7 +38,9 @@ class Training(Section):
     )
     gradient_clipping: float = Field(default=1.0, gt=0, description="Largest gradient norm.")
     checkpoint_frequency: int = Field(default=1000, ge=1, description="Episodes between checkpoints.")
-    auto_resume: bool = Field(default=True, description="Resume an unfinished run folder; false refuses it.")
+    auto_resume: bool = Field(
+        default=True, description="Resume `--run`, or else the latest stopped run with the same settings."
+    )
     checkpoint_dir: str = Field(
         default="checkpoints", min_length=1, description="Where checkpoints go, relative to the run folder."
     )
@@ -114,6 +117,36 @@ class Environment(Section):
     )
 
 
+class Curriculum(Section):
+    enabled: bool = Field(
+        default=False,
+        description="Train on many sizes, up to three roads, resource counts and kept parts.",
+    )
+    first_side: Side = Field(default=12, description="The longest side of a map as PPO begins.")
+    last_side: Side = Field(default=20, description="The longest side of a map in the end.")
+    growth: float = Field(
+        default=0.5, gt=0, le=1, description="The share of PPO over which briefs get harder."
+    )
+    tolerance: tuple[Tolerance, Tolerance] = Field(
+        default=(0.15, 0.08),
+        description="The difficulty error that halves its reward: first, and in the end.",
+    )
+    scaffold_share: Share = Field(default=0.15, description="The share of briefs that keep parts of a level.")
+
+    @model_validator(mode="after")
+    def _sides_grow(self) -> Self:
+        if self.first_side > self.last_side:
+            raise ValueError(f"first_side ({self.first_side}) is above last_side ({self.last_side})")
+        return self
+
+
+class Revision(Section):
+    episodes: int = Field(
+        default=0, ge=0, description="Misses on which a reviser is trained after PPO; with 0 there is none."
+    )
+    learning_rate: float = Field(default=3e-3, gt=0, le=1, description="Its first step size.")
+
+
 class Targets(Section):
     folder: str | None = Field(
         default=None, description="PNG and JPEG pictures to use instead of rendered levels."
@@ -178,9 +211,14 @@ class Reward(Section):
     road_overlap_weight: Weight = Field(
         default=1.0, description="Overlap with the picture's road, where known."
     )
-    triangle_budget: int = Field(default=125, ge=1, description="Triangles for each cell of the map.")
-    draw_call_budget: int = Field(default=40, ge=1, description="Draw calls for a level.")
+    triangle_budget: int = Field(default=145, ge=1, description="Triangles for each cell of the map.")
+    draw_call_budget: int = Field(
+        default=50, ge=1, description="Draw calls for each 100 cells, or a smaller map."
+    )
     partial_credit: Weight = Field(default=0.1, description="Credit for progress while a program is written.")
+    road_credit: Weight = Field(
+        default=0.3, description="Taken as the road is written, where it leaves the brief or its picture."
+    )
     enable_diversity_bonus: bool = Field(default=True, description="Pay for roads unlike recent ones.")
     diversity_weight: Weight = Field(default=0.1, description="The most that the diversity bonus pays.")
     diversity_threshold: Share = Field(
@@ -189,6 +227,9 @@ class Reward(Section):
     penalty_for_repetition: float = Field(default=-0.2, le=0, description="Added for a repeated level.")
     normalize: bool = Field(
         default=True, description="Scale rewards by the running mean and spread of returns."
+    )
+    own_terms: tuple[str, ...] = Field(
+        default=(), description="Your own terms, each `FILE.py:FUNCTION`; their values are added."
     )
     schedule: dict[PartWeight, tuple[tuple[Share, Weight], ...]] = Field(
         default_factory=dict,
@@ -210,6 +251,9 @@ class Reward(Section):
 
 class Evaluation(Section):
     briefs: int = Field(default=200, ge=2, le=200, description="Held-out briefs, or levels, that are tried.")
+    validation_briefs: int = Field(
+        default=64, ge=2, le=1000, description="Unseen briefs that are tried at each of PPO's snapshots."
+    )
     final_levels: int = Field(default=8, ge=1, le=200, description="Levels that the run leaves in `levels/`.")
 
 
@@ -217,8 +261,26 @@ class Logging(Section):
     log_dir: str = Field(
         default="runs", min_length=1, description="Where new run folders go without `--run`."
     )
+    wandb_project: str | None = Field(default=None, description="Also log to this Weights & Biases project.")
     snapshots: int = Field(
         default=8, ge=1, le=100, description="Result grids drawn, or defender validations, in each stage."
+    )
+
+
+class Alerts(Section):
+    webhook: str | None = Field(
+        default=None,
+        pattern="^https?://[^/]",
+        description="An address that is sent each alert, as a JSON POST.",
+    )
+    stall_rounds: int = Field(
+        default=20, ge=1, description="A stall: this many PPO rounds earn no more than as many before them."
+    )
+    collapse_share: Share = Field(
+        default=0.25, description="Collapse: a smaller share than this of a round's free roads is distinct."
+    )
+    restarts: int = Field(
+        default=5, ge=1, le=10000, description="So many engine restarts in ten minutes are an alert."
     )
 
 
@@ -230,6 +292,8 @@ class Settings(Section):
     model: Model = Model()
     defender: Defender = Defender()
     environment: Environment = Environment()
+    curriculum: Curriculum = Curriculum()
+    revision: Revision = Revision()
     targets: Targets = Targets()
     engine: Engine = Engine()
     render: Render = Render()
@@ -237,3 +301,4 @@ class Settings(Section):
     reward: Reward = Reward()
     evaluation: Evaluation = Evaluation()
     logging: Logging = Logging()
+    alerts: Alerts = Alerts()

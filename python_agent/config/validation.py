@@ -23,6 +23,7 @@ _PLAINER = {
     "int_from_float": "should be a whole number",
     "float_parsing": "should be a number",
     "bool_parsing": "should be true or false",
+    "string_pattern_mismatch": "should begin with http:// or https://",
     "string_type": "should be text",
 }
 
@@ -93,6 +94,11 @@ def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[K
             (("environment", "rules"), settings.environment.rules, os.path.isfile, "file"),
             (("scoring", "weights"), settings.scoring.weights, os.path.isfile, "file"),
             (("targets", "folder"), settings.targets.folder, os.path.isdir, "folder"),
+            (("training", "start_from"), settings.training.start_from, os.path.isfile, "file"),
+            *(
+                (("reward", "own_terms"), term.rpartition(":")[0] or term, os.path.isfile, "file")
+                for term in settings.reward.own_terms
+            ),
         ):
             if path is not None and not exists(path):
                 yield key, f"there is no {what} {path}"

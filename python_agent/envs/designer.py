@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from python_agent.bridge.studio import Studio
-from python_agent.config.schema import Settings
+from python_agent.config.schema import Curriculum, Settings
 from python_agent.envs.single import SingleEnv
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import CELL_PIXELS, Brief
@@ -29,7 +29,8 @@ class DesignerVectorEnv(VectorEnv):
 
     def __init__(self, num_envs: int = 8, settings: Settings | None = None) -> None:
         self.num_envs = num_envs
-        self._settings = settings = settings or Settings()
+        # Its spaces have one size, so it follows no curriculum.
+        self._settings = settings = (settings or Settings()).model_copy(update={"curriculum": Curriculum()})
         self._studio = Studio(settings)
         self._source = BriefSource(self._studio, settings)
         self._judge = Judge(self._studio, settings)
@@ -48,7 +49,7 @@ class DesignerVectorEnv(VectorEnv):
         self.single_observation_space = spaces.Dict(
             state=spaces.Box(-limit, limit, (vocabulary["state_size"],), np.float32),
             cursor=spaces.Discrete(width * height),
-            hints=spaces.Box(0, 13, (2, width * height), np.uint8),
+            hints=spaces.Box(0, 13, (3, width * height), np.uint8),
             action_mask=spaces.MultiBinary(actions),
             picture=spaces.Box(0, 255, (height * CELL_PIXELS, width * CELL_PIXELS, 3), np.uint8),
             has_picture=spaces.Discrete(2),
@@ -61,7 +62,7 @@ class DesignerVectorEnv(VectorEnv):
     ) -> tuple[Arrays, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None:
-            self._reward = LevelReward(self._settings.reward)
+            self._reward.load_state_dict([])
         self._ended[:] = True
         return self._observed(self._workshop.advance(self._new_briefs()).observations), {}
 
@@ -131,7 +132,7 @@ class DesignerEnv(SingleEnv):
     Observations:
         state        float32 [49], -8 to 8: the section being written, the brief, the program so far
         cursor       the cell at the end of the newest road
-        hints        uint8 [2, cells], 0 to 13: two figures about the actions that touch each cell
+        hints        uint8 [3, cells], 0 to 13: three figures about the actions that touch each cell
         action_mask  1 for each legal action; `action_masks()` gives the same as booleans
         picture      uint8 [4 * height, 4 * width, 3]: the brief's picture, or black
         has_picture  0 or 1

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from python_agent.bridge.wire import Message
+from python_agent.levels.kept import Kept
 
 Cells = frozenset[tuple[int, int]]
 
@@ -20,7 +21,7 @@ CELL_PIXELS = 4
 class Target:
     """A picture to resemble. Of one that Godot drew, the road and the program are known too."""
 
-    pixels: np.ndarray  # uint8 [side, side, 3]
+    pixels: np.ndarray  # uint8 [height, width, 3]
     road: Cells | None = None
     statements: Sequence[Sequence[Any]] | None = None
 
@@ -35,10 +36,17 @@ class Brief:
     theme: str | None = None
     roads: int = 1
     target: Target | None = None
+    resources: int | None = None
+    kept: Kept | None = None
 
     def to_message(self) -> Message:
-        fields = ("size", "difficulty", "road_length", "theme", "roads")
-        return {name: getattr(self, name) for name in fields if getattr(self, name) is not None}
+        fields = ("size", "difficulty", "road_length", "theme", "roads", "resources")
+        message = {name: getattr(self, name) for name in fields if getattr(self, name) is not None}
+        return message if self.kept is None else message | {"keep": self.kept.to_message()}
+
+    @property
+    def pictured_road(self) -> Cells | None:
+        return None if self.target is None else self.target.road
 
     @cached_property
     def picture(self) -> np.ndarray:

@@ -1,9 +1,8 @@
-"""Where briefs come from: drawn at random for training, or the committed held-out set."""
+"""Briefs drawn at random, for training and for validation."""
 
-import json
-import math
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from pathlib import Path
 
 import numpy as np
@@ -12,97 +11,89 @@ from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
 from python_agent.config.schema import Settings
 from python_agent.levels.brief import Brief, Target, road_cells
+from python_agent.levels.curriculum import Curriculum, random_scaffold
 from python_agent.levels.sketch import sketch
 from python_agent.pictures import pictures_in, read_picture
 
-HELD_OUT_VERSION = 1
-HELD_OUT = Path(__file__).with_name(f"held_out_{HELD_OUT_VERSION}.jsonl")
 # The held-out pictures were drafted from negative seeds, which training never draws.
 SEEDS = 2**31
-# Road length, as a share of the map's cells. A road that never touches itself fills about half at most.
-LEAST_ROAD_SHARE, MOST_ROAD_SHARE = 0.16, 0.44
-BRANCHED_SHARE = 0.2
 # Training asks a little beyond the range that briefs use, so that its ends are not the edge of the data.
 DIFFICULTIES = (0.07, 0.83)
-# Each rendered target serves this many briefs, which spares drafts, renders and target features.
-USES_OF_A_TARGET = 2
+# Each layout or target serves this many briefs, which spares drafts, renders and target features.
+USES = 2
+
+
+class Kind(Enum):
+    """What a brief has beside its figures."""
+
+    PLAIN = auto()
+    RENDER = auto()
+    SKETCH = auto()
+    SCAFFOLD = auto()
 
 
 class BriefSource:
     def __init__(self, studio: Studio, settings: Settings) -> None:
+        self.curriculum = Curriculum(settings)
         self._studio = studio
-        self._size = settings.environment.grid_size
         self._side = settings.scoring.size
         self._targets = settings.targets
+        self._run = -(-settings.training.batch_size // USES)
         folder = settings.targets.folder
         paths = [] if folder is None else pictures_in(Path(folder))
         self.own_targets = [Target(read_picture(path, (self._side, self._side))) for path in paths]
 
-    def layout(self, rng: np.random.Generator, least_share: float = LEAST_ROAD_SHARE) -> Brief:
-        """A brief for roads alone."""
-        roads = 1 + int(rng.random() < BRANCHED_SHARE)
-        least, most = (
-            round(share * self._size[0] * self._size[1]) for share in (least_share, MOST_ROAD_SHARE)
-        )
-        # A branch needs ground that the first road has left free.
-        most = most if roads == 1 else most * 3 // 4
-        return Brief(self._size, road_length=int(rng.integers(least, most + 1)), roads=roads)
+    def kinds(self, count: int, rng: np.random.Generator) -> list[Kind]:
+        kinds = []
+        for scaffold, picture, sketched in rng.random((count, 3)):
+            pictured = Kind.SKETCH if sketched < self._targets.sketch_share else Kind.RENDER
+            free = pictured if picture < self._targets.picture_share else Kind.PLAIN
+            kinds.append(Kind.SCAFFOLD if scaffold < self.curriculum.scaffold_share else free)
+        return kinds
 
-    def draw(self, count: int, rng: np.random.Generator) -> list[Brief]:
-        pictured = self._pictured(int(rng.binomial(count, self._targets.picture_share)), rng)
-        themes = self._studio.facts["themes"]
-        plain = [
-            replace(self.layout(rng), theme=str(rng.choice(themes))) for _ in range(count - len(pictured))
-        ]
-        briefs = [replace(brief, difficulty=rng.uniform(*DIFFICULTIES)) for brief in pictured + plain]
-        return [loosened(briefs[index], index < len(pictured), rng) for index in rng.permutation(count)]
+    def drafts(self, layouts: Sequence[Brief], rng: np.random.Generator) -> list[Message]:
+        seeds = rng.integers(SEEDS, size=len(layouts)).tolist()
+        return self._studio.draft([layout.to_message() for layout in layouts], seeds)
 
-    def held_out(self, count: int) -> list[Brief]:
-        rows = [json.loads(line) for line in HELD_OUT.read_text().splitlines()[:count]]
-        targets = iter(self._rendered([row["picture"] for row in rows if "picture" in row]))
-        return [
-            Brief(
-                (row["size"][0], row["size"][1]),
-                row["difficulty"],
-                row["road_length"],
-                row["theme"],
-                row["roads"],
-                next(targets).target if "picture" in row else None,
-            )
-            for row in rows
-        ]
-
-    def _pictured(self, count: int, rng: np.random.Generator) -> list[Brief]:
-        # Even among a user's own pictures, whose roads are unknown, sketches keep following a line rewarded.
-        sketches = int(rng.binomial(count, self._targets.sketch_share))
-        levels = [found["level"] for found in self._studio.inspect(self._drafted(sketches, rng))]
+    def draw(self, count: int, rng: np.random.Generator, progress: float = 1.0) -> list[Brief]:
+        layouts = self.curriculum.layouts(-(-count // USES), rng, progress, self._run)
+        patterns = self._completed(layouts, self.kinds(len(layouts), rng), rng)
         briefs = [
-            replace(brief_met_by(level), target=Target(sketch(level, self._side, rng), road_cells(level)))
-            for level in levels
+            replace(brief, difficulty=rng.uniform(*DIFFICULTIES)) for brief in patterns for _ in range(USES)
         ]
-        if self.own_targets:
-            chosen = rng.integers(len(self.own_targets), size=count - sketches)
-            return briefs + [Brief(self._size, target=self.own_targets[index]) for index in chosen]
-        rendered = self._rendered(self._drafted(math.ceil((count - sketches) / USES_OF_A_TARGET), rng))
-        return (briefs + rendered * USES_OF_A_TARGET)[:count]
+        return [loosened(brief, brief.target is not None, rng) for brief in briefs[:count]]
 
-    def _drafted(self, count: int, rng: np.random.Generator) -> list[str]:
-        layouts = [self.layout(rng).to_message() for _ in range(count)]
-        return [
-            draft["program"]
-            for draft in self._studio.draft(layouts, rng.integers(SEEDS, size=count).tolist())
+    def _completed(
+        self, layouts: Sequence[Brief], kinds: Sequence[Kind], rng: np.random.Generator
+    ) -> list[Brief]:
+        themes = self._studio.facts["themes"]
+        briefs = [replace(layout, theme=str(rng.choice(themes))) for layout in layouts]
+        drafted = []
+        for index, kind in enumerate(kinds):
+            # Even among a user's own pictures, whose roads are unknown, sketches keep a line worth following.
+            if kind is Kind.RENDER and self.own_targets:
+                briefs[index] = Brief(
+                    layouts[index].size, target=self.own_targets[rng.integers(len(self.own_targets))]
+                )
+            elif kind is not Kind.PLAIN:
+                drafted.append(index)
+        programs = [draft["program"] for draft in self.drafts([layouts[index] for index in drafted], rng)]
+        to_render = [
+            text for index, text in zip(drafted, programs, strict=True) if kinds[index] is Kind.RENDER
         ]
-
-    def _rendered(self, programs: Sequence[str]) -> list[Brief]:
-        """For each program, the brief that asks for a level like its picture."""
-        frames = self._studio.frames(programs, self._side)
-        return [
-            replace(
-                brief_met_by(found["level"]),
-                target=Target(frame, road_cells(found["level"]), found["statements"]),
-            )
-            for found, frame in zip(self._studio.inspect(programs), frames, strict=True)
-        ]
+        frames = iter(self._studio.frames(to_render, self._side))
+        for index, program, found in zip(drafted, programs, self._studio.inspect(programs), strict=True):
+            level = found["level"]
+            met = brief_met_by(level)
+            if kinds[index] is Kind.SCAFFOLD:
+                briefs[index] = replace(met, kept=random_scaffold(program, level, rng))
+            elif kinds[index] is Kind.SKETCH:
+                briefs[index] = replace(met, target=Target(sketch(level, rng), road_cells(level)))
+            else:
+                briefs[index] = replace(
+                    met, target=Target(next(frames), road_cells(level), found["statements"])
+                )
+        return briefs
 
 
 def brief_met_by(level: Message) -> Brief:

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
 from python_agent.config.schema import Render
+from python_agent.errors import InputError
 from python_agent.files import write_atomically
 from python_agent.levels.film import film
+from python_agent.pictures import PROGRAM_KEY
 
 PLAYTEST_FIELDS = ("difficulty", "winnable", "real_game", "per_wave", "by_player", "replay", "rules", "panel")
 
@@ -41,7 +44,9 @@ def _glb(studio: Studio, played: Played, _render: Render) -> bytes:
 def _png(studio: Studio, played: Played, render: Render) -> bytes:
     pixels = studio.portrait(played.program, render.width, render.height, played.level["playtest"]["replay"])
     buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, "PNG")
+    notes = PngInfo()
+    notes.add_itxt(PROGRAM_KEY, played.program)
+    Image.fromarray(pixels).save(buffer, "PNG", pnginfo=notes)
     return buffer.getvalue()
 
 
@@ -60,6 +65,15 @@ FORMATS: dict[str, Callable[[Studio, Played, Render], bytes]] = {
     "tscn": _tscn,
     "json": _json,
 }
+
+
+def chosen_formats(formats: str | Iterable[str], also: Iterable[str] = ()) -> list[str]:
+    """The endings in a list, or in text with commas. Those in `also` are allowed, and left out."""
+    text = formats if isinstance(formats, str) else ",".join(formats)
+    endings = list(dict.fromkeys(text.lower().replace(",", " ").split()))
+    if not endings or set(endings) - {*FORMATS, *also}:
+        raise InputError(f"--to {text}: choose from {', '.join(FORMATS)}, with commas between them")
+    return [ending for ending in endings if ending not in also]
 
 
 def export_level(

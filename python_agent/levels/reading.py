@@ -7,6 +7,8 @@ from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
 from python_agent.errors import InputError
 from python_agent.files import read_text
+from python_agent.levels.brief import Brief
+from python_agent.levels.verdict import Judged
 
 MAX_LEVEL_BYTES = 1 << 20
 
@@ -26,6 +28,14 @@ def read_levels(studio: Studio, paths: Sequence[Path]) -> tuple[list[str], list[
     if problems:
         raise InputError("\n".join(problems))
     return programs, inspections
+
+
+def played_levels(
+    studio: Studio, briefs: Sequence[Brief], programs: Sequence[str], seeds: Sequence[int]
+) -> list[Judged]:
+    """The programs before the full panel, with their replays confirmed."""
+    measured = studio.inspect(programs), confirmed_playtests(studio, programs, seeds)
+    return [Judged(*parts) for parts in zip(briefs, programs, *measured, strict=True)]
 
 
 def confirmed_playtests(

@@ -46,9 +46,8 @@ def _survey_panel(studio: Studio, name: str, programs: list[str]) -> None:
     print(
         "  share in each fifth of the difficulty range:", _row(np.histogram(first, 5, (0, 1))[0] / len(first))
     )
-    print(
-        f"  other seeds differ by {gaps.mean():.3f}; from 0.1 to 0.8, {gaps[abs(first - 0.45) <= 0.35].mean():.3f}"
-    )
+    asked_for = abs(first - 0.45) <= 0.35
+    print(f"  other seeds differ by {gaps.mean():.3f}; from 0.1 to 0.8, {gaps[asked_for].mean():.3f}")
 
 
 def _expert_losses(studio: Studio, programs: list[str], wave: str) -> float:

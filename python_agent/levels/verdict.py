@@ -1,6 +1,7 @@
 """Whether a played level is usable: winnable, a real game, on brief and distinct."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,8 +52,8 @@ class Judged:
 
     @property
     def road_overlap(self) -> float | None:
-        target = self.brief.target
-        return None if target is None or target.road is None else overlap(self.road, target.road)
+        pictured = self.brief.pictured_road
+        return None if pictured is None else overlap(self.road, pictured)
 
     @cached_property
     def misses(self) -> list[str]:
@@ -63,30 +64,80 @@ class Judged:
             "size": tuple(self.level["size"]) == self.brief.size,
             "theme": self.brief.theme in (None, self.level["theme"]),
             "roads": len(self.level["roads"]) == self.brief.roads,
+            "resources": self.brief.resources is None or len(self.level["resources"]) == self.brief.resources,
+            "kept": self.brief.kept is None or self.brief.kept.holds_in(self.level),
             "picture": self.road_overlap is None or self.road_overlap >= MIN_PICTURE_OVERLAP,
         }
         return [name for name, held in holds.items() if not held]
 
     @property
+    def flaws(self) -> list[str]:
+        """The misses, after `winnable` and `real_game` if it is not."""
+        return [name for name in ("winnable", "real_game") if not self.playtest[name]] + self.misses
+
+    @property
     def is_sound(self) -> bool:
         """Usable, if it is also distinct."""
-        return self.playtest["winnable"] and self.playtest["real_game"] and not self.misses
+        return not self.flaws
+
+    @property
+    def distance(self) -> float:
+        """Orders the tries for one brief: a winnable level first, then by what is missed and how far."""
+        errors = self.difficulty_error / DIFFICULTY_TOLERANCE + self.length_error
+        return 1000 * (not self.playtest["winnable"]) + 2 * len(self.flaws) + errors
 
 
-def is_distinct(level: Judged, accepted: Sequence[Judged]) -> bool:
-    return all(_likeness(level, other) < MAX_SHARED_OVERLAP for other in accepted)
+class Accepted:
+    """A set of levels that are distinct from each other. It keeps only their cells, as bit masks."""
+
+    def __init__(self) -> None:
+        # By what fixed their roads, if anything: the roads, and the slots that were free.
+        self._roads: dict[Hashable, list[int]] = defaultdict(list)
+        self._slots: dict[Hashable, list[int]] = defaultdict(list)
+        self._programs: set[str] = set()
+
+    def is_distinct(self, brief: Brief, level: Message, program: str) -> bool:
+        fixed_by, road, slots = _outline(brief, level)
+        for other, roads in self._roads.items():
+            if fixed_by is None or other is not fixed_by:
+                if not _differs(road, roads):
+                    return False
+            elif not (_differs(slots, self._slots[other]) if slots else program not in self._programs):
+                return False
+        return True
+
+    def admit(self, judged: Judged) -> bool:
+        """Add the level if it is distinct from all before it."""
+        if not self.is_distinct(judged.brief, judged.level, judged.program):
+            return False
+        fixed_by, road, slots = _outline(judged.brief, judged.level)
+        self._roads[fixed_by].append(road)
+        self._slots[fixed_by].append(slots)
+        if not slots:
+            self._programs.add(judged.program)
+        return True
 
 
-def _likeness(first: Judged, second: Judged) -> float:
-    if first.brief is second.brief and first.brief.target is not None:
-        return overlap(cells_of(first.level["slots"]), cells_of(second.level["slots"]))
-    return overlap(first.road, second.road)
+def _outline(brief: Brief, level: Message) -> tuple[Hashable, int, int]:
+    kept, slots = brief.kept, cells_of(level["slots"])
+    if kept is not None:
+        slots = frozenset() if "slots" in kept.parts else slots - kept.cells
+    fixed_by = kept if kept is not None and kept.fixes_roads else brief.target
+    return fixed_by, _mask(road_cells(level)), _mask(slots)
+
+
+def _differs(mask: int, others: Sequence[int]) -> bool:
+    return all(
+        (mask & other).bit_count() / (mask | other).bit_count() < MAX_SHARED_OVERLAP for other in others
+    )
+
+
+def _mask(cells: Cells) -> int:
+    # Cells are numbered by diagonals, so that a small map has a short mask.
+    return sum(1 << (x + y) * (x + y + 1) // 2 + y for x, y in cells)
 
 
 def usable(levels: Sequence[Judged]) -> list[Judged]:
     """The sound levels that are distinct from those accepted before them."""
-    accepted: list[Judged] = []
-    for level in levels:
-        if level.is_sound and is_distinct(level, accepted):
-            accepted.append(level)
-    return accepted
+    accepted = Accepted()
+    return [level for level in levels if level.is_sound and accepted.admit(level)]

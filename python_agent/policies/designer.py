@@ -18,7 +18,7 @@ from python_agent.policies.transformer import ILLEGAL, Transformer, perceptron
 from python_agent.policies.writing import Arrays, Step
 
 HEADINGS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
-HINT_FEATURES = 6
+HINT_FEATURES = 9
 
 
 class PictureReader(nn.Module):
@@ -135,9 +135,9 @@ class DesignerNetwork(nn.Module):
 
     def _decide(self, cells: Tensor, seen: Mapping[str, Tensor], hidden: Tensor) -> tuple[Tensor, Tensor]:
         _, rows, columns, cell_width = cells.shape
-        queries = self.cell_head(hidden).unflatten(-1, (self.cell_words + 2, -1))  # [B, T, K, C + 6]
+        queries = self.cell_head(hidden).unflatten(-1, (self.cell_words + 2, -1))  # [B, T, K, C + 9]
         hints = seen["hints"].float()
-        hints = torch.cat([hints / 4, (hints + 1).log(), hints.clamp(max=1)], dim=2)  # [B, T, 6, N]
+        hints = torch.cat([hints / 4, (hints + 1).log(), hints.clamp(max=1)], dim=2)  # [B, T, 9, N]
         scores = torch.einsum("btkc,bnc->btkn", queries[..., :cell_width] / 3, cells.flatten(1, 2))
         scores = scores + queries[..., cell_width:] @ hints  # [B, T, K, N]
 

@@ -1,5 +1,6 @@
 """What a policy saw and did in one episode."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +15,15 @@ class Episode:
     log_probs: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     values: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     rewards: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
+
+
+def stacked(arrays: Sequence[np.ndarray]) -> np.ndarray:
+    """The arrays stacked, with zeros after each wherever another is larger."""
+    shape = np.max([array.shape for array in arrays], axis=0)
+    stack = np.zeros((len(arrays), *shape), arrays[0].dtype)
+    for index, array in enumerate(arrays):
+        stack[slice(index, index + 1), *map(slice, array.shape)] = array
+    return stack
 
 
 def sample_actions(probabilities: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

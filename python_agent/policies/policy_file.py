@@ -5,11 +5,16 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
+from python_agent.envs.workshop import Workshop
 from python_agent.errors import InputError
+from python_agent.policies import revising
 from python_agent.policies.writing import Arrays, Step
 
 FORMAT = 1
+# The name of the reviser's file, which lies beside its designer's.
+REVISER = "reviser.onnx"
 
 
 def policy_metadata(agent: str, inputs_version: int, facts: Message) -> dict[str, str]:
@@ -42,6 +47,7 @@ class OnnxDesigner:
 
     def __init__(self, path: Path, expected: dict[str, str]) -> None:
         self._session = open_policy(path, expected)
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def __call__(self, context: Arrays) -> Step:
         layers, _, _, width = next(item.shape for item in self._session.get_inputs() if item.name == "past")
@@ -57,3 +63,18 @@ class OnnxDesigner:
             return probabilities, values
 
         return step
+
+
+def open_designer(
+    studio: Studio, workshop: Workshop, path: Path
+) -> tuple[OnnxDesigner, revising.Revising | None]:
+    """The designer in `path`, and the reviser beside it if there is one."""
+    designer = OnnxDesigner(path, policy_metadata("designer", studio.vocabulary["version"], studio.facts))
+    if not path.with_name(REVISER).exists():
+        return designer, None
+    session = open_policy(
+        path.with_name(REVISER), policy_metadata("reviser", revising.INPUTS_VERSION, studio.facts)
+    )
+    return designer, revising.Revising(
+        studio, workshop, designer, lambda seen: session.run(revising.OUTPUTS, seen)
+    )

@@ -9,6 +9,7 @@ import numpy as np
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import CELL_PIXELS, Brief
 from python_agent.policies.episode import Episode, sample_actions
+from python_agent.policies.plans import Plan, sections_of
 
 Arrays = dict[str, np.ndarray]
 # Given the rows still being written, as indices into those of the step before, and their
@@ -25,7 +26,13 @@ class Written:
     brief: Brief
     program: str | None  # None if it was cut off.
     episode: Episode
-    counts: np.ndarray  # The first road's cells, the slots and the waves after each action: [T, 3]
+    # After each action: the first road's cells, the slots, the waves, and the cells of all roads. [T, 4]
+    counts: np.ndarray
+
+    @property
+    def sections(self) -> np.ndarray:
+        """The section in which each action was taken."""
+        return sections_of(self.episode.steps["state"])
 
 
 def context_of(brief: Brief) -> Arrays:
@@ -51,16 +58,30 @@ def write_programs(
     designer: Designer,
     briefs: Sequence[Brief],
     rng: np.random.Generator,
-    max_steps: int = 1000,
+    max_steps: int = 5000,
     side_by_side: int = 128,
+    plans: Sequence[Plan] = (),
 ) -> list[Written]:
-    """One try for each brief. The briefs have one size."""
-    batches = (briefs[start : start + side_by_side] for start in range(0, len(briefs), side_by_side))
-    return [written for batch in batches for written in _write(workshop, designer, batch, rng, max_steps)]
+    """One try for each brief, following its plan if there are `plans`."""
+    by_size = defaultdict(list)
+    for index, brief in enumerate(briefs):
+        by_size[brief.size].append(index)
+    written: dict[int, Written] = {}
+    for indices in by_size.values():
+        for start in range(0, len(indices), side_by_side):
+            batch = indices[start : start + side_by_side]
+            chosen = [briefs[index] for index in batch], [plans[index] for index in batch if plans]
+            written.update(zip(batch, _write(workshop, designer, *chosen, rng, max_steps), strict=True))
+    return [written[index] for index in range(len(briefs))]
 
 
 def _write(
-    workshop: Workshop, designer: Designer, briefs: Sequence[Brief], rng: np.random.Generator, max_steps: int
+    workshop: Workshop,
+    designer: Designer,
+    briefs: Sequence[Brief],
+    plans: Sequence[Plan],
+    rng: np.random.Generator,
+    max_steps: int,
 ) -> list[Written]:
     contexts = [context_of(brief) for brief in briefs]
     step = designer({name: np.stack([context[name] for context in contexts]) for name in contexts[0]})
@@ -71,6 +92,9 @@ def _write(
     columns: dict[str, list[np.ndarray]] = defaultdict(list)
     for _ in range(max_steps):
         probabilities, values = step(kept, seen)
+        if plans:
+            for at, section in enumerate(sections_of(seen["state"])):
+                plans[active[at]].steer(section, seen["action_mask"][at], probabilities[at])
         actions, log_probs = sample_actions(probabilities, rng)
         progress = workshop.advance(dict(zip(active.tolist(), actions.tolist(), strict=True)))
         counts = np.array([result["counts"] for result in progress.results])

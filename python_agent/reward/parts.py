@@ -14,17 +14,17 @@ SPIKE_SHARE = 0.5
 CONCISE_STATEMENTS = 0.55
 
 
-def gameplay(level: Judged) -> float:
+def gameplay(level: Judged, tolerance: float = DIFFICULTY_TOLERANCE) -> float:
     """Closeness to the brief. Lives lost pay nothing in themselves, so unwinnable levels never pay."""
     playtest = level.playtest
     worst_wave = max(playtest["per_wave"]) / max(playtest["difficulty"], DIFFICULTY_TOLERANCE)
     closeness = (
-        0.55 * _nearness(level.difficulty_error / DIFFICULTY_TOLERANCE)
-        + 0.2 * _nearness(level.length_error)
+        0.55 * nearness(level.difficulty_error / tolerance)
+        + 0.2 * nearness(level.length_error)
         + 0.15 * (not level.misses)
         + 0.1 * min(1.0, (1 - worst_wave) / (1 - SPIKE_SHARE))
     )
-    wrong_kind = bool({"size", "theme", "roads"} & set(level.misses))
+    wrong_kind = bool({"size", "theme", "roads", "resources", "kept"} & set(level.misses))
     for flaw in (not playtest["winnable"], not playtest["real_game"], wrong_kind):
         closeness *= 0.4 if flaw else 1.0
     return closeness
@@ -51,9 +51,10 @@ def code(level: Judged) -> float:
 
 def performance(level: Judged, budgets: Reward) -> float:
     """1 within both budgets, falling to 0 at twice either."""
-    cost = level.inspection["cost"]
-    triangles = cost["triangles"] / (budgets.triangle_budget * math.prod(level.level["size"]))
-    return min(1.0, max(0.0, 2 - max(triangles, cost["draw_calls"] / budgets.draw_call_budget)))
+    cost, cells = level.inspection["cost"], math.prod(level.level["size"])
+    triangles = cost["triangles"] / (budgets.triangle_budget * cells)
+    draw_calls = cost["draw_calls"] / (budgets.draw_call_budget * max(1, cells / 100))
+    return min(1.0, max(0.0, 2 - max(triangles, draw_calls)))
 
 
 def tree_similarity(first: Sequence[Sequence[Any]], second: Sequence[Sequence[Any]]) -> float:
@@ -81,6 +82,6 @@ def _fragments(statements: Sequence[Sequence[Any]]) -> Counter[Hashable]:
     return fragments
 
 
-def _nearness(tolerances: float) -> float:
+def nearness(tolerances: float) -> float:
     """1 at no error and a half at the tolerance, with a tail long enough to lead a far miss back."""
     return 1 / (1 + tolerances**2)

@@ -8,6 +8,8 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from python_agent.config.loading import settings_toml
+from python_agent.config.schema import Alerts, Settings
 from python_agent.files import write_atomically
 
 PLOT_WIDTH, PLOT_HEIGHT = 300, 120
@@ -38,7 +40,9 @@ def curves(metrics: Sequence[Mapping[str, Any]], titles: Mapping[str, str]) -> l
     return found
 
 
-def write_report(folder: Path, template: str, **content: Any) -> None:
+def write_report(folder: Path, template: str, settings: Settings, **content: Any) -> None:
+    # Reports are passed around, and a webhook's address is often its secret.
+    content["settings"] = settings_toml(settings.model_copy(update={"alerts": Alerts()}))
     loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
     pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
     write_atomically(

@@ -1,13 +1,14 @@
 """Episodes of different lengths as padded tensors."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from python_agent.policies.episode import Episode
+from python_agent.policies.episode import Episode, stacked
 
 
 @dataclass(frozen=True)
@@ -32,14 +33,13 @@ class Batch:
 
 
 def padded(arrays: Sequence[np.ndarray], device: torch.device) -> Tensor:
-    """The arrays stacked, with zeros after each wherever another is larger."""
-    shape = np.max([array.shape for array in arrays], axis=0)
-    stack = np.zeros((len(arrays), *shape), arrays[0].dtype)
-    for index, array in enumerate(arrays):
-        stack[index][tuple(slice(length) for length in array.shape)] = array
-    return torch.as_tensor(stack, device=device)
+    return torch.as_tensor(stacked(arrays), device=device)
 
 
-def shuffled(count: int, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Every index below `count` once, in batches of at most `size` that are as even as can be."""
-    yield from np.array_split(rng.permutation(count), -(-count // size))
+def shuffled(episodes: Sequence[Episode], size: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """Every index once, in batches of at most `size` that are as even as can be and share a map size."""
+    alike = defaultdict(list)
+    for index in rng.permutation(len(episodes)):
+        alike[tuple(value.shape for value in episodes[index].context.values())].append(index)
+    batches = [batch for group in alike.values() for batch in np.array_split(group, -(-len(group) // size))]
+    return [batches[index] for index in rng.permutation(len(batches))]

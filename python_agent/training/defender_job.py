@@ -60,7 +60,7 @@ class DefenderJob:
         self._arena = Arena(job.studio)
         self._pool = DrillPool(job.studio, settings.defender.replay_share)
         self._network = DefenderNetwork(self._arena.shapes, settings.defender)
-        self._learner = Learner(self._network, settings.training)
+        self._learner = Learner(self._network, settings.training, job.health.failed)
         self._results = DefenderResults(job, self._arena, self._network)
         self._at = Position(min(settings.defender.lessons, settings.training.max_episodes))
         if (state := job.folder.resumed) is not None:
@@ -79,7 +79,7 @@ class DefenderJob:
                 self._learner.forget_momentum()
             self._assess("warm_start")
         while at.episodes < self._settings.training.max_episodes:
-            self._reinforce()
+            self._job.attempt("ppo", at.ppo_episodes, self._reinforce)
         self._checkpoint(now=True)
         return self._results.finish(at.episodes, at.assessments)
 
@@ -121,9 +121,10 @@ class DefenderJob:
             at.epochs += 1
             self._checkpoint(now=True)
 
-    def _reinforce(self) -> None:
+    def _reinforce(self, rng: np.random.Generator) -> None:
         job, at, settings = self._job, self._at, self._settings
-        training, rng = settings.training, job.rng("ppo", at.ppo_episodes)
+        job.follow_live_settings()
+        self._learner.settings = training = job.settings.training
         total, each = training.max_episodes - at.lessons, settings.defender.games_per_level
         count = min(settings.ppo.rollout_episodes, total - at.ppo_episodes)
 
@@ -143,9 +144,12 @@ class DefenderJob:
 
         at.ppo_episodes += count
         lost = float(np.mean([game.lives_lost_share for game in games]))
+        earned = float(np.mean([episode.rewards.sum() for episode in episodes]))
         speeds = {f"speed/{name}": speed for name, speed in job.stopwatch.speeds().items()}
-        job.folder.record("ppo", at.episodes, {"lives_lost_share": lost, **losses, **speeds})
-        job.display.update("PPO", at.ppo_episodes, total, {"lives lost": lost, "kl": losses["kl"]})
+        job.folder.record(
+            "ppo", at.episodes, {"return": earned, "lives_lost_share": lost, **losses, **speeds}
+        )
+        job.display.update("PPO", at.ppo_episodes, total, {"lives lost": lost})
         if job.is_time_for_a_snapshot(at.ppo_episodes - count, at.ppo_episodes, total):
             at.assessments["after"] = self._results.validate(at.episodes)
         self._checkpoint()

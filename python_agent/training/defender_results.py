@@ -9,7 +9,6 @@ import numpy as np
 import torch
 
 from python_agent.bridge.wire import Message
-from python_agent.config.loading import settings_toml
 from python_agent.envs.arena import Arena, Arrays
 from python_agent.files import write_json
 from python_agent.levels.drills import HELD_OUT_VERSION, held_out_levels, validation_levels
@@ -74,6 +73,7 @@ class DefenderResults:
             lost = float(np.mean(self._losses(self._network.decide, self._validation)))
             expert = self._expert_loss
         self._job.folder.record("validation", episodes, {"validation_lives_lost_share": lost})
+        self._job.note_validation(-lost)
         log.info("After %d episodes it loses %.3f of its lives, and expert %.3f", episodes, lost, expert)
         return lost
 
@@ -107,7 +107,7 @@ class DefenderResults:
             summary=summary,
             curves=curves(job.folder.metrics, CURVES),
             levels=levels,
-            settings=settings_toml(job.settings),
+            settings=job.settings,
         )
         job.folder.finish(summary)
         log.info("Done in %.0f s. Open %s", summary["seconds"], job.folder.path / "report.html")

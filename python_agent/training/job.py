@@ -1,54 +1,111 @@
 """What every training job shares: the run folder, the engines, the display and the checkpoints."""
 
 import logging
+import math
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 
 from python_agent.bridge.studio import Studio, usable_cores
 from python_agent.config.schema import Settings
-from python_agent.errors import InputError, Stopped
+from python_agent.errors import InputError, LevelCrash, Stopped, TowerforgeError
+from python_agent.runs import live
 from python_agent.runs.display import Display
 from python_agent.runs.folder import RunFolder
 from python_agent.runs.stopping import stop_requests
 from python_agent.stopwatch import Stopwatch
 
+MOST_DETOURS = 6
+Result = TypeVar("Result")
+
 log = logging.getLogger(__name__)
 
 
-@dataclass
 class Job:
-    settings: Settings
-    folder: RunFolder
-    studio: Studio
-    stopwatch: Stopwatch
-    display: Display
-    stop: threading.Event
-    earlier_restarts: int = 0
-    saved_at: int = 0
+    def __init__(
+        self, folder: RunFolder, studio: Studio, stopwatch: Stopwatch, display: Display, stop: threading.Event
+    ) -> None:
+        # These follow `live.toml`; the folder's stay as the run began.
+        self.settings = folder.settings
+        self.folder, self.studio, self.stopwatch, self.display, self.stop = (
+            folder,
+            studio,
+            stopwatch,
+            display,
+            stop,
+        )
+        self.health = folder.health
+        self.saved_at = 0
+        self._earlier_restarts = 0
+        self._detours: dict[str, int] = {}
+        self._best, self._is_best = -math.inf, False
+        self._changes: dict[str, Any] = {}
+        self._refusal = ""
+        studio.on_failure = self.health.failed
+        if (state := folder.resumed) is not None:
+            self._take_up(state)
 
     def rng(self, purpose: str, number: int = 0) -> np.random.Generator:
         """A generator that depends on no earlier draw, so a resumed run draws as an unbroken one."""
-        return np.random.default_rng([self.settings.training.seed, number, *purpose.encode()])
+        detours = self._detours.get(f"{purpose} {number}", 0)
+        return np.random.default_rng(
+            [self.settings.training.seed, number, *purpose.encode(), *b"!" * detours]
+        )
+
+    def attempt(self, purpose: str, number: int, work: Callable[[np.random.Generator], Result]) -> Result:
+        """Do a round's `work`. A level that keeps crashing Godot is set aside, and the round drawn anew."""
+        for _ in range(MOST_DETOURS):
+            try:
+                return work(self.rng(purpose, number))
+            except LevelCrash as crash:
+                self.health.set_aside(crash)
+                self._detours[f"{purpose} {number}"] = self._detours.get(f"{purpose} {number}", 0) + 1
+        raise TowerforgeError(
+            f"Godot fails on too many levels; see {self.folder.path / 'set_aside'} and run.log"
+        )
+
+    def follow_live_settings(self) -> None:
+        try:
+            changes = live.read_changes(self.folder.path)
+            settings = live.changed(self.folder.settings, changes)
+        except InputError as error:
+            if str(error) != self._refusal:
+                self.health.failed("live_edit", f"{error}. The run goes on as it was.")
+            self._refusal = str(error)
+            return
+        if settings != self.settings:
+            log.info("Following %s: %s", live.NAME, changes)
+        self.settings, self._changes, self._refusal = settings, changes, ""
+
+    def note_validation(self, score: float) -> None:
+        """The checkpoint with the highest score is kept."""
+        if score > self._best:
+            self._best, self._is_best = score, True
 
     def checkpoint(self, episodes: int, state: Callable[[], Mapping[str, Any]], now: bool = False) -> None:
         """Save if it is time to, and end the job if it was asked to stop."""
-        stopping = self.stop.is_set()
-        if now or stopping or episodes - self.saved_at >= self.settings.training.checkpoint_frequency:
-            facts = {name: self.studio.facts[name] for name in ("rules", "panel")}
-            totals = {
+        stopping, is_due = (
+            self.stop.is_set(),
+            episodes - self.saved_at >= self.settings.training.checkpoint_frequency,
+        )
+        if now or stopping or is_due or self._is_best:
+            own = {
+                **{name: self.studio.facts[name] for name in ("rules", "panel")},
                 "restarts": self.restarts,
+                "games": self.studio.games_played,
                 "phase_seconds": self.stopwatch.seconds,
                 "items": dict(self.stopwatch.items),
+                "detours": self._detours,
+                "best": self._best,
+                "live": self._changes,
             }
-            self.folder.save({**state(), **facts, **totals})
-            self.saved_at = episodes
+            self.folder.save({**state(), **own}, self._is_best)
+            self.saved_at, self._is_best = episodes, False
         if stopping:
             raise Stopped(
                 f"saved at {episodes} episodes; resume with `towerforge train --run {self.folder.path}`"
@@ -60,7 +117,7 @@ class Job:
 
     @property
     def restarts(self) -> int:
-        return self.earlier_restarts + self.studio.restarts
+        return self._earlier_restarts + self.studio.restarts
 
     def summary(self, episodes: int) -> dict[str, Any]:
         """The fields of `summary.json` that every job has."""
@@ -71,34 +128,51 @@ class Job:
             "rules": self.studio.facts["rules"],
             "panel": self.studio.facts["panel"],
             "engine_restarts": self.restarts,
+            "games": self.studio.games_played,
             "phase_seconds": {name: round(seconds, 1) for name, seconds in self.stopwatch.seconds.items()},
         }
 
+    def _take_up(self, state: Mapping[str, Any]) -> None:
+        if any(state[name] != self.studio.facts[name] for name in ("rules", "panel")):
+            raise InputError(
+                f"{self.folder.path}: the rules or the panel changed since this run began; start a new one"
+            )
+        self._earlier_restarts, self.studio.games_played = state["restarts"], state["games"]
+        self._detours, self._best, self._changes = state["detours"], state["best"], state["live"]
+        self.settings = live.changed(self.settings, self._changes)
+        self.stopwatch.seconds.update(state["phase_seconds"])
+        self.stopwatch.items.update(state["items"])
+
 
 @contextmanager
-def open_job(settings: Settings, run: Path | None, agent: str) -> Iterator[Job]:
+def open_job(
+    settings: Settings,
+    run: Path | None,
+    agent: str,
+    callback: Callable[[dict[str, Any]], bool | None] | None = None,
+) -> Iterator[Job]:
     torch.set_num_threads(settings.training.threads or usable_cores())
     torch.manual_seed(settings.training.seed)
-    stopwatch = Stopwatch()
-    with Studio(settings) as studio, Display(stopwatch) as display:
-        facts = studio.facts
-        with RunFolder(run, settings, agent) as folder, stop_requests() as stop:
-            job = Job(settings, folder, studio, stopwatch, display, stop)
-            if (state := folder.resumed) is not None:
-                if any(state[name] != facts[name] for name in ("rules", "panel")):
-                    raise InputError(
-                        f"{folder.path}: the rules or the panel changed since this run began; start a new one"
-                    )
-                job.earlier_restarts = state["restarts"]
-                stopwatch.seconds.update(state["phase_seconds"])
-                stopwatch.items.update(state["items"])
-            verb = "Training" if state is None else "Resuming"
-            log.info(
-                "%s the %s in %s (rules %s, panel %s)",
-                verb,
-                agent,
-                folder.path,
-                facts["rules"],
-                facts["panel"],
-            )
-            yield job
+    stopwatch, folder = Stopwatch(), RunFolder(run, settings, agent)
+    try:
+        with Studio(settings) as studio, Display(stopwatch) as display:
+            # Bad rules are refused before there is a folder.
+            facts = studio.facts
+            with folder, stop_requests() as stop:
+                if callback is not None:
+                    folder.on_record = lambda row: stop.set() if callback(row) else None
+                verb = "Training" if folder.resumed is None else "Resuming"
+                log.info(
+                    "%s the %s in %s (rules %s, panel %s)",
+                    verb,
+                    agent,
+                    folder.path,
+                    facts["rules"],
+                    facts["panel"],
+                )
+                yield Job(folder, studio, stopwatch, display, stop)
+    except OSError as error:
+        raise TowerforgeError(
+            f"{error.filename or folder.path}: {error.strerror or error}. The checkpoints are whole; "
+            "make room or mend that, and the same command resumes."
+        ) from None

@@ -71,7 +71,7 @@ def update(
 
     rows = []
     for _ in range(settings.epochs):
-        for indices in shuffled(len(episodes), training.batch_size, rng):
+        for indices in shuffled(episodes, training.batch_size, rng):
             advantage, target, sampled = (
                 torch.as_tensor(np.concatenate([column[index] for index in indices]), device=learner.device)
                 for column in columns

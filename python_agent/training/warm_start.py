@@ -3,23 +3,25 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
 from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
-from python_agent.config.schema import Settings
-from python_agent.levels.brief import CELL_PIXELS, Brief, Target
-from python_agent.levels.briefs import SEEDS, BriefSource, brief_met_by, loosened
+from python_agent.levels.brief import Brief, Target
+from python_agent.levels.briefs import SEEDS, BriefSource, Kind, brief_met_by, loosened
+from python_agent.levels.curriculum import random_scaffold
 from python_agent.levels.sketch import sketch
 from python_agent.policies.episode import Episode
 from python_agent.policies.writing import NO_ACTION, context_of
-from python_agent.stopwatch import Stopwatch
 from python_agent.training.batches import shuffled
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner
 
 WARM_UP_SHARE = 0.03
+# Drafts in a row that share a size.
+SAME_SIZE = 16
 
 
 @dataclass(frozen=True)
@@ -33,23 +35,26 @@ class Example:
         """The episode with a new sketch: a designer that saw each one again would learn it by heart."""
         if self.sketched is None:
             return self.episode
-        target = Target(sketch(self.sketched, max(self.brief.size) * CELL_PIXELS, rng))
+        target = Target(sketch(self.sketched, rng))
         return replace(self.episode, context=context_of(replace(self.brief, target=target)))
 
 
 def draft_examples(
-    studio: Studio,
-    source: BriefSource,
-    settings: Settings,
-    count: int,
-    rng: np.random.Generator,
-    stopwatch: Stopwatch,
-    measured: Sequence[float] = (),
+    job: Job, source: BriefSource, count: int, measured: Sequence[float], rng: np.random.Generator
 ) -> tuple[list[Example], list[float]]:
     """Examples and their difficulties. Given those as `measured`, the same ones are made without playing."""
+    studio, settings, stopwatch = job.studio, job.settings, job.stopwatch
+    # Drafts show the whole curriculum from the start; only PPO, which pays for exactness, grows into it.
+    layouts = source.curriculum.layouts(count, rng, 1.0, SAME_SIZE)
+    kinds = source.kinds(count, rng)
     with stopwatch.phase("draft", count):
-        layouts = [source.layout(rng).to_message() for _ in range(count)]
-        drafts = studio.draft(layouts, rng.integers(SEEDS, size=count).tolist())
+        drafts = source.drafts(layouts, rng)
+        redone = [index for index, kind in enumerate(kinds) if kind is Kind.SCAFFOLD]
+        for index, found in zip(redone, studio.inspect([drafts[i]["program"] for i in redone]), strict=True):
+            kept = random_scaffold(drafts[index]["program"], found["level"], rng)
+            layouts[index] = replace(brief_met_by(found["level"]), theme=None, kept=kept)
+        for index, draft in zip(redone, source.drafts([layouts[i] for i in redone], rng), strict=True):
+            drafts[index] = draft
     programs = [draft["program"] for draft in drafts]
     seeds = rng.integers(SEEDS, size=count).tolist()
     if not measured:
@@ -59,48 +64,45 @@ def draft_examples(
     with stopwatch.phase("build", count):
         levels = [found["level"] for found in studio.inspect(programs)]
 
-    pictured = rng.random(count) < settings.targets.picture_share
-    sketched = pictured & (rng.random(count) < settings.targets.sketch_share)
-    rendered = np.flatnonzero(pictured & ~sketched).tolist()
+    rendered = [index for index, kind in enumerate(kinds) if kind is Kind.RENDER]
     with stopwatch.phase("render", len(rendered)):
         frames = studio.frames([programs[index] for index in rendered], settings.scoring.size)
     targets = dict(zip(rendered, map(Target, frames), strict=True))
 
-    briefs = [
-        loosened(
-            replace(brief_met_by(level), difficulty=difficulty, target=targets.get(index)),
-            pictured[index],
-            rng,
-        )
-        for index, (level, difficulty) in enumerate(zip(levels, measured, strict=True))
-    ]
+    briefs = []
+    for index, (layout, level, kind) in enumerate(zip(layouts, levels, kinds, strict=True)):
+        met = replace(brief_met_by(level), difficulty=measured[index], target=targets.get(index))
+        met = replace(met, resources=layout.resources, kept=layout.kept)
+        briefs.append(loosened(met, kind in (Kind.RENDER, Kind.SKETCH), rng))
     with stopwatch.phase("trace", count):
         episodes = _episodes(studio, briefs, [draft["actions"] for draft in drafts])
-    to_sketch = [level if is_sketched else None for level, is_sketched in zip(levels, sketched, strict=True)]
+    to_sketch = [level if kind is Kind.SKETCH else None for level, kind in zip(levels, kinds, strict=True)]
     return list(map(Example, episodes, briefs, to_sketch)), list(measured)
 
 
 def _episodes(studio: Studio, briefs: Sequence[Brief], actions: Sequence[Sequence[int]]) -> list[Episode]:
-    table = studio.trace([brief.to_message() for brief in briefs], actions)
-    episodes, start = [], 0
-    for brief, taken in zip(briefs, actions, strict=True):
-        steps = {name: rows[start : start + len(taken)] for name, rows in table.items()}
-        steps["previous"] = np.array([NO_ACTION, *taken[:-1]], np.int32)
-        episodes.append(Episode(context_of(brief), steps, np.array(taken)))
-        start += len(taken)
+    episodes = []
+    for _, run in groupby(zip(briefs, actions, strict=True), lambda pair: pair[0].size):
+        pairs, start = list(run), 0
+        table = studio.trace([brief.to_message() for brief, _ in pairs], [taken for _, taken in pairs])
+        for brief, taken in pairs:
+            steps = {name: rows[start : start + len(taken)] for name, rows in table.items()}
+            steps["previous"] = np.array([NO_ACTION, *taken[:-1]], np.int32)
+            episodes.append(Episode(context_of(brief), steps, np.array(taken)))
+            start += len(taken)
     return episodes
 
 
 def imitate_epoch(job: Job, learner: Learner, examples: Sequence[Episode], epoch: int, episodes: int) -> None:
     """One pass over the examples, recorded at `episodes`. `epoch` counts from 0."""
     warm_start = job.settings.warm_start
-    batches = list(shuffled(len(examples), job.settings.training.batch_size, job.rng("epoch", epoch)))
+    batches = shuffled(examples, job.settings.training.batch_size, job.rng("epoch", epoch))
     places = (epoch + np.arange(len(batches)) / len(batches)) / warm_start.epochs
     rates = [warm_start.learning_rate * one_cycle(place) for place in places]
     with job.stopwatch.phase("imitate", len(examples)):
         losses = learner.imitate(examples, batches, rates)
     job.folder.record("imitation", episodes, {"epoch": epoch + 1, **losses})
-    job.display.update("warm start, epoch", epoch + 1, warm_start.epochs, {"loss": losses["imitation_loss"]})
+    job.display.update("warm start, epoch", epoch + 1, warm_start.epochs, losses)
 
 
 def one_cycle(progress: float) -> float:

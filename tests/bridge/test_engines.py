@@ -77,7 +77,7 @@ def test_programs_being_written_survive_a_restart():
         masks = dict(enumerate(progress.observations["action_mask"]))
         for step in range(16):
             if step == kill_at:
-                os.kill(workshop._engine.process.pid, signal.SIGKILL)
+                os.kill(workshop._tables._engine.process.pid, signal.SIGKILL)
             index = step % 2
             progress = workshop.advance({index: rng.choice(np.flatnonzero(masks[index]))})
             masks[index] = progress.observations["action_mask"][0]

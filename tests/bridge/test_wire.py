@@ -22,7 +22,8 @@ def received(data, close=True, seconds=30):
 
 def packet(fields, arrays=b""):
     text = json.dumps(fields).encode()
-    return wire.LENGTHS.pack(len(text), len(arrays)) + text + arrays
+    lengths = wire.LENGTHS.pack(len(text), len(arrays))
+    return lengths + text + arrays + lengths
 
 
 def test_arrays_arrive_under_their_names():
@@ -43,6 +44,7 @@ def test_arrays_arrive_under_their_names():
         (packet({"arrays": [["x", "uint8", [9]]]}, bytes(8)), "malformed"),
         (packet({"arrays": []}, bytes(8)), "malformed"),
         (packet([1]), "malformed"),
+        (packet({"arrays": [["x", "uint8", [4]]]}, b"abcd").replace(b"ab", b"a!b"), "does not end"),
     ],
 )
 def test_a_cut_oversized_or_malformed_message_is_refused(data, problem):
@@ -69,3 +71,13 @@ def test_any_list_of_arrays_is_decoded_whole_or_refused(listed, arrays):
         assert "malformed" in str(error)
     else:
         assert sum(array.nbytes for array in message.values()) == len(arrays)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=400)
+@given(st.integers(0, 90), st.integers(0, 8), st.binary(max_size=8))
+def test_a_damaged_message_is_decoded_or_refused_and_never_a_crash(at, removed, inserted):
+    whole = packet({"name": "level", "arrays": [["x", "int32", [2, 1]]]}, bytes(8))
+    try:
+        assert isinstance(received(whole[:at] + inserted + whole[at + removed :]), dict)
+    except EngineError as error:
+        assert error.kind in ("bad_message", "engine_died")

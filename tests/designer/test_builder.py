@@ -5,6 +5,10 @@ import numpy as np
 import pytest
 
 from python_agent.levels.brief import Brief
+from python_agent.levels.curriculum import random_scaffold
+from python_agent.levels.kept import PARTS, Kept
+from python_agent.paths import GODOT_PROJECT
+from python_agent.policies.plans import Section
 from python_agent.policies.writing import at_random, write_programs
 
 
@@ -55,6 +59,41 @@ def test_a_trace_shows_what_the_writer_saw(studio, workshop, rng):
     one = write_programs(workshop, at_random, [Brief((9, 11), 0.3, 22, roads=2)], rng)[0]
     traced = studio.trace([one.brief.to_message()], [one.episode.actions.tolist()])
     assert all((traced[name] == one.episode.steps[name]).all() for name in traced)
+
+
+KNOTTED = (
+    "size 9x6\nroad 4 2\ngo east 3\ngo south 2\ngo west 2\ngo north 4\ngo south 1\nroad 0 5\ngo east 2\n"
+    "slot 1 1\nheight 5 2 2\ntrees 0 0 2\ngold 0\nwave 3 boss health 250 road 2\n"
+)
+
+
+def test_whatever_is_written_keeps_what_the_brief_keeps(studio, workshop, rng):
+    sources = [KNOTTED, *(path.read_text() for path in sorted((GODOT_PROJECT / "levels").glob("*.level")))]
+    briefs = []
+    for program, found in zip(sources, studio.inspect(sources), strict=True):
+        level = found["level"]
+        scaffolds = [random_scaffold(program, level, rng) for _ in range(16)] + [Kept(program, level, PARTS)]
+        briefs += [Brief(tuple(level["size"]), roads=len(level["roads"]), kept=kept) for kept in scaffolds]
+    written = write_programs(workshop, at_random, briefs, rng)
+    levels = [found["level"] for found in studio.inspect([one.program for one in written])]
+    for brief, level in zip(briefs, levels, strict=True):
+        assert len(level["roads"]) < brief.roads or brief.kept.holds_in(level), brief.kept.to_message()
+    pairs = list(zip(briefs, levels, strict=True))
+    assert sum(brief.kept.holds_in(level) for brief, level in pairs) > 0.9 * len(pairs)
+    assert (
+        sum(brief.kept.level["roads"] != level["roads"] for brief, level in pairs if brief.kept.rectangle) > 3
+    )
+
+
+def test_a_brief_gets_exactly_its_number_of_resources(studio, workshop, rng):
+    written = write_programs(workshop, at_random, [Brief(resources=count) for count in range(7)], rng)
+    levels = [found["level"] for found in studio.inspect([one.program for one in written])]
+    assert [len(level["resources"]) for level in levels] == list(range(7))
+
+
+def test_python_names_sections_and_parts_as_godot_does(studio):
+    assert studio.vocabulary["sections"] == [section.name for section in Section]
+    assert tuple(studio.vocabulary["parts"]) == PARTS
 
 
 def test_version_1_of_the_vocabulary_never_changes(studio):

@@ -6,14 +6,15 @@ from samples import tiny_settings
 from python_agent.config.schema import Model, Training
 from python_agent.errors import InputError
 from python_agent.levels.brief import Brief, Target
-from python_agent.levels.briefs import BriefSource
+from python_agent.levels.figures import figures
+from python_agent.levels.held_out import held_out_briefs
 from python_agent.paths import EXPORTS, ROOT
 from python_agent.policies.designer import DesignerNetwork
 from python_agent.policies.exporting import export_designer, largest_difference, load_weights
 from python_agent.policies.policy_file import OnnxDesigner, policy_metadata
 from python_agent.policies.writing import write_programs
 from python_agent.reward.judge import Judge
-from python_agent.training.assessment import figures, try_briefs
+from python_agent.training.assessment import try_briefs
 from python_agent.training.batches import Batch
 from python_agent.training.learner import Learner
 
@@ -71,11 +72,11 @@ def test_an_export_agrees_with_torch_on_any_size(workshop, network, metadata, rn
 
 
 def test_the_shipped_designer_meets_most_held_out_briefs(studio, workshop, metadata, rng):
-    briefs = BriefSource(studio, tiny_settings()).held_out(60)
+    briefs = held_out_briefs(studio, 2, 60)
     levels = try_briefs(
         workshop, Judge(studio, tiny_settings()), OnnxDesigner(SHIPPED, metadata), briefs, rng
     )
-    assert figures(levels)["usable_share"] >= 0.5
+    assert figures(levels)["usable_share"] >= 0.6
     assert SHIPPED.stat().st_size <= 5_000_000
 
 
@@ -91,5 +92,5 @@ def test_a_missing_damaged_or_stale_policy_is_refused(metadata, tmp_path):
 
 
 def test_weights_of_another_shape_are_refused(studio):
-    with pytest.raises(InputError, match=r"\[model\]"):
+    with pytest.raises(InputError, match="of this shape"):
         load_weights(DesignerNetwork(studio.vocabulary, Model(width=24)), SHIPPED)

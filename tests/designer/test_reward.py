@@ -5,7 +5,8 @@ import pytest
 from samples import WINDING, tiny_settings
 
 from python_agent.config.schema import Reward
-from python_agent.levels.brief import Brief, Target, road_cells
+from python_agent.levels.brief import Brief, Target, cells_of, road_cells
+from python_agent.policies.writing import at_random, write_programs
 from python_agent.reward import parts
 from python_agent.reward.judge import Judge
 from python_agent.reward.total import LevelReward
@@ -126,6 +127,22 @@ def test_partial_credit_peaks_at_the_road_length_asked_for(plain):
     credit = [LevelReward(Reward()).partial_credit(plain, (length, 0, 0)) for length in (0, 12, 25, 40)]
     assert credit[0] == 0
     assert np.argmax(credit) == 2
+
+
+def test_leaving_a_pictures_road_costs_at_the_statement_that_leaves_it(studio, workshop, judge, rng):
+    written = write_programs(workshop, at_random, [Brief()], rng)[0]
+    road = studio.inspect([written.program])[0]["level"]["roads"][0]
+    reward = LevelReward(Reward(partial_credit=0))
+
+    def rewards(cells):
+        brief = Brief(target=Target(np.zeros((64, 64, 3), np.uint8), cells_of(cells)))
+        level = judge.fully([brief], [written.program])[0]
+        return reward.by_step(replace(written, brief=brief), level, {"total": 1.0})
+
+    followed, left = rewards(road), rewards(road[:-1])
+    assert followed.tolist() == [0] * (len(followed) - 1) + [1]
+    assert left[written.counts[:, 0].argmax()] == pytest.approx(-0.3 / (len(road) - 1))
+    assert left.sum() == pytest.approx(1 - 0.3 / (len(road) - 1))
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,9 @@ from samples import tiny_settings
 
 from python_agent.levels.brief import Brief, Target, cells_of
 from python_agent.levels.briefs import BriefSource
+from python_agent.levels.curriculum import UNSEEN_SIDES, Curriculum
+from python_agent.levels.held_out import held_out_briefs
+from python_agent.levels.kept import Kept
 from python_agent.levels.verdict import Judged, usable
 
 BRIEF = Brief((40, 5), 0.4, 30, "snow")
@@ -15,10 +18,10 @@ def row(length, y=0, start=0):
     return [[x, y] for x in range(start, start + length)]
 
 
-def level(brief=BRIEF, road=None, slots=((0, 4),), theme="snow", **playtest):
+def level(brief=BRIEF, road=None, slots=((0, 4),), theme="snow", program="", **playtest):
     built = {"size": [40, 5], "theme": theme, "roads": [road or row(30)], "slots": slots}
     return Judged(
-        brief, "", {"level": built}, {"difficulty": 0.4, "winnable": True, "real_game": True, **playtest}
+        brief, program, {"level": built}, {"difficulty": 0.4, "winnable": True, "real_game": True, **playtest}
     )
 
 
@@ -54,8 +57,35 @@ def test_levels_for_one_pictured_brief_are_compared_by_their_slots():
     assert usable([first, same, moved]) == [first, moved]
 
 
-def test_the_held_out_set_is_as_the_docs_define_it(studio):
-    briefs = BriefSource(studio, tiny_settings()).held_out(200)
+def test_levels_for_different_pictures_are_compared_by_their_roads():
+    first, second = (level(replace(BRIEF, target=Target(np.empty(0))), slots=((x, 4),)) for x in (0, 1))
+    assert usable([first, second]) == [first]
+
+
+def test_where_roads_and_slots_are_kept_the_programs_must_differ():
+    brief = replace(BRIEF, kept=Kept("", level().level, ("roads", "slots")))
+    first, same, other = (level(brief, program=text) for text in "aab")
+    assert usable([first, same, other]) == [first, other]
+    assert level(brief, slots=((1, 4),)).misses == ["kept"]
+
+
+def test_a_curriculum_grows_and_never_draws_the_unseen_sides(rng):
+    curriculum = Curriculum(tiny_settings("curriculum.enabled=true"))
+    early, late = (curriculum.layouts(600, rng, progress, 1) for progress in (0, 0.5))
+    first, last = ({side for brief in briefs for side in brief.size} for briefs in (early, late))
+    assert (max(first), last) == (12, set(range(7, 21)) - set(UNSEEN_SIDES))
+    assert sum(brief.roads == 3 for brief in early) < sum(brief.roads == 3 for brief in late) / 2
+    assert [curriculum.tolerance(at) for at in (0, 0.25, 1)] == pytest.approx([0.15, 0.115, 0.08])
+    assert {brief.size for brief in Curriculum(tiny_settings()).layouts(50, rng, 1, 1)} == {(10, 10)}
+
+
+@pytest.mark.parametrize(
+    ("version", "sides", "roads"), [(1, {10}, {1, 2}), (2, set(range(7, 21)), {1, 2, 3})]
+)
+def test_the_held_out_sets_are_as_the_docs_define_them(studio, version, sides, roads):
+    briefs = held_out_briefs(studio, version)
+    assert {side for brief in briefs for side in brief.size} == sides
+    assert {brief.roads for brief in briefs} == roads
     assert sorted(brief.difficulty for brief in briefs) == pytest.approx(np.linspace(0.1, 0.8, 200), abs=1e-4)
     assert min(brief.road_length for brief in briefs) >= 20
     assert sum(brief.target is not None for brief in briefs) == 100
@@ -63,5 +93,5 @@ def test_the_held_out_set_is_as_the_docs_define_it(studio):
 
 def test_training_briefs_never_show_a_held_out_road(studio, rng):
     source = BriefSource(studio, tiny_settings("targets.picture_share=1"))
-    held_out = {brief.target.road for brief in source.held_out(200) if brief.target}
+    held_out = {brief.target.road for brief in held_out_briefs(studio, 1) if brief.target}
     assert held_out.isdisjoint(brief.target.road for brief in source.draw(100, rng))

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import time
@@ -11,10 +12,9 @@ from PIL import Image, ImageDraw
 from samples import TINY_RUN, as_options, command, tiny_settings, towerforge
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from python_agent import Order, api
 from python_agent.errors import InputError
 from python_agent.runs.folder import RunFolder
-from python_agent.training.designer_job import DesignerJob
-from python_agent.training.job import open_job
 
 TRAIN = ["train", "testing", *as_options(TINY_RUN)]
 
@@ -34,15 +34,15 @@ def weights(run):
 
 
 def train(run, *overrides):
-    with open_job(tiny_settings(*overrides), run, "designer") as job:
-        return DesignerJob(job).run()
+    return api.train(tiny_settings(*overrides), run)
 
 
-def stop_at(stage, run, arguments, number):
-    """Start a trainer, and send it a signal once its metrics show `stage`."""
-    with subprocess.Popen(command(*arguments, "--run", run), stderr=subprocess.PIPE, text=True) as trainer:
-        lines = run / "metrics.jsonl"
-        while trainer.poll() is None and not (lines.exists() and f'"stage": "{stage}"' in lines.read_text()):
+def stop_at(stage, runs, arguments, number):
+    """Start a trainer, and send it a signal once the metrics of a run in `runs` show `stage`."""
+    with subprocess.Popen(command(*arguments), stderr=subprocess.PIPE, text=True) as trainer:
+        while trainer.poll() is None and not any(
+            f'"stage": "{stage}"' in lines.read_text() for lines in runs.glob("*/metrics.jsonl")
+        ):
             time.sleep(0.01)
         trainer.send_signal(number)
         return trainer.communicate()[1], trainer.returncode
@@ -71,7 +71,7 @@ def test_a_run_leaves_its_summary_metrics_and_log(finished):
     last_update = [row for row in metrics(finished) if row["stage"] == "ppo"][-1]
     assert {f"reward/{part}" for part in ("gameplay", "visual", "code", "performance")} <= set(last_update)
     assert "After PPO" in (finished / "run.log").read_text()
-    assert len(list((finished / "checkpoints").iterdir())) == 3
+    assert sorted(path.name[:4] for path in (finished / "checkpoints").iterdir()) == ["best", *["chec"] * 3]
 
 
 def test_a_run_leaves_levels_that_play_as_recorded(finished, studio, validate_glb):
@@ -95,17 +95,18 @@ def test_a_run_leaves_pictures_and_a_report(finished):
     assert "a &lt;b&gt;run é" in page
 
 
-def test_the_same_seed_gives_the_same_weights_even_if_the_run_is_stopped_and_killed(finished, tmp_path):
-    run = tmp_path / "run"
-    said, code = stop_at("drafts", run, TRAIN, signal.SIGTERM)
+def test_the_same_command_resumes_and_ends_with_the_weights_of_an_unbroken_run(finished, tmp_path):
+    train = [*TRAIN, "--set", f"logging.log_dir={tmp_path}"]
+    said, code = stop_at("drafts", tmp_path, train, signal.SIGTERM)
     assert (code, "resume with" in said, "Traceback" in said) == (130, True, False)
-    assert (
-        "other settings for training.seed"
-        in towerforge("train", "--run", run, "--set", "training.seed=1").stderr
-    )
-    assert stop_at("ppo", run, ["train"], signal.SIGKILL)[1] == -signal.SIGKILL
+    [run] = tmp_path.iterdir()
+    with pytest.raises(InputError, match=r"other settings for training\.seed"):
+        api.train(tiny_settings("training.seed=1"), run)
+    assert stop_at("ppo", tmp_path, train, signal.SIGKILL)[1] == -signal.SIGKILL
     newest = max((run / "checkpoints").glob("checkpoint-*.pt"))
-    newest.write_bytes(newest.read_bytes()[:1000])
+    content = bytearray(newest.read_bytes())
+    content[len(content) // 2] ^= 1
+    newest.write_bytes(content)
 
     result = towerforge("train", "--run", run)
     assert result.returncode == 0, result.stderr
@@ -113,6 +114,26 @@ def test_the_same_seed_gives_the_same_weights_even_if_the_run_is_stopped_and_kil
     assert torch.equal(weights(run), weights(finished))
     assert [row["episodes"] for row in metrics(run)] == [row["episodes"] for row in metrics(finished)]
     assert (run / "levels/level_001.level").read_text() == (finished / "levels/level_001.level").read_text()
+    status = json.loads(towerforge("status", "--json", env={**os.environ, "LOG_DIR": str(tmp_path)}).stdout)
+    assert (status["state"], status["episodes"], status["run"]) == ("finished", 48, str(run))
+    assert set(status["failures"]) == {"trainer_killed", "damaged_checkpoint"}
+    assert "damaged_checkpoint x1" in towerforge("status", run).stdout
+
+
+def test_a_curriculum_run_leaves_a_designer_and_a_reviser_that_generate_uses(tmp_path):
+    small = [
+        "curriculum.enabled=true",
+        "curriculum.first_side=8",
+        "curriculum.last_side=11",
+        "revision.episodes=12",
+    ]
+    found = train(tmp_path / "run", *small, "curriculum.scaffold_share=0.4")
+    assert (found["episodes"], found["briefs_version"]) == (60, 2)
+    assert {"validation", "revision"} <= {row["stage"] for row in metrics(tmp_path / "run")}
+    order = Order(count=4, tries=3)
+    assert api.generate(
+        tmp_path / "out", order, policy=tmp_path / "run/designer.onnx", formats="json"
+    ).revised
 
 
 def test_the_job_learns_from_a_folder_of_sketches(tmp_path, finished):

@@ -40,8 +40,8 @@ func playtest(level: Variant) -> Dictionary:
 
 
 ## A level for [param brief], whose keys are all optional: [code]size[/code], [code]difficulty[/code],
-## [code]road_length[/code], [code]theme[/code], [code]roads[/code], [code]picture[/code] (an [Image]),
-## [code]seed[/code] and [code]tries[/code].
+## [code]road_length[/code], [code]theme[/code], [code]roads[/code], [code]resources[/code],
+## [code]picture[/code] (an [Image]), [code]seed[/code] and [code]tries[/code].
 ##
 ## The result has the [code]program[/code], its [code]level[/code] and [code]playtest[/code], and the
 ## [code]seed[/code] that repeats it. If no try is winnable, a real game and as asked, it is the

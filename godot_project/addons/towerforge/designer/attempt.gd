@@ -35,6 +35,8 @@ func _init(builder: TfBuilder) -> void:
 		_miss(1.0 + absf(length - asked) / asked, "its road has %d cells, not %d" % [length, asked])
 	if level.roads.size() != brief["roads"]:
 		_miss(1.0, "it has %d of the %d roads" % [level.roads.size(), brief["roads"]])
+	if level.resources.size() != brief.get("resources", level.resources.size()):
+		_miss(1.0, "it has %d of the %d resources" % [level.resources.size(), brief["resources"]])
 
 
 func _miss(weight: float, reason: String) -> void:

@@ -4,7 +4,7 @@ extends RefCounted
 ## A caller's brief, checked and with its defaults filled in. A key whose value is null is left out.
 
 const KEYS: Array[String] = [
-	"size", "difficulty", "road_length", "theme", "roads", "seed", "tries", "picture"
+	"size", "difficulty", "road_length", "theme", "roads", "resources", "seed", "tries", "picture"
 ]
 const DEFAULTS: Dictionary = {"size": [10, 10], "roads": 1, "tries": 8}
 const MIN_SIDE: int = 7
@@ -31,6 +31,7 @@ func _init(asked: Dictionary, rules: TfRules) -> void:
 		return
 	_check_whole("roads", 1, TfGrammar.MAX_ROADS)
 	_check_whole("road_length", TfBuilder.MIN_ROAD, brief["size"][0] * brief["size"][1])
+	_check_whole("resources", 0, TfGrammar.MAX_RESOURCES)
 	_check_whole("tries", 1, MAX_TRIES)
 	_check_whole("seed", -MAX_SEED, MAX_SEED)
 	var difficulty: Variant = brief.get("difficulty", 0)

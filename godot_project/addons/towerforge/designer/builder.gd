@@ -5,7 +5,8 @@ extends RefCounted
 ##
 ## Whatever legal actions are taken, the program ends, and is a valid level with enough slots,
 ## waves and lives for a real game. A brief has [code]size[/code] and may have
-## [code]difficulty[/code], [code]road_length[/code], [code]theme[/code] and [code]roads[/code].
+## [code]difficulty[/code], [code]road_length[/code], [code]theme[/code], [code]roads[/code],
+## [code]resources[/code] (how many) and [code]keep[/code] (see [TfScaffold]).
 
 enum Section { THEME, ROAD_START, ROAD, SLOTS, SCENERY, GOLD, LIVES, WAVES, STRENGTH, FINISHED }
 
@@ -14,7 +15,11 @@ const MIN_ROAD: int = 8
 const MAX_WAVES: int = 10
 ## There is at most one slot, and one statement of scenery, for this many cells.
 const CELLS_FOR_EACH: int = 6
-const SLOT_REACH: int = 2
+const HINT_PLANES: int = 3
+## The part of a level, as a brief can keep it, that each cell word of the scenery changes.
+const SCENERY_PARTS: Dictionary[String, String] = {
+	"resource": "resources", "water": "scenery", "hill": "heights", "trees": "scenery", "rocks": "scenery"
+}
 
 static var vocabulary: TfVocabulary = TfVocabulary.new()
 
@@ -25,22 +30,23 @@ var section: Section = Section.THEME
 var scenery: int = 0
 ## 1 for each legal action.
 var mask: PackedByteArray
-## Two figures for each cell, a plane each, about the actions that touch it.
-## On a road: the room left beyond it, and whether going there ends the road as asked.
-## For slots: the steps of road in reach, and the slots beside it.
-## For scenery: the open cells around it, and the slots beside it.
+## Three figures for each cell, a plane each, about the actions that touch it.
+## On a road: the room left beyond it, whether going there ends the road as asked, and the kept
+## slots nearby. For slots: the steps of road in reach. For scenery: the open cells around it.
+## Then, for both: the slots beside it, and the cells nearby of the kind that was placed last.
 var hints: PackedByteArray
 ## The road's legal runs, as [method TfSurveyor.runs] gives them.
 var runs: Array[Vector4i] = []
+## Whether the section was written from the brief's kept parts, and only waits to be closed.
+var is_kept: bool = false
 
 var _interpreter: TfInterpreter
+var _scaffold: TfScaffold
 var _surveyor: TfSurveyor
+var _ground: TfGroundSurvey
 var _cells: int
 var _nothing: PackedByteArray = []
-var _open: PackedByteArray
-var _open_around: PackedByteArray
-var _cover: PackedByteArray
-var _slots_beside: PackedByteArray
+var _kept_slots_near: PackedByteArray
 
 
 func _init(asked: Dictionary, played_by: TfRules) -> void:
@@ -50,9 +56,14 @@ func _init(asked: Dictionary, played_by: TfRules) -> void:
 	_interpreter.apply(["level", TfGrammar.FORMAT])
 	_interpreter.apply(["size", int(brief["size"][0]), int(brief["size"][1])])
 	level = _interpreter.level
-	_surveyor = TfSurveyor.new(level)
+	_scaffold = TfScaffold.new(brief.get("keep", {}), rules)
+	_surveyor = TfSurveyor.new(level, _scaffold.closed_to_roads())
 	_cells = level.ground.size()
 	_nothing.resize(_cells)
+	_kept_slots_near = _nothing.duplicate()
+	for slot: int in _scaffold.slots:
+		for cell: int in level.disc(slot, TfGroundSurvey.SLOT_REACH):
+			_kept_slots_near[cell] += 1
 	_offer()
 
 
@@ -77,87 +88,81 @@ func act(action: int) -> bool:
 
 
 func _write(statement: Array) -> void:
-	_interpreter.apply(statement)
+	_apply(statement)
 	match statement[0]:
 		"road", "go":
 			section = Section.ROAD
-			_surveyor.follow(statement)
 			if _surveyor.has_met_another_road():
 				_interpreter.apply(["join"])
 				_close_section()
-		"slot":
-			_note_slot(level.slots[-1])
 		"theme", "gold", "lives", "strength":
 			_close_section()
-		"wave":
-			pass
 		_:
-			scenery += 1
-			for cell: int in level.disc(level.cell_at(Vector2i(statement[1], statement[2])), 1):
-				_note_ground(cell)
+			scenery += int(section == Section.SCENERY)
+
+
+func _apply(statement: Array) -> void:
+	_interpreter.apply(statement)
+	if section == Section.ROAD_START or section == Section.ROAD:
+		_surveyor.follow(statement)
+	elif section == Section.SLOTS or section == Section.SCENERY:
+		_ground.follow(statement)
 
 
 func _close_section() -> void:
+	is_kept = false
 	if section == Section.ROAD and level.roads.size() < brief.get("roads", 1) and _surveyor.starts().has(1):
 		section = Section.ROAD_START
 		return
 	section = (section + 1) as Section
 	if section == Section.SLOTS:
-		_survey_ground()
+		_ground = TfGroundSurvey.new(level, _scaffold.reserved)
+	if _scaffold.source == null:
+		return
+	if section == Section.ROAD_START:
+		_lay_kept_roads()
+		return
+	var part: String = Section.keys()[section].to_lower()
+	for statement: Array in _scaffold.statements(part, level.roads.size()):
+		_apply(statement)
+	is_kept = part in _scaffold.parts and section != Section.SCENERY
 
 
-func _survey_ground() -> void:
-	_open = _nothing.duplicate()
-	_open_around = _nothing.duplicate()
-	_cover = _nothing.duplicate()
-	_slots_beside = _nothing.duplicate()
-	for cell: int in _cells:
-		if level.ground[cell] == TfLevel.Ground.OPEN:
-			_open[cell] = 1
-			for around: int in level.disc(cell, 1):
-				_open_around[around] += 1
-		else:
-			for around: int in level.disc(cell, SLOT_REACH):
-				_cover[around] += 1
-
-
-func _note_ground(cell: int) -> void:
-	if _open[cell] == 1 and level.ground[cell] != TfLevel.Ground.OPEN:
-		_open[cell] = 0
-		for around: int in level.disc(cell, 1):
-			_open_around[around] -= 1
-
-
-func _note_slot(slot: int) -> void:
-	_note_ground(slot)
-	for cell: int in level.disc(slot, 2):
-		if level.touches(cell, slot):
-			_slots_beside[cell] += 1
+func _lay_kept_roads() -> void:
+	if _scaffold.roads.is_empty() and not _surveyor.starts().has(1):
+		_scaffold.keep_roads_whole()
+	for statement: Array in _scaffold.road_statements():
+		_apply(statement)
+		section = Section.ROAD
+		is_kept = not _scaffold.road_is_open
+	_surveyor.allow_any_heading()
 
 
 func _offer() -> void:
 	mask = PackedByteArray()
 	mask.resize(vocabulary.words.size())
-	hints = _nothing + _nothing
+	hints = _nothing + _nothing + (_kept_slots_near if section <= Section.ROAD else _nothing)
+	runs = []
 	var planes: Dictionary[String, PackedByteArray] = {}
 	match section:
+		_ when is_kept:
+			mask[DONE] = 1
 		Section.THEME:
 			var themes: Array = [brief["theme"]] if "theme" in brief else Array(rules.themes)
+			themes = [_scaffold.source.theme] if "theme" in _scaffold.parts else themes
 			_allow("theme", func(word: Array) -> bool: return word[1] in themes)
 		Section.ROAD_START:
 			planes["road"] = _surveyor.starts()
 		Section.ROAD:
 			_offer_runs()
 		Section.SLOTS:
-			hints = _cover + _slots_beside
-			mask[DONE] = int(level.slots.size() >= TfPanel.MIN_SLOTS or not _open.has(1))
-			if level.slots.size() < _cells / CELLS_FOR_EACH:
-				planes["slot"] = _open
+			hints = _ground.cover + _ground.slots_beside + _ground.kin
+			mask[DONE] = int(level.slots.size() >= TfPanel.MIN_SLOTS or not _ground.open.has(1))
+			if level.slots.size() < maxi(_cells / CELLS_FOR_EACH, TfPanel.MIN_SLOTS):
+				planes["slot"] = _ground.open
 		Section.SCENERY:
-			hints = _open_around + _slots_beside
-			mask[DONE] = 1
-			if scenery < _cells / CELLS_FOR_EACH:
-				planes = _scenery_planes()
+			hints = _ground.open_around + _ground.slots_beside + _ground.kin
+			planes = _scenery_planes()
 		Section.WAVES:
 			mask[DONE] = int(level.waves.size() >= TfPanel.MIN_WAVES)
 			if level.waves.size() < MAX_WAVES:
@@ -187,8 +192,19 @@ func _offer_runs() -> void:
 		)
 
 
+## The resources that a brief asks for come first, and then there are no more.
 func _scenery_planes() -> Dictionary[String, PackedByteArray]:
-	var hills: PackedByteArray = _open.duplicate()
-	for slot: int in level.slots:
-		hills[slot] = 1
-	return {"resource": _open, "water": _open, "hill": hills, "trees": _open, "rocks": _open}
+	if level.resources.size() < brief.get("resources", 0) and _ground.open.has(1):
+		return {"resource": _ground.open}
+	mask[DONE] = 1
+	var planes: Dictionary[String, PackedByteArray] = {}
+	for keyword: String in SCENERY_PARTS if scenery < _cells / CELLS_FOR_EACH else {}:
+		if SCENERY_PARTS[keyword] in _scaffold.parts or (keyword == "resource" and "resources" in brief):
+			continue
+		var plane: PackedByteArray = _ground.open.duplicate()
+		for slot: int in level.slots if keyword == "hill" else PackedInt32Array():
+			plane[slot] = 1
+		for cell: int in _scaffold.too_near.get(keyword, []):
+			plane[cell] = 0
+		planes[keyword] = plane
+	return planes

@@ -54,7 +54,9 @@ func is_finished() -> bool:
 func probabilities() -> PackedFloat32Array:
 	_inputs["state"] = _observer.state()
 	_inputs["cursor"] = PackedInt32Array([_observer.cursor()])
-	_inputs["hints"] = {"shape": [1, 2, builder.hints.size() / 2], "data": builder.hints}
+	_inputs["hints"] = {
+		"shape": [1, TfBuilder.HINT_PLANES, builder.level.ground.size()], "data": builder.hints
+	}
 	_inputs["action_mask"] = {"shape": [1, builder.mask.size()], "data": builder.mask}
 	var outputs: Dictionary = _policy.run(_inputs)
 	var values: Variant = outputs.get("probabilities", {}).get("data")

@@ -7,7 +7,7 @@ extends RefCounted
 
 const ROAD_TRIES: int = 30
 ## The middle of the strengths drawn, as an index among the strength words.
-const USUAL_STRENGTH: int = 36
+const USUAL_STRENGTH: int = 32
 
 var builder: TfBuilder
 var actions: PackedInt32Array = []
@@ -67,6 +67,7 @@ func _run_weight(run: Vector4i, left: int) -> int:
 	if _borders(run.z) > 0:
 		weight /= 12 if _borders(level.roads[0][-1]) > 0 else 4
 	var needed: int = mini((left - run.y) * 3 / 2, TfSurveyor.MAX_ROOM)
+	weight *= 1 + 3 * mini(builder.hints[2 * _cells + run.z], 2)
 	return 1 + (weight * 20 if run.w >= needed else weight * run.w / needed / 10)
 
 
@@ -74,7 +75,7 @@ func _place_slots() -> void:
 	var count: int = _dice.between(7, 11) * _cells / 100
 	var weigh: Callable = func(cell: int) -> int:
 		return builder.hints[cell] ** 2 * 16 >> mini(3 * builder.hints[_cells + cell], 8)
-	for _slot: int in maxi(count, TfPanel.MIN_SLOTS):
+	for _slot: int in maxi(count, TfPanel.MIN_SLOTS) - builder.level.slots.size():
 		_take_cell("slot", weigh)
 	_take(TfBuilder.DONE)
 
@@ -89,6 +90,8 @@ func _place_scenery() -> void:
 			* (centred + builder.hints[_cells + cell])
 			* int(level.heights[cell] == 0)
 		)
+	for _resource: int in builder.brief.get("resources", 0):
+		_take_cell("resource", beside_a_slot)
 	_repeat(0, 2, "resource", beside_a_slot)
 	_repeat(0, 2, "water", _grove_weight.bind(TfLevel.Ground.WATER))
 	_repeat(0, 2, "hill", under_a_slot)
@@ -110,7 +113,7 @@ func _grove_weight(cell: int, kind: TfLevel.Ground) -> int:
 func _call_waves() -> void:
 	var vocabulary: TfVocabulary = TfBuilder.vocabulary
 	var span: Vector2i = vocabulary.spans["wave"]
-	var waves: int = _dice.between(TfPanel.MIN_WAVES, 7)
+	var waves: int = 0 if builder.is_kept else _dice.between(TfPanel.MIN_WAVES, 7)
 	for wave: int in waves:
 		var weights: PackedInt32Array = []
 		for action: int in range(span.x, span.y):
@@ -144,7 +147,8 @@ func _take_cell(keyword: String, weigh: Callable) -> void:
 
 func _take_any(keyword: String) -> void:
 	var span: Vector2i = TfBuilder.vocabulary.spans[keyword]
-	_take(span.x + _dice.weighted(Array(builder.mask.slice(span.x, span.y))))
+	var legal: Array = Array(builder.mask.slice(span.x, span.y))
+	_take(TfBuilder.DONE if builder.is_kept else span.x + _dice.weighted(legal))
 
 
 func _take(action: int) -> void:

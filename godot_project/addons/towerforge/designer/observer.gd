@@ -49,9 +49,10 @@ func state() -> PackedFloat32Array:
 	values.append_array(_brief)
 	values.append_array(_road())
 	var cells: float = _level.ground.size()
-	values.append_array(
-		[_level.slots.size() * 20 / cells, _builder.scenery * 20 / cells, _level.waves.size() / 3.0]
-	)
+	for count: float in [
+		_level.slots.size() * 20 / cells, _builder.scenery * 20 / cells, _level.waves.size() / 3.0
+	]:
+		values.append(minf(count, LIMIT))
 	if _builder.section > TfBuilder.Section.SCENERY:
 		if _defence.is_empty():
 			_defence = _measure_defence()
@@ -66,7 +67,7 @@ func _road() -> PackedFloat32Array:
 	var left: float = _builder.brief.get("road_length", length) - length
 	var place: Vector2i = _level.place_of(cursor())
 	return [
-		length * 4.0 / _level.ground.size(),
+		minf(length * 4.0 / _level.ground.size(), LIMIT),
 		clampf(left / 15.0, -LIMIT, LIMIT),
 		clampf(left / 3.0, -2.0, 2.0),
 		float(left <= 0 and "road_length" in _builder.brief),
@@ -118,14 +119,15 @@ func _pressure() -> PackedFloat32Array:
 	var rules: TfRules = _builder.rules
 	var values: PackedFloat32Array = [_scaled(_level.gold, 160.0) * 3.0, _scaled(_level.lives, 17.0) * 2.0]
 	values.resize(2 + TfVocabulary.ENEMIES)
-	var earned: float = _level.gold
+	var earned: float = maxi(_level.gold, 1)
 	var totals: Array[float] = []
 	for wave: int in _level.waves.size():
 		var total: float = 0.0
 		var bounty: int = rules.economy["wave_bonus"]
 		for group: Dictionary in _level.waves[wave]:
 			var kind: int = rules.enemy_names.find(group["enemy"])
-			var share: float = TfBoard.health_of(rules, kind, wave, 100, 100) * group["count"] / earned
+			var health: int = TfBoard.health_of(rules, kind, wave, group["health"], 100)
+			var share: float = health * group["count"] / earned
 			values[2 + kind] = clampf(share / 2.0, values[2 + kind], LIMIT)
 			total += share
 			bounty += rules.enemies[kind]["bounty"] * group["count"]

@@ -7,6 +7,8 @@ extends RefCounted
 ## It works on the map with a border of one cell around it, which saves every bounds check.
 
 const BLOCKED: int = 100
+## A cell that no road may enter, but that is not the map's edge.
+const RESERVED: int = 50
 ## Room ahead is counted up to this many cells.
 const MAX_ROOM: int = 30
 const MIN_BRANCH: int = 4
@@ -23,7 +25,7 @@ var _last_direction: int = -1
 var _last_run: int = 0
 
 
-func _init(level: TfLevel) -> void:
+func _init(level: TfLevel, reserved: PackedInt32Array) -> void:
 	_level = level
 	_stride = level.width + 2
 	_offsets = [-_stride, 1, _stride, -1]
@@ -31,6 +33,8 @@ func _init(level: TfLevel) -> void:
 	_near.fill(BLOCKED)
 	for cell: int in level.ground.size():
 		_near[_padded(cell)] = 0
+	for cell: int in reserved:
+		_near[_padded(cell)] = RESERVED
 
 
 ## 1 on each border cell where a road can start and take a step, else 0.
@@ -55,8 +59,8 @@ func follow(statement: Array) -> void:
 	if statement[0] == "road":
 		_paved = 0
 		for earlier: PackedInt32Array in _level.roads.slice(0, -1):
-			for cell: int in earlier.slice(2, -2):
-				_junctions[_padded(cell)] = true
+			for step: int in range(2, earlier.size() - 2):
+				_junctions[_padded(earlier[step])] = true
 	_last_direction = TfGrammar.DIRECTIONS.keys().find(statement[1]) if statement[0] == "go" else -1
 	_last_run = road.size() - _paved
 	for cell: int in road.slice(_paved):
@@ -64,6 +68,11 @@ func follow(statement: Array) -> void:
 		if _near[_cursor] < BLOCKED:
 			_pave(_near, _cursor)
 	_paved = road.size()
+
+
+## Lets the next run go straight on, as it may where the last one was not the designer's.
+func allow_any_heading() -> void:
+	_last_direction = -1
 
 
 func has_met_another_road() -> bool:

@@ -1,0 +1,1 @@
+"""A designer measured on the held-out briefs, and beside plain search."""

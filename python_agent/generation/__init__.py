@@ -1,0 +1,1 @@
+"""Levels to order, from an exported designer. Nothing here imports torch."""

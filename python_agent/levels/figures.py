@@ -1,0 +1,50 @@
+"""What a set of judged levels comes to."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from python_agent.levels.verdict import Judged, usable
+
+# The grid that coverage is counted on: bands of difficulty, by the share of the first road's cells that turn.
+DIFFICULTY_EDGES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
+TURN_EDGES = (0.14, 0.2, 0.26, 0.32)
+
+
+def coverage(levels: Iterable[Judged]) -> float:
+    """The share of the difficulty-by-shape grid that the levels reach."""
+    places = set()
+    for level in levels:
+        road = np.array(level.level["roads"][0])
+        turns = np.diff(road, 2, axis=0).any(axis=1).sum() / len(road)
+        band = np.digitize(level.playtest["difficulty"], DIFFICULTY_EDGES)
+        places.add((int(band), int(np.digitize(turns, TURN_EDGES))))
+    return len(places) / (len(DIFFICULTY_EDGES) + 1) / (len(TURN_EDGES) + 1)
+
+
+def figures(levels: Sequence[Judged]) -> dict[str, float | None]:
+    """Shares and mean errors. Picture scores are over the briefs that have a picture."""
+    accepted = usable(levels)
+    return {
+        "usable_share": len(accepted) / len(levels),
+        "coverage": coverage(accepted),
+        "winnable": _mean(level.playtest["winnable"] for level in levels),
+        "real_game": _mean(level.playtest["real_game"] for level in levels),
+        "on_brief": _mean(not level.misses for level in levels),
+        "difficulty_error": _mean(
+            level.difficulty_error for level in levels if level.brief.difficulty is not None
+        ),
+        "length_held": _mean("road_length" not in level.misses for level in levels),
+        "road_overlap": _mean(level.road_overlap for level in levels),
+        "ssim": _mean(level.ssim for level in levels),
+        "perceptual_distance": _mean(level.perceptual_distance for level in levels),
+    }
+
+
+def known(values: dict[str, float | None]) -> dict[str, float]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    present = [value for value in values if value is not None]
+    return float(np.mean(present)) if present else None

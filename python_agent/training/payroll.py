@@ -1,0 +1,74 @@
+"""Rewards a round's episodes. One that cannot be judged is tried again, or left out and counted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from python_agent.errors import LevelCrash, RewardError, TowerforgeError
+from python_agent.levels.figures import figures, known
+from python_agent.levels.verdict import Accepted, Judged
+from python_agent.policies.episode import Episode
+from python_agent.policies.writing import Written
+from python_agent.reward.judge import Judge
+from python_agent.reward.total import LevelReward
+from python_agent.runs.health import Health
+from python_agent.training.learner import means
+
+# What is left of a round would be a biased sample if more than this were missing.
+MOST_LEFT_OUT = 0.5
+
+
+class Payroll:
+    def __init__(self, judge: Judge, reward: LevelReward, health: Health) -> None:
+        self._judge, self._reward, self._health = judge, reward, health
+
+    def pay(
+        self, written: Sequence[Written], rng: np.random.Generator, progress: float, tolerance: float
+    ) -> tuple[list[Episode], dict[str, float]]:
+        """The episodes to learn from, and the round's figures."""
+        levels, parts, errors = self._judged(written, rng), {}, []
+        for index, level in levels.items():
+            for _ in range(2):
+                try:
+                    parts[index] = self._reward(level, progress, tolerance)
+                    break
+                except RewardError as error:
+                    errors.append(error)
+        for kind in {error.kind for error in errors}:
+            alike = [error for error in errors if error.kind == kind]
+            self._health.failed(kind, f"{alike[-1]}; a level is left out if that happens twice", len(alike))
+        paid = {index: one for index, one in enumerate(written) if one.program is None or index in parts}
+        if len(paid) < len(written) * (1 - MOST_LEFT_OUT):
+            reason = errors[-1] if errors else "Godot fails on them"
+            raise TowerforgeError(
+                f"most levels of a round could not be judged: {reason}. Mend that, and resume."
+            )
+        for index, one in paid.items():
+            one.episode.rewards = self._reward.by_step(one, levels.get(index), parts.get(index, {}))
+        return [one.episode for one in paid.values()], {
+            "return": float(np.mean([one.episode.rewards.sum() for one in paid.values()])),
+            **{f"reward/{name}": value for name, value in means(parts.values()).items()},
+            **{f"weight/{name}": value for name, value in self._reward.weights(progress).items()},
+            **_quality([levels[index] for index in parts]),
+            "cut_off": sum(one.program is None for one in written) / len(written),
+            "left_out": len(written) - len(paid),
+        }
+
+    def _judged(self, written: Sequence[Written], rng: np.random.Generator) -> dict[int, Judged]:
+        programs = {index: one.program for index, one in enumerate(written) if one.program is not None}
+        while len(programs) >= sum(one.program is not None for one in written) * (1 - MOST_LEFT_OUT):
+            try:
+                levels = self._judge.quickly(
+                    [written[index].brief for index in programs], list(programs.values()), rng
+                )
+                return dict(zip(programs, levels, strict=True))
+            except LevelCrash as crash:
+                self._health.set_aside(crash)
+                programs = {index: text for index, text in programs.items() if text not in crash.programs}
+        return {}
+
+
+def _quality(levels: Sequence[Judged]) -> dict[str, float]:
+    free = [level for level in levels if level.brief.target is None and level.brief.kept is None]
+    distinct = {"distinct": sum(map(Accepted().admit, free)) / len(free)} if free else {}
+    return known(figures(levels)) | distinct if levels else {}

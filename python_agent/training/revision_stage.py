@@ -1,0 +1,129 @@
+"""The last stage of a designer's run: a reviser learns, by the same PPO, to mend that designer's misses."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from python_agent.envs.workshop import Workshop
+from python_agent.levels.brief import Brief
+from python_agent.levels.briefs import DIFFICULTIES, SEEDS, BriefSource
+from python_agent.levels.verdict import Judged
+from python_agent.policies import revising
+from python_agent.policies.edits import Kind, Tree, write_trees
+from python_agent.policies.episode import Episode, stacked
+from python_agent.policies.exporting import export_onnx
+from python_agent.policies.policy_file import policy_metadata
+from python_agent.policies.reviser import ReviserNetwork, ReviserStep
+from python_agent.policies.revising import Attempt, Revising, Revision
+from python_agent.policies.writing import Designer
+from python_agent.training import ppo
+from python_agent.training.job import Job
+from python_agent.training.learner import Learner
+
+LEVELS_IN_A_ROUND = 48
+# A good designer seldom misses, so each miss is used this often, and each hit once with another difficulty.
+USES_OF_A_MISS = 4
+OTHER_DIFFICULTY = (0.11, 0.3)
+BATCH_SIZE, EPOCHS = 16, 4
+FREE_AXES = {"words": {1: "nodes"}, "nodes": {1: "nodes"}, "action_mask": {1: "actions"}}
+
+
+class RevisionStage:
+    def __init__(self, job: Job, source: BriefSource, workshop: Workshop, designer: Designer) -> None:
+        self._job, self._source, self._workshop, self._designer = job, source, workshop, designer
+        settings = job.settings
+        own = {"learning_rate": settings.revision.learning_rate, "batch_size": BATCH_SIZE, "start_from": None}
+        self._network = ReviserNetwork(job.studio.vocabulary)
+        self._learner = Learner(self._network, settings.training.model_copy(update=own), job.health.failed)
+        self._revising = Revising(job.studio, workshop, designer, self._network.decide)
+        self.episodes = 0
+
+    def train_a_round(self, earlier_episodes: int, rng: np.random.Generator) -> None:
+        job, total = self._job, self._job.settings.revision.episodes
+        with job.stopwatch.phase("revise", 0):
+            attempts = self._misses(rng)[: total - self.episodes]
+        with job.stopwatch.phase("revise", len(attempts)):
+            chains = self._mended(attempts, rng)
+            settings = job.settings.ppo.model_copy(update={"epochs": EPOCHS})
+            losses = ppo.update(
+                self._learner, list(map(episode_of, chains)), settings, self.episodes / total, rng
+            )
+        self.episodes += len(chains)
+        at_once = float(np.mean([chain[0][1].is_sound for chain in chains]))
+        kinds = [revision.edit.kind for chain in chains for revision, _ in chain]
+        shares = {f"edit/{kind.name.lower()}": kinds.count(kind) / len(kinds) for kind in Kind}
+        figures = {f"revision_{name}": value for name, value in losses.items()}
+        job.folder.record(
+            "revision", earlier_episodes + self.episodes, {"mended_at_once": at_once, **shares, **figures}
+        )
+        job.display.update("revision", self.episodes, total, {"mended at once": at_once})
+
+    def export(self, path: Path) -> None:
+        studio, rng = self._job.studio, self._job.rng("export")
+        trees = write_trees(self._workshop, self._designer, [Brief()], rng)
+        seen = self._revising([Attempt(trees[0], self._played(trees, rng)[0])], rng)[0].seen
+        # The exporter would take an axis of length 1 to be fixed.
+        inputs = {
+            name: (torch.tensor(np.stack([seen[name]] * 2)), {0: "batch"} | FREE_AXES.get(name, {}))
+            for name in revising.INPUTS
+        }
+        metadata = policy_metadata("reviser", revising.INPUTS_VERSION, studio.facts)
+        export_onnx(ReviserStep(self._network.cpu()), inputs, revising.OUTPUTS, metadata, path)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"episodes": self.episodes, "learner": self._learner.state_dict()}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        self.episodes = state["episodes"]
+        self._learner.load_state_dict(state["learner"])
+
+    def _misses(self, rng: np.random.Generator) -> list[Attempt]:
+        briefs = [brief for _ in range(4) for brief in self._source.draw(LEVELS_IN_A_ROUND // 4, rng)]
+        trees = write_trees(self._workshop, self._designer, briefs, rng)
+        attempts = []
+        for tree, level in zip(trees, self._played(trees, rng), strict=True):
+            if not level.is_sound:
+                attempts += [Attempt(tree, level)] * USES_OF_A_MISS
+                continue
+            measured, gap = level.playtest["difficulty"], rng.uniform(*OTHER_DIFFICULTY)
+            choices = [
+                at for at in (measured - gap, measured + gap) if DIFFICULTIES[0] <= at <= DIFFICULTIES[1]
+            ]
+            brief = replace(tree.brief, difficulty=float(rng.choice(choices or [0.45])))
+            attempts.append(Attempt(replace(tree, brief=brief), replace(level, brief=brief)))
+        return attempts
+
+    def _mended(
+        self, attempts: Sequence[Attempt], rng: np.random.Generator
+    ) -> list[list[tuple[Revision, Judged]]]:
+        chains: list[list[tuple[Revision, Judged]]] = [[] for _ in attempts]
+        active = dict(enumerate(attempts))
+        while active:
+            revisions = self._revising(list(active.values()), rng, explores=True)
+            levels = self._played([revision.tree for revision in revisions], rng)
+            for index, revision, level in zip(list(active), revisions, levels, strict=True):
+                chains[index].append((revision, level))
+                active[index] = active[index].after(revision, level)
+                if not active[index].can_be_revised:
+                    del active[index]
+        return chains
+
+    def _played(self, trees: Sequence[Tree], rng: np.random.Generator) -> list[Judged]:
+        """By the full panel, since the reviser learns how far to trust a measurement."""
+        studio, programs = self._job.studio, [tree.program for tree in trees]
+        measured = (
+            studio.inspect(programs),
+            studio.playtest(programs, rng.integers(SEEDS, size=len(trees)).tolist()),
+        )
+        return list(map(Judged, [tree.brief for tree in trees], programs, *measured))
+
+
+def episode_of(chain: Sequence[tuple[Revision, Judged]]) -> Episode:
+    steps = {name: stacked([revision.seen[name] for revision, _ in chain]) for name in revising.INPUTS}
+    columns = [(one.edit.amount, one.log_prob, one.value, revising.reward(level)) for one, level in chain]
+    amounts, *played = np.array(columns, np.float32).T
+    return Episode({}, steps | {"amount": amounts}, np.array([one.edit.action for one, _ in chain]), *played)

@@ -1,0 +1,66 @@
+import importlib
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from python_agent.install.programs import run_program
+from python_agent.install.standalone import build_game
+from python_agent.paths import cache_folder
+
+PACKAGES = ["godot-rl==0.8.2", "stable-baselines3==2.9.2"]
+
+
+@pytest.fixture(scope="session")
+def packages() -> Path:
+    """A folder with both packages and none of their pins, which would replace numpy and onnxruntime."""
+    folder = cache_folder() / "-".join(PACKAGES).replace("==", "-")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "installed").exists():
+            install = ["install", "--no-deps", "--upgrade", "--target", str(folder), *PACKAGES]
+            run_program([sys.executable, "-m", "pip", *install], seconds=200)
+            (folder / "installed").touch()
+    return folder
+
+
+@pytest.fixture
+def godot_env(packages, monkeypatch):
+    """The unchanged `GodotEnv` class."""
+    monkeypatch.syspath_prepend(packages)
+    # This folder has the package's name, and pytest has imported it under that name.
+    for name in [name for name in sys.modules if name.partition(".")[0] == "godot_rl"]:
+        monkeypatch.delitem(sys.modules, name)
+    return importlib.import_module("godot_rl.core.godot_env").GodotEnv
+
+
+@pytest.fixture(scope="session")
+def built_game(tmp_path_factory) -> Path:
+    return build_game(tmp_path_factory.mktemp("game"))
+
+
+@pytest.fixture
+def port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def start(godot_env, built_game, port):
+    """Starts the built game by `env_path`. At the end each must quit when it is told to."""
+    started = []
+
+    def started_env(**options):
+        started.append(godot_env(str(built_game), port=port, **options))
+        return started[-1]
+
+    yield started_env
+    for env in started:
+        env.close()
+    try:
+        assert [env.proc.wait(30) for env in started] == [0] * len(started)
+    finally:
+        for env in started:
+            env.proc.kill()
