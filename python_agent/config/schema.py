@@ -65,6 +65,12 @@ class Ppo(Section):
     gae_lambda: Share = Field(default=0.95, description="Generalised advantage estimation's lambda.")
     value_weight: Weight = Field(default=0.5, description="Weight of the value loss.")
     entropy_weight: Weight = Field(default=0.003, description="Weight of the entropy bonus.")
+    anchor_weight: Weight = Field(
+        default=0.05, description="How firmly a designer is held to its warm start, in all but the strength."
+    )
+    hindsight_weight: Weight = Field(
+        default=1.0, description="Weight of the pull towards the strength that would have met the brief."
+    )
 
 
 class Model(Section):

@@ -15,7 +15,7 @@ Method = Callable[[Brief], Judged | None]
 Figures = dict[str, float | None]
 
 # The best of the settings that `python -m python_agent.evaluation.tuning` tries, on other briefs.
-TUNED = {"random": Tuning(), "bisection": Tuning(), "evolution": Tuning()}
+TUNED = {"random": Tuning(probes=20), "bisection": Tuning(), "evolution": Tuning(step=1.7)}
 # A method that hands in nothing plays no game, so it is also stopped after this many tries for each game.
 MOST_TRIES_FOR_A_GAME = 0.1
 

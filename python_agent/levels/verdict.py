@@ -1,5 +1,6 @@
 """Whether a played level is usable: winnable, a real game, on brief and distinct."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,11 @@ MIN_PICTURE_OVERLAP = 0.7
 MAX_SHARED_OVERLAP = 0.6
 # Lives are whole numbers, so a difficulty can lie exactly on the tolerance.
 ROUNDING = 1e-9
+
+
+def log_odds(difficulty: float) -> float:
+    """Difficulty on a scale that grows about evenly with the logarithm of the strength."""
+    return math.log((difficulty + 0.05) / (1.05 - difficulty))
 
 
 @dataclass(frozen=True, eq=False)

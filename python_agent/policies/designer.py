@@ -63,6 +63,7 @@ class DesignerNetwork(nn.Module):
         strengths = [word for word in words if word[0] == "strength"]
         self.words, self.cell_words = len(words), len(vocabulary["cell_words"])
         self.first_run, self.first_strength = words.index(runs[0]), words.index(strengths[0])
+        self.strengths = slice(self.first_strength, self.first_strength + len(strengths))
         offsets = torch.tensor([[step * length for step in HEADINGS[heading]] for _, heading, length in runs])
         self.register_buffer("run_offsets", offsets.view(len(HEADINGS), -1, 2), persistent=False)
         self.register_buffer("strength_steps", torch.linspace(-3, 3, len(strengths)), persistent=False)

@@ -9,7 +9,7 @@ import numpy as np
 from python_agent.bridge.studio import Studio
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import CELL_PIXELS, resized
-from python_agent.levels.verdict import Judged
+from python_agent.levels.verdict import Judged, log_odds
 from python_agent.policies.edits import Edit, Kind, Tree, edited
 from python_agent.policies.episode import sample_actions, stacked
 from python_agent.policies.writing import Arrays, Designer
@@ -43,7 +43,7 @@ class Attempt:
         return not self.level.is_sound and len(self.history) < MOST_ROUNDS
 
     def after(self, revision: "Revision", level: Judged) -> "Attempt":
-        moved = _odds(level.playtest["difficulty"]) - _odds(self.level.playtest["difficulty"])
+        moved = log_odds(level.playtest["difficulty"]) - log_odds(self.level.playtest["difficulty"])
         figures = [
             1.0,
             *np.eye(len(Kind))[revision.edit.kind],
@@ -124,10 +124,10 @@ def _verdict(level: Judged, unlikeness: float) -> np.ndarray:
     by_player = list(level.playtest["by_player"].values())
     too_long = brief.road_length is not None and len(level.level["roads"][0]) > brief.road_length
     figures = [
-        _odds(asked) - _odds(measured),
+        log_odds(asked) - log_odds(measured),
         5 * (asked - measured),
-        _odds(asked),
-        _odds(measured),
+        log_odds(asked),
+        log_odds(measured),
         by_player[0],
         by_player[-1],
         min(level.length_error, 4) * (0.5 if too_long else -0.5),
@@ -136,7 +136,3 @@ def _verdict(level: Judged, unlikeness: float) -> np.ndarray:
         3 * unlikeness,
     ]
     return np.array([*figures, *(2 * (flaw in level.flaws) for flaw in FLAWS)], np.float32)
-
-
-def _odds(difficulty: float) -> float:
-    return math.log((difficulty + 0.05) / (1.05 - difficulty))

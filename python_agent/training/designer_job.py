@@ -22,6 +22,7 @@ from python_agent.reward.own_terms import Term
 from python_agent.reward.total import LevelReward
 from python_agent.training import ppo
 from python_agent.training.designer_results import DesignerResults
+from python_agent.training.guidance import Guide
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner
 from python_agent.training.payroll import Payroll
@@ -57,6 +58,7 @@ class DesignerJob:
         self._workshop = Workshop(job.studio)
         self._network = DesignerNetwork(job.studio.vocabulary, settings.model)
         self._learner = Learner(self._network, settings.training, job.health.failed)
+        self._guide = Guide(self._learner, self._network.strengths)
         self._judge = Judge(job.studio, settings, job.stopwatch)
         self._reward = LevelReward(settings.reward, reward_terms)
         self._payroll = Payroll(self._judge, self._reward, job.health)
@@ -70,6 +72,7 @@ class DesignerJob:
             self._reward.load_state_dict(state["recent_roads"])
             self._returns.load_state_dict(state["returns"])
             self._revision.load_state_dict(state["revision"])
+            self._guide.anchor.load_state_dict(state["anchor"])
         job.saved_at = self._at.episodes + self._revision.episodes
         log.info("Learning on %s; scoring with %s", self._learner.device, self._judge.scorer.perceptual)
 
@@ -84,6 +87,7 @@ class DesignerJob:
             if at.warm_levels:
                 self._imitate(self._collect_drafts())
                 self._learner.forget_momentum()
+                self._guide = Guide(self._learner, self._network.strengths)
             self._assess("warm_start")
         while at.episodes < self._settings.training.max_episodes:
             self._job.attempt("ppo", at.ppo_episodes, self._reinforce)
@@ -144,12 +148,13 @@ class DesignerJob:
             side_by_side = training.num_parallel_envs if training.use_vectorized_env else 1
             limit = training.max_steps_per_episode
             written = write_programs(self._workshop, self._network.begin, briefs, rng, limit, side_by_side)
-        episodes, earned = self._payroll.pay(
+        episodes, levels, earned = self._payroll.pay(
             written, rng, progress, self._source.curriculum.tolerance(progress)
         )
         with job.stopwatch.phase("learn", count):
+            guidance = self._guide.for_round(episodes, levels, settings.ppo)
             returns = self._returns if settings.reward.normalize else None
-            losses = ppo.update(self._learner, episodes, settings.ppo, progress, rng, returns)
+            losses = ppo.update(self._learner, episodes, settings.ppo, progress, rng, returns, guidance)
 
         at.ppo_episodes += count
         speeds = {f"speed/{name}": speed for name, speed in job.stopwatch.speeds().items()}
@@ -176,4 +181,5 @@ class DesignerJob:
             "recent_roads": self._reward.state_dict(),
             "returns": self._returns.state_dict(),
             "revision": self._revision.state_dict(),
+            "anchor": self._guide.anchor.state_dict(),
         }

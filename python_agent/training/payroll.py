@@ -24,8 +24,8 @@ class Payroll:
 
     def pay(
         self, written: Sequence[Written], rng: np.random.Generator, progress: float, tolerance: float
-    ) -> tuple[list[Episode], dict[str, float]]:
-        """The episodes to learn from, and the round's figures."""
+    ) -> tuple[list[Episode], list[Judged | None], dict[str, float]]:
+        """The episodes to learn from, the levels of those that were finished, and the round's figures."""
         levels, parts, errors = self._judged(written, rng), {}, []
         for index, level in levels.items():
             for _ in range(2):
@@ -45,14 +45,18 @@ class Payroll:
             )
         for index, one in paid.items():
             one.episode.rewards = self._reward.by_step(one, levels.get(index), parts.get(index, {}))
-        return [one.episode for one in paid.values()], {
-            "return": float(np.mean([one.episode.rewards.sum() for one in paid.values()])),
-            **{f"reward/{name}": value for name, value in means(parts.values()).items()},
-            **{f"weight/{name}": value for name, value in self._reward.weights(progress).items()},
-            **_quality([levels[index] for index in parts]),
-            "cut_off": sum(one.program is None for one in written) / len(written),
-            "left_out": len(written) - len(paid),
-        }
+        return (
+            [one.episode for one in paid.values()],
+            list(map(levels.get, paid)),
+            {
+                "return": float(np.mean([one.episode.rewards.sum() for one in paid.values()])),
+                **{f"reward/{name}": value for name, value in means(parts.values()).items()},
+                **{f"weight/{name}": value for name, value in self._reward.weights(progress).items()},
+                **_quality([levels[index] for index in parts]),
+                "cut_off": sum(one.program is None for one in written) / len(written),
+                "left_out": len(written) - len(paid),
+            },
+        )
 
     def _judged(self, written: Sequence[Written], rng: np.random.Generator) -> dict[int, Judged]:
         programs = {index: one.program for index, one in enumerate(written) if one.program is not None}

@@ -1,6 +1,6 @@
 """Masked PPO on whole episodes, for any policy that a `Learner` holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -9,6 +9,10 @@ from python_agent.config.schema import Ppo
 from python_agent.policies.episode import Episode
 from python_agent.training.batches import Batch, shuffled
 from python_agent.training.learner import Learner, means
+
+# Given a batch's indices and, for each of its steps, the log-probabilities of all actions and of the one
+# taken, it returns a loss to add and figures to log.
+Guidance = Callable[[np.ndarray, torch.Tensor, torch.Tensor], tuple[torch.Tensor, dict[str, float]]]
 
 
 def advantages_of(rewards: np.ndarray, values: np.ndarray, gamma: float, gae_lambda: float) -> np.ndarray:
@@ -54,6 +58,7 @@ def update(
     progress: float,
     rng: np.random.Generator,
     returns: RunningReturns | None = None,
+    guidance: Guidance | None = None,
 ) -> dict[str, float]:
     """Learn from episodes that the policy has just played. `progress`, 0 to 1, lowers the step size."""
     training = learner.settings
@@ -87,14 +92,16 @@ def update(
             value_loss = 0.5 * (values - target).square().mean()
             entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
             loss = policy_loss + settings.value_weight * value_loss - settings.entropy_weight * entropy
+            added, figures = guidance(indices, log_probs, taken) if guidance else (0.0, {})
             rows.append(
                 {
+                    **figures,
                     "policy_loss": policy_loss.item(),
                     "value_loss": value_loss.item(),
                     "entropy": entropy.item(),
                     "kl": (ratio - 1 - log_ratio).mean().item(),
                     "clip_fraction": (ratio != clipped).float().mean().item(),
-                    "gradient_norm": learner.descend(loss, learning_rate),
+                    "gradient_norm": learner.descend(loss + added, learning_rate),
                 }
             )
     explained = 1 - float(every_advantage.var()) / (float(np.concatenate(targets).var()) + 1e-8)
