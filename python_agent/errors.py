@@ -13,6 +13,10 @@ class InputError(TowerforgeError, ValueError):
     exit_code = 2
 
 
+class NotFound(InputError):
+    """A run, job or level that was asked for by name does not exist."""
+
+
 class SetupError(TowerforgeError):
     """Godot, a display or another program is missing or unusable."""
 

@@ -1,12 +1,8 @@
 """Where the project's own files and its downloads live."""
 
 import os
+import zlib
 from pathlib import Path
-
-ROOT = Path(__file__).resolve().parent.parent
-GODOT_PROJECT = ROOT / "godot_project"
-PROFILES = ROOT / "configs"
-EXPORTS = ROOT / "exports"
 
 
 def cache_folder() -> Path:
@@ -14,3 +10,15 @@ def cache_folder() -> Path:
     if chosen := os.environ.get("TOWERFORGE_CACHE"):
         return Path(chosen).resolve()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "towerforge"
+
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries inside the package what a checkout has beside it.
+IS_INSTALLED = (_PACKAGE / "bundled").is_dir()
+ROOT = _PACKAGE / "bundled" if IS_INSTALLED else _PACKAGE.parent
+PROFILES = ROOT / "configs"
+EXPORTS = ROOT / "exports"
+GODOT_SOURCE = ROOT / "godot_project"
+# Godot writes into a project as it runs, so each installation works on a copy of its own.
+_INSTALLATION = zlib.crc32(f"{_PACKAGE} {Path(__file__).stat().st_ctime_ns}".encode())
+GODOT_PROJECT = cache_folder() / "projects" / f"{_INSTALLATION:08x}" if IS_INSTALLED else GODOT_SOURCE

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from python_agent.errors import InputError
 
 MAX_PIXELS = 120_000_000
-# Under this key, an exported PNG holds its level's program.
+# Under this key, an exported PNG or Tiled map holds its level's program.
 PROGRAM_KEY = "towerforge-level"
 ENDINGS = (".png", ".jpg", ".jpeg")
 
@@ -52,8 +52,8 @@ def program_in(path: Path | str) -> str | None:
         return image.info.get(PROGRAM_KEY)
 
 
-def pictures_in(folder: Path | str) -> list[Path]:
-    """The PNG and JPEG files directly in a folder, by name, without hidden ones."""
+def pictures_in(folder: Path | str, endings: tuple[str, ...] = ENDINGS) -> list[Path]:
+    """The files with those endings directly in a folder, by name, without hidden ones."""
     try:
         entries = sorted(Path(folder).iterdir())
     except OSError as error:
@@ -61,10 +61,10 @@ def pictures_in(folder: Path | str) -> list[Path]:
     found = [
         path
         for path in entries
-        if path.suffix.lower() in ENDINGS and not path.name.startswith(".") and path.is_file()
+        if path.suffix.lower() in endings and not path.name.startswith(".") and path.is_file()
     ]
     if not found:
-        raise InputError(f"{folder}: no pictures here; add files that end in {', '.join(ENDINGS)}")
+        raise InputError(f"{folder}: no pictures here; add files that end in {', '.join(endings)}")
     return found
 
 

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from python_agent import Order, generate
 from python_agent.bridge.studio import Studio
 
 # Tests run tiny networks beside engines; more threads only spin against them.
@@ -14,3 +15,11 @@ pytest_plugins = ["gltf_check", "local_server"]
 def studio():
     with Studio() as shared:
         yield shared
+
+
+@pytest.fixture(scope="session")
+def some_levels(tmp_path_factory):
+    """A folder of 40 generated levels. Copy it before rating them."""
+    folder = tmp_path_factory.mktemp("levels")
+    generate(folder, Order(count=40, difficulty=(0.2, 0.7)), formats="json")
+    return folder

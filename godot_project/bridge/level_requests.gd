@@ -10,7 +10,20 @@ func _init(rules: TfRules) -> void:
 
 
 func handlers() -> Dictionary[String, Callable]:
-	return {"inspect": _each.bind(_inspect), "playtest": _each.bind(_playtest), "replay": _each.bind(_replay)}
+	return {
+		"inspect": _each.bind(_inspect),
+		"playtest": _each.bind(_playtest),
+		"replay": _each.bind(_replay),
+		"transcribe": _transcribe,
+	}
+
+
+func _transcribe(request: Dictionary) -> TfMessage:
+	var program: String = TfPrinter.text(TfLevelJson.statements(request["level"], _rules))
+	var problem: String = TfLevelFile.parse(program, _rules).problem
+	# The line numbers are those of a program that nobody has seen.
+	var reason: String = problem.substr(problem.find(": ") + 2) if problem.begins_with("line") else problem
+	return TfMessage.new({"problem": reason} if problem else {"program": program})
 
 
 ## Answers for each item of the request; one whose program is not a level gets its problem.

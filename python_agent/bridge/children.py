@@ -13,8 +13,14 @@ TETHER = Path(__file__).with_name("tether.py")
 
 
 def start_child(
-    command: Sequence[str], log: IO[bytes], environment: Mapping[str, str], keep_open: Sequence[int] = ()
+    command: Sequence[str],
+    log: IO[bytes],
+    environment: Mapping[str, str],
+    keep_open: Sequence[int] = (),
+    output: IO[bytes] | None = None,
+    folder: Path | None = None,
 ) -> subprocess.Popen[bytes]:
+    """Its standard output goes to `log` too, unless there is an `output`."""
     if sys.platform == "linux":
         command = [sys.executable, "-I", "-S", str(TETHER), str(os.getpid()), *command]
     started: Future[subprocess.Popen[bytes]] = Future()
@@ -26,8 +32,9 @@ def start_child(
             child = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
-                stdout=log,
+                stdout=output or log,
                 stderr=log,
+                cwd=folder,
                 env={**os.environ, **environment},
                 pass_fds=keep_open,
                 start_new_session=True,

@@ -88,7 +88,8 @@ class Engine:
             mode = ["--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--resolution", "64x64"]
             self._display = self._screen.environment()
             environment |= self._display
-        command = [str(find_godot()), *mode, "--path", str(imported_project()), "-s", "res://bridge/serve.gd"]
+        project = imported_project()
+        command = [str(find_godot()), *mode, "--path", str(project), "-s", "res://bridge/serve.gd"]
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._output_read = 0
         with socket.create_server(("127.0.0.1", 0)) as listener:

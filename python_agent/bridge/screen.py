@@ -12,7 +12,8 @@ from collections.abc import Mapping
 
 from python_agent.bridge.children import start_child, stop_child
 from python_agent.errors import SetupError
-from python_agent.install.display import find_xvfb
+from python_agent.install.display import find_xvfb, install_display
+from python_agent.paths import IS_INSTALLED
 
 START_SECONDS = 30
 ANY_ADDRESS = 0xFFFF
@@ -55,7 +56,7 @@ class Screen:
         if self._warn:
             log.warning("render.use_headless_gpu is on, but there is no display; drawing in software")
             self._warn = False
-        xvfb = find_xvfb()
+        xvfb = install_display() if IS_INSTALLED else find_xvfb()
         self._authority = tempfile.NamedTemporaryFile(prefix="towerforge-xauth-", buffering=0)  # noqa: SIM115
         fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16))
         self._authority.write(

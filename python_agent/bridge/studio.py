@@ -98,6 +98,10 @@ class Studio:
         """Each program's `level` JSON, `statements`, `printed` form, `dead_lines` and `cost`."""
         return self.players.results({"op": "inspect"}, [{"program": text} for text in programs], 32)
 
+    def transcribe(self, level: Message) -> str:
+        """A program for level JSON whose cells lie on the map. Without waves, it gets usual ones."""
+        return self.players.ask({"op": "transcribe", "level": level})["program"]
+
     def playtest(
         self,
         programs: Sequence[str],

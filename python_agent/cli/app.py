@@ -10,9 +10,12 @@ from python_agent.cli import (
     doctor,
     evaluate,
     generate,
+    import_map,
     levels,
     play,
+    rate,
     score,
+    serve,
     status,
     train,
 )
@@ -25,13 +28,16 @@ app.command()(status.status)
 app.command()(evaluate.evaluate)
 app.command()(levels.playtest)
 app.command()(levels.export)
+app.command("import")(import_map.import_map)
 app.command()(score.score)
+app.command()(rate.rate)
+app.command()(serve.serve)
 app.command()(play.play)
 app.command()(play.edit)
 app.command()(build_game.build_game)
 app.add_typer(config.app, name="config")
 app.command()(doctor.doctor)
-app.command(hidden=True)(doctor.setup)
+app.command()(doctor.setup)
 
 
 @app.callback()

@@ -1,6 +1,7 @@
-"""`towerforge doctor`, and the hidden `setup` that `run_headless.sh` calls."""
+"""`towerforge doctor`, and `towerforge setup`, which `run_headless.sh` calls."""
 
 import json
+import shutil
 from dataclasses import asdict
 from typing import Annotated
 
@@ -40,6 +41,7 @@ def setup(
     from python_agent.install.gltf_validator import install_gltf_validator
     from python_agent.install.godot import install_godot
     from python_agent.install.programs import announce
+    from python_agent.install.system import install_packages
     from python_agent.install.template import install_template
 
     install_godot()
@@ -48,6 +50,8 @@ def setup(
     install_display()
     if tests:
         install_gltf_validator()
+        if not (shutil.which("chromium") or shutil.which("chromium-browser")):
+            install_packages(dict.fromkeys(("apt-get", "dnf", "pacman"), "chromium"), "Chromium")
         try:
             install_template()
         except SetupError as error:

@@ -33,14 +33,14 @@ def playtest(
     from python_agent.config.loading import load_settings
 
     results = api.playtest(levels, player=player, seed=seed, settings=load_settings(config, overrides or ()))
-    print(json.dumps(results) if as_json else "\n\n".join(map(_described, results)))
+    print(json.dumps(results) if as_json else "\n\n".join(map(described, results)))
 
 
 def export(
     levels: Levels,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
     to: Annotated[
-        str, typer.Option(metavar="FORMATS", help="Any of glb, png, gif, tscn and json, with commas.")
+        str, typer.Option(metavar="FORMATS", help="Any of glb, png, gif, tscn, tmx and json, with commas.")
     ] = "glb",
     force: Force = False,
     config: RulesConfig = None,
@@ -74,7 +74,7 @@ def export(
             print(*written, sep="\n")
 
 
-def _described(result: dict[str, Any]) -> str:
+def described(result: dict[str, Any]) -> str:
     verdicts = ["winnable" if result["winnable"] else "not won"]
     if "difficulty" in result:
         real = "a real game" if result["real_game"] else f"not a real game ({'; '.join(result['unreal'])})"

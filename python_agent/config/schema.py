@@ -10,6 +10,18 @@ Weight = Annotated[float, Field(ge=0)]
 Tolerance = Annotated[float, Field(ge=0.01, le=1)]
 Side = Annotated[int, Field(ge=7, le=20)]
 PartWeight = Literal["gameplay_weight", "visual_quality_weight", "code_quality_weight", "performance_weight"]
+Trait = Literal[
+    "winding",
+    "long_road",
+    "many_roads",
+    "slots",
+    "resources",
+    "water",
+    "trees",
+    "rocks",
+    "hills",
+    "many_waves",
+]
 
 
 class Section(BaseModel):
@@ -155,7 +167,7 @@ class Revision(Section):
 
 class Targets(Section):
     folder: str | None = Field(
-        default=None, description="PNG and JPEG pictures to use instead of rendered levels."
+        default=None, description="PNG, JPEG and `.level` files to use instead of rendered drafts."
     )
     picture_share: Share = Field(default=0.5, description="The share of training briefs that have a picture.")
     sketch_share: Share = Field(
@@ -236,6 +248,10 @@ class Reward(Section):
     )
     own_terms: tuple[str, ...] = Field(
         default=(), description="Your own terms, each `FILE.py:FUNCTION`; their values are added."
+    )
+    taste: dict[Trait, float] = Field(
+        default_factory=dict,
+        description="What each trait, from 0 to 1, adds; `towerforge rate --fit` finds it.",
     )
     schedule: dict[PartWeight, tuple[tuple[Share, Weight], ...]] = Field(
         default_factory=dict,

@@ -13,9 +13,9 @@ from pydantic import ValidationError
 from python_agent.config.keys import Key, all_fields, choice_advice, nearest
 from python_agent.config.layers import Layers
 from python_agent.config.schema import Settings
-from python_agent.paths import GODOT_PROJECT
+from python_agent.paths import GODOT_SOURCE
 
-_BUILT_IN_RULES = GODOT_PROJECT / "addons/towerforge/rules/rules.json"
+_BUILT_IN_RULES = GODOT_SOURCE / "addons/towerforge/rules/rules.json"
 _PLAINER = {
     "tuple_type": "should be a list",
     "missing": "the list is too short",

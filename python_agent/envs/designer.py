@@ -32,7 +32,7 @@ class DesignerVectorEnv(VectorEnv):
         # Its spaces have one size, so it follows no curriculum.
         self._settings = settings = (settings or Settings()).model_copy(update={"curriculum": Curriculum()})
         self._studio = Studio(settings)
-        self._source = BriefSource(self._studio, settings)
+        self._source = BriefSource(self._studio, settings, one_size=True)
         self._judge = Judge(self._studio, settings)
         self._workshop = Workshop(self._studio)
         self._reward = LevelReward(settings.reward)

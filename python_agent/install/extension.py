@@ -35,9 +35,9 @@ def find_extension(project: Path = GODOT_PROJECT) -> Path:
     """The folder of a complete build of the present sources."""
     built = project / ADDON / "bin"
     if not all((built / name).is_file() for name in (LIBRARY, RUNTIME, DESCRIPTION, _STAMP)):
-        raise SetupError("The ONNX extension is not built. Run `./run_headless.sh --setup`.")
+        raise SetupError("The ONNX extension is not built. Run `towerforge setup`.")
     if (built / _STAMP).read_text() != _fingerprint(project):
-        raise SetupError("The ONNX extension is out of date. Run `./run_headless.sh --setup`.")
+        raise SetupError("The ONNX extension is out of date. Run `towerforge setup`.")
     return built
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from python_agent.errors import SetupError
 from python_agent.files import replacing
 from python_agent.install.extension import install_extension
-from python_agent.install.project import imported_project
+from python_agent.install.project import first_use, imported_project
 from python_agent.paths import EXPORTS, GODOT_PROJECT
 
 POLICIES = "addons/towerforge/policies"
@@ -22,6 +22,7 @@ def ready_project(project: Path = GODOT_PROJECT, *, needs_extension: bool = True
 
     Without `needs_extension` a failed build is only a warning, since people can play without it.
     """
+    first_use(project)
     copy_policies(project)
     try:
         install_extension(project)

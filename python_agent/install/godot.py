@@ -56,7 +56,7 @@ def find_godot() -> Path:
                 return program
     raise SetupError(
         f"{_WANTED} was not found{''.join(passed_over)}. "
-        "Run `./run_headless.sh --setup` to install it, or set GODOT to its program."
+        "Run `towerforge setup` to install it, or set GODOT to its program."
     )
 
 

@@ -8,18 +8,37 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from python_agent.errors import SetupError
 from python_agent.files import write_atomically
-from python_agent.install.godot import find_godot, godot_version
+from python_agent.install.godot import find_godot, godot_version, install_godot
 from python_agent.install.programs import announce, run_program
-from python_agent.paths import GODOT_PROJECT, cache_folder
+from python_agent.paths import GODOT_PROJECT, GODOT_SOURCE, IS_INSTALLED, cache_folder
 
 _DECLARATION = re.compile(rb"^(?:@\w+\s+)*(?:class_name|extends)\b.*", re.MULTILINE)
 # Godot converts or registers these at import, so an edit to one needs a new import.
 _IMPORTED = {".gdextension", ".glb", ".gltf", ".jpg", ".obj", ".ogg", ".png", ".svg", ".ttf", ".wav", ".webp"}
 
 
+def first_use(project: Path) -> None:
+    """An installed package has no `run_headless.sh`, so it gets Godot and its project at first need."""
+    if not IS_INSTALLED or project != GODOT_PROJECT:
+        return
+    try:
+        install_godot()
+        project.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(project.with_suffix(".lock")):
+            if not project.is_dir():
+                unfinished = project.with_suffix(".partial")
+                for source in _files(GODOT_SOURCE, hidden=True):
+                    write_atomically(unfinished / source.relative_to(GODOT_SOURCE), source.read_bytes())
+                unfinished.rename(project)
+    except OSError as error:
+        raise SetupError(f"{error}; set TOWERFORGE_CACHE to a folder that you can write to") from None
+
+
 def imported_project(project: Path = GODOT_PROJECT) -> Path:
     """Return `project`, imported again if its scripts, class names or assets changed since last time."""
+    first_use(project)
     godot = find_godot()
     stamp = project / ".godot" / "towerforge_import"
     current = f"{godot_version(godot)} {fingerprint(project)}"
@@ -60,10 +79,10 @@ def private_editor_settings() -> dict[str, str]:
     return {**os.environ, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "XDG_CACHE_HOME": home}
 
 
-def _files(project: Path) -> Iterator[Path]:
+def _files(project: Path, hidden: bool = False) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(project):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+        yield from (Path(folder, name) for name in sorted(names) if hidden or not name.startswith("."))
 
 
 def _list_extensions(project: Path) -> None:

@@ -79,5 +79,5 @@ def _fetch(template: Template) -> None:
     except SetupError as error:
         raise SetupError(
             f"Godot's export templates are missing, and fetching them failed: {error}\nTry again. If the "
-            f"versions differ, delete {godot_prefix()} and run `./run_headless.sh --setup` first."
+            f"versions differ, delete {godot_prefix()} and run `towerforge setup` first."
         ) from None

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from pathlib import Path
 
 import numpy as np
 
@@ -12,8 +11,8 @@ from python_agent.bridge.wire import Message
 from python_agent.config.schema import Settings
 from python_agent.levels.brief import Brief, Target, road_cells
 from python_agent.levels.curriculum import Curriculum, random_scaffold
+from python_agent.levels.own_targets import own_briefs
 from python_agent.levels.sketch import sketch
-from python_agent.pictures import pictures_in, read_picture
 
 # The held-out pictures were drafted from negative seeds, which training never draws.
 SEEDS = 2**31
@@ -33,15 +32,14 @@ class Kind(Enum):
 
 
 class BriefSource:
-    def __init__(self, studio: Studio, settings: Settings) -> None:
+    def __init__(self, studio: Studio, settings: Settings, one_size: bool = False) -> None:
+        """With `one_size`, even a user's own levels are stretched to `environment.grid_size`."""
         self.curriculum = Curriculum(settings)
         self._studio = studio
         self._side = settings.scoring.size
         self._targets = settings.targets
         self._run = -(-settings.training.batch_size // USES)
-        folder = settings.targets.folder
-        paths = [] if folder is None else pictures_in(Path(folder))
-        self.own_targets = [Target(read_picture(path, (self._side, self._side))) for path in paths]
+        self.own = own_briefs(studio, settings, one_size)
 
     def kinds(self, count: int, rng: np.random.Generator) -> list[Kind]:
         kinds = []
@@ -71,10 +69,9 @@ class BriefSource:
         drafted = []
         for index, kind in enumerate(kinds):
             # Even among a user's own pictures, whose roads are unknown, sketches keep a line worth following.
-            if kind is Kind.RENDER and self.own_targets:
-                briefs[index] = Brief(
-                    layouts[index].size, target=self.own_targets[rng.integers(len(self.own_targets))]
-                )
+            if kind is Kind.RENDER and self.own:
+                own = self.own[rng.integers(len(self.own))]
+                briefs[index] = own if own.pictured_road else replace(own, size=layouts[index].size)
             elif kind is not Kind.PLAIN:
                 drafted.append(index)
         programs = [draft["program"] for draft in self.drafts([layouts[index] for index in drafted], rng)]

@@ -15,6 +15,7 @@ from python_agent.config.schema import Render
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
 from python_agent.levels.film import film
+from python_agent.levels.tmx import tmx
 from python_agent.pictures import PROGRAM_KEY
 
 PLAYTEST_FIELDS = ("difficulty", "winnable", "real_game", "per_wave", "by_player", "replay", "rules", "panel")
@@ -54,6 +55,10 @@ def _tscn(studio: Studio, played: Played, _render: Render) -> bytes:
     return studio.scene(played.program)
 
 
+def _tmx(_studio: Studio, played: Played, _render: Render) -> bytes:
+    return tmx(played.program, played.level)
+
+
 def _gif(studio: Studio, played: Played, render: Render) -> bytes:
     return film(studio, played.program, played.level, render.width, render.height)
 
@@ -63,6 +68,7 @@ FORMATS: dict[str, Callable[[Studio, Played, Render], bytes]] = {
     "png": _png,
     "gif": _gif,
     "tscn": _tscn,
+    "tmx": _tmx,
     "json": _json,
 }
 

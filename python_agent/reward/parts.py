@@ -14,6 +14,16 @@ SPIKE_SHARE = 0.5
 CONCISE_STATEMENTS = 0.55
 
 
+def of(level: Judged, settings: Reward, tolerance: float = DIFFICULTY_TOLERANCE) -> dict[str, float | None]:
+    """The parts, in the order of `PartWeight`."""
+    return {
+        "gameplay": gameplay(level, tolerance),
+        "visual": visual(level, settings),
+        "code": code(level),
+        "performance": performance(level, settings),
+    }
+
+
 def gameplay(level: Judged, tolerance: float = DIFFICULTY_TOLERANCE) -> float:
     """Closeness to the brief. Lives lost pay nothing in themselves, so unwinnable levels never pay."""
     playtest = level.playtest

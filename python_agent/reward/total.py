@@ -16,6 +16,7 @@ from python_agent.policies.plans import Section
 from python_agent.policies.writing import Written
 from python_agent.reward import parts
 from python_agent.reward.own_terms import Term, load_terms
+from python_agent.reward.traits import traits
 
 RECENT_LEVELS = 200
 # Progress is complete at the slots and waves of a real game.
@@ -35,17 +36,15 @@ class LevelReward:
         self, level: Judged, progress: float = 0.0, tolerance: float = DIFFICULTY_TOLERANCE
     ) -> dict[str, float]:
         """The `total` and its parts. `progress`, from 0 to 1, places the weights on their schedule."""
-        values = {
-            "gameplay": parts.gameplay(level, tolerance),
-            "visual": parts.visual(level, self.settings),
-            "code": parts.code(level),
-            "performance": parts.performance(level, self.settings),
-        }
+        values = parts.of(level, self.settings, tolerance)
         quality = parts.weighted_mean(*zip(self.weights(progress).values(), values.values(), strict=True))
         own = {f"own/{name}": _own_value(name, term, level) for name, term in self._terms.items()}
         if not math.isfinite(quality + sum(own.values())):
             raise RewardError(f"a reward is not finite: {values | own}", "non_finite_reward")
         added = own | self._variety(level)
+        if taste := self.settings.taste:
+            found = traits(level.level)
+            added["taste"] = sum(weight * found[name] for name, weight in taste.items())
         present = {name: value for name, value in values.items() if value is not None}
         return {"total": quality + sum(added.values()), **present, **added}
 

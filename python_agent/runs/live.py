@@ -22,16 +22,19 @@ REWARD_WEIGHTS = (
     "road_overlap_weight",
     "diversity_weight",
 )
-KEYS = {"training": ("learning_rate",), "reward": REWARD_WEIGHTS}
+KEYS = {"training": ("learning_rate",), "reward": (*REWARD_WEIGHTS, "taste")}
 
 
 def write_template(run: Path, settings: Settings) -> None:
     lines = ["# Take the # from a line, change it and save: the run follows at its next round."]
     for section, names in KEYS.items():
-        lines += [
-            f"\n[{section}]",
-            *(f"# {name} = {getattr(getattr(settings, section), name)}" for name in names),
-        ]
+        lines.append(f"\n[{section}]")
+        for name in names:
+            value = getattr(getattr(settings, section), name)
+            pairs = (
+                {f"{name}.{key}": inner for key, inner in value.items()} if name == "taste" else {name: value}
+            )
+            lines += [f"# {key} = {inner}" for key, inner in pairs.items()]
     if not (run / NAME).exists():
         write_atomically(run / NAME, "\n".join(lines) + "\n")
 
@@ -46,8 +49,14 @@ def read_changes(run: Path) -> dict[str, Any]:
         raise InputError(f"{run / NAME}: {error}") from None
 
 
-def write_changes(run: Path, changes: Mapping[str, Any]) -> None:
-    write_atomically(run / NAME, tomli_w.dumps(changes))
+def add_changes(run: Path, settings: Settings, changes: Mapping[str, Mapping[str, Any]]) -> None:
+    """Lay `changes` over those in the file, unless the run would refuse the result."""
+    merged = read_changes(run)
+    changed(settings, merged)
+    for section, values in changes.items():
+        merged[section] = merged.get(section, {}) | dict(values)
+    changed(settings, merged)
+    write_atomically(run / NAME, tomli_w.dumps(merged))
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:

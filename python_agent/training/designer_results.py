@@ -1,5 +1,6 @@
 """What a designer's run shows and leaves: held-out figures, grids, the ONNX file, levels and the report."""
 
+import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from python_agent.policies.designer import DesignerNetwork
 from python_agent.policies.exporting import TOLERANCE, export_designer, largest_difference
 from python_agent.policies.policy_file import OnnxDesigner, policy_metadata
 from python_agent.policies.writing import Designer, write_programs
+from python_agent.reward import parts
 from python_agent.reward.judge import Judge
 from python_agent.runs.grids import TILE, draw_grid, write_gif
 from python_agent.runs.report import curves, write_report
@@ -28,6 +30,7 @@ from python_agent.training.assessment import programs_for, try_briefs
 from python_agent.training.job import Job
 
 GRID_COLUMNS = 8
+SAMPLES = 32
 TRIES_FOR_A_FINAL_LEVEL = 6
 OWN_PICTURE_TRIES = 32
 STAGE_NAMES = {"before": "Before training", "warm_start": "After the warm start", "after": "After PPO"}
@@ -72,8 +75,7 @@ class DesignerResults:
         self._validation = [
             brief for _ in range(evaluation.validation_briefs // USES) for brief in source.draw(USES, rng)
         ]
-        size = job.settings.environment.grid_size
-        self._own = [Brief(size, 0.45, target=target) for target in source.own_targets[:OWN_PICTURE_TRIES]]
+        self._own = [replace(brief, difficulty=0.45) for brief in source.own[:OWN_PICTURE_TRIES]]
         self._last_assessed: list[Judged] = []
         log.info("Drawing with %s", job.studio.renderer)
 
@@ -102,6 +104,7 @@ class DesignerResults:
         job = self._job
         with job.stopwatch.phase("assess", len(self._validation)):
             levels = self._tried(self._network.begin, self._validation)
+        self._keep_samples(levels[:SAMPLES], episodes)
         found = known(figures(levels))
         job.folder.record(
             "validation", episodes, {f"validation_{name}": value for name, value in found.items()}
@@ -153,6 +156,15 @@ class DesignerResults:
         job.folder.finish(summary)
         log.info("Done in %.0f s. Open %s", summary["seconds"], self._path / "report.html")
         return summary
+
+    def _keep_samples(self, levels: Sequence[Judged], episodes: int) -> None:
+        """They can be rated while the run goes on."""
+        for number, level in enumerate(levels, 1):
+            base = self._path / "samples" / f"sample_{episodes:09}_{number:02}"
+            played = Played.of(level.program, level.level, level.playtest).level
+            reward = parts.of(level, self._job.settings.reward)
+            write_atomically(base.with_suffix(".json"), json.dumps({**played, "reward": reward}))
+            write_atomically(base.with_suffix(".level"), level.program)
 
     def _tried(self, designer: Designer, briefs: Sequence[Brief]) -> list[Judged]:
         return self._job.attempt(

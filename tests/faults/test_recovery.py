@@ -167,12 +167,13 @@ def test_live_edits_are_followed_bad_ones_refused_and_both_outlast_a_stop(tmp_pa
 
 
 def test_every_line_of_the_live_file_can_be_switched_on(tmp_path):
-    live.write_template(tmp_path, tiny_settings())
+    settings = tiny_settings("reward.taste.water=0.2")
+    live.write_template(tmp_path, settings)
     path = tmp_path / "live.toml"
     path.write_text(path.read_text().partition("\n")[2].replace("# ", ""))
     changes = live.read_changes(tmp_path)
     assert {section: tuple(keys) for section, keys in changes.items()} == live.KEYS
-    assert live.changed(tiny_settings(), changes) == tiny_settings()
+    assert live.changed(tiny_settings(), changes) == settings
     with pytest.raises(InputError, match=r"did you mean training\.learning_rate"):
         live.changed(tiny_settings(), {"training": {"learnig_rate": 1}})
 

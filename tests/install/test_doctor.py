@@ -29,7 +29,7 @@ def test_missing_programs_fail_with_their_fixes():
     table = " ".join(result.stdout.split())
     assert result.exit_code == 1
     assert "godot FAILED" in table
-    assert "./run_headless.sh --setup" in table
+    assert "towerforge setup" in table
     assert "opengl FAILED Not tried. Fix godot and xvfb first." in table
 
 

@@ -1,0 +1,1 @@
+"""Outside maps as level programs."""

@@ -1,0 +1,1 @@
+"""Ratings of levels, and the reward that they teach."""
