@@ -9,7 +9,7 @@ RUN towerforge setup \
     && useradd --uid 1000 --create-home --home-dir /workspace towerforge \
     && chown -R towerforge "$TOWERFORGE_CACHE"
 
-USER towerforge
+USER 1000
 WORKDIR /workspace
 VOLUME /workspace
 EXPOSE 8400
