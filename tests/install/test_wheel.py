@@ -29,7 +29,7 @@ def test_the_wheel_trains_and_generates_away_from_the_checkout_and_writes_nothin
     # The dependencies are borrowed. A folder named in this way does not bring its editable installs along.
     (packages / "borrowed.pth").write_text(site.getsitepackages()[0])
     (tmp_path / "cache").mkdir()
-    for download in cache_folder().glob("[go]*"):
+    for download in cache_folder().glob("[go]*/"):
         (tmp_path / "cache" / download.name).symlink_to(download)
     monkeypatch.setenv("TOWERFORGE_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("PYTHONPATH", raising=False)
