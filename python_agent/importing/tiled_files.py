@@ -61,6 +61,11 @@ def open_map(path: Path, content: str | dict[str, Any]) -> TiledMap:
             return reader.xml_map(_xml(content)) if isinstance(content, str) else reader.json_map(content)
     except InputError as error:
         raise InputError(f"{path}: {reader.place}: {error}") from None
+    except NotImplementedError:
+        raise InputError(
+            f"{path}: {reader.place} uses a template that is not in the map's own format; "
+            "save the map in the other format, or detach its templates in Tiled"
+        ) from None
     except (*_MALFORMED, ElementTree.ParseError, zlib.error, zstandard.ZstdError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:200]
         raise InputError(

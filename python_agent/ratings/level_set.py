@@ -21,15 +21,20 @@ from python_agent.reward.traits import traits
 
 # Questions are chosen among this many levels.
 POOL = 200
+OWN_FOLDERS = ("levels", "samples", "report", "set_aside")
 
 
 def level_files(folder: Path) -> dict[str, Path]:
-    """By name. A run's final levels come first, then its samples, the newest first."""
+    """By name: a run's final levels, its samples from the newest, and those in a user's own subfolders."""
     found = [*sorted(folder.glob("*.*")), *sorted(folder.glob("levels/*"))]
     found += sorted(folder.glob("samples/*"), reverse=True)
+    others = [path for path in sorted(folder.glob("*/*.*")) if path.parent.name not in OWN_FOLDERS]
+    named = [(path.stem, path) for path in found] + [
+        (f"{path.parent.name}-{path.stem}", path) for path in others
+    ]
     return {
-        path.stem: path
-        for path in found
+        name: path
+        for name, path in named
         if path.suffix.lower() == ".level" and not path.name.startswith(".") and not path.is_symlink()
     }
 
@@ -37,7 +42,7 @@ def level_files(folder: Path) -> dict[str, Path]:
 class LevelSet:
     def __init__(self, folder: Path, studio: Studio) -> None:
         self.folder, self.studio, self.store = folder, studio, Store(folder)
-        self._known: dict[tuple[Path, int], tuple[Played, Candidate]] = {}
+        self._known: dict[tuple[str, int], tuple[Played, Candidate]] = {}
 
     def played(self, name: str) -> Played:
         return self._loaded([name])[0][0]
@@ -55,11 +60,12 @@ class LevelSet:
         files = level_files(self.folder)
         if missing := [name for name in names if name not in files]:
             raise NotFound(f"there is no level {missing[0]} in {self.folder.name}")
-        keys = [(files[name], files[name].stat().st_mtime_ns) for name in names]
+        keys = [(name, files[name].stat().st_mtime_ns) for name in names]
         new = [key for key in keys if key not in self._known]
-        programs, inspections = read_levels(self.studio, [path for path, _ in new])
+        programs, inspections = read_levels(self.studio, [files[name] for name, _ in new])
         stored = [
-            self._stored(path, found["level"]) for (path, _), found in zip(new, inspections, strict=True)
+            self._stored(files[name], found["level"])
+            for (name, _), found in zip(new, inspections, strict=True)
         ]
         unplayed = [program for program, beside in zip(programs, stored, strict=True) if not beside]
         playtests = iter(confirmed_playtests(self.studio, unplayed, [0] * len(unplayed)))
@@ -71,7 +77,7 @@ class LevelSet:
             features = traits(level) | {name: part for name, part in reward.items() if part is not None}
             features |= {"difficulty": playtest["difficulty"]}
             features |= {theme: float(level["theme"] == theme) for theme in ("desert", "snow")}
-            self._known[key] = Played.of(program, level, playtest), Candidate(key[0].stem, program, features)
+            self._known[key] = Played.of(program, level, playtest), Candidate(key[0], program, features)
         return [self._known[key] for key in keys]
 
     def _stored(self, path: Path, level: dict[str, Any]) -> dict[str, Any]:

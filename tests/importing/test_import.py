@@ -232,10 +232,8 @@ LINE = {"size": [5, 5], "roads": [[[0, 0], [4, 0]]], "slots": [[1, 1]]}
         (map_of('<layer width="9999" height="9999"><data encoding="csv">1</data></layer>'), "crop the map"),
         (
             map_of(
-
-                    '<layer width="8" height="6">'
-                    f'<data encoding="base64" compression="zlib">{BOMB}</data></layer>'
-
+                '<layer width="8" height="6">'
+                f'<data encoding="base64" compression="zlib">{BOMB}</data></layer>'
             ),
             "not that of 48",
         ),

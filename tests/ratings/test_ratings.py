@@ -112,6 +112,13 @@ def test_a_running_job_follows_the_ratings_of_its_own_samples(tmp_path, studio, 
     assert ["reward/taste" in row for row in rows] == [False, True]
 
 
+def test_the_parts_of_a_campaign_are_rated_together(tmp_path, studio):
+    for part, gold in (("1", 100), ("2", 200), ("report", 300)):
+        (tmp_path / part).mkdir()
+        (tmp_path / part / "level_001.level").write_text(WINDING.replace("gold 150", f"gold {gold}"))
+    assert sorted(LevelSet(tmp_path, studio).next("me", 2)) == ["1-level_001", "2-level_001"]
+
+
 def test_traits_are_shares_that_stop_at_1(studio):
     found = traits(studio.inspect([WINDING + "water 9 7 8\n"])[0]["level"])
     assert (found["water"], found["winding"], found["many_roads"]) == (1, pytest.approx(4 / 25 / 0.5), 0)
