@@ -36,7 +36,8 @@ LOOP_ROAD = [
     [3, 5],
 ]
 LOOP_SLOTS = [[2, 2], [4, 2], [2, 4]]
-TILESET = '<tileset name="t" tilewidth="16" tileheight="16"><tile id="1" type="Road"/>'(
+TILESET = (
+    '<tileset name="t" tilewidth="16" tileheight="16"><tile id="1" type="Road"/>'
     '<tile id="2"><properties><property name="buildable" type="bool" value="true"/>'
     "</properties></tile></tileset>"
 )
@@ -170,10 +171,9 @@ def test_waypoints_areas_and_infinite_maps(read):
     chunk = '<chunk x="-2" y="0" width="6" height="4">' + ",".join("1" * 24) + "</chunk>"
     layers = (
         f'<layer name="base" width="1" height="1"><data encoding="csv">{chunk}</data></layer>'
-        f'<objectgroup name="waypoints">{points}</objectgroup>'(
-            '<objectgroup name="things">'
-            '<object class="BuildZone" x="-32" y="32" width="48" height="16"/></objectgroup>'
-        )
+        f'<objectgroup name="waypoints">{points}</objectgroup>'
+        '<objectgroup name="things">'
+        '<object class="BuildZone" x="-32" y="32" width="48" height="16"/></objectgroup>'
     )
     level = read(map_of(layers, head='infinite="1"'))
     assert (level["size"], level["roads"][0][::7]) == ([6, 4], [[0, 0], [4, 3]])
