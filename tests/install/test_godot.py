@@ -35,7 +35,7 @@ def published(tmp_path, monkeypatch):
 
 
 def test_finding_never_installs(published):
-    with pytest.raises(SetupError, match="--setup"):
+    with pytest.raises(SetupError, match="towerforge setup"):
         find_godot()
     assert not godot_prefix().exists()
 

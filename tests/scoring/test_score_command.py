@@ -39,11 +39,11 @@ def test_a_weights_file_selects_lpips_even_for_a_tiny_target(run, alexnet_file):
     assert "1.0000" in out and "lpips-alex" in out
 
 
-def test_a_vast_target_is_reduced_with_a_note(run, monkeypatch):
+def test_a_vast_target_is_reduced_with_a_note(run, monkeypatch, caplog):
     monkeypatch.setattr("python_agent.api.MAX_SCORED_PIXELS", 90 * 60)
-    _, out, err = run("target.png", "larger.png", "--json", "--network", "resnet18")
+    _, out, _ = run("target.png", "larger.png", "--json", "--network", "resnet18")
     assert json.loads(out)["size"] == [90, 60]
-    assert "scoring at 90x60" in err
+    assert "scoring at 90x60" in caplog.text
 
 
 @pytest.mark.parametrize("arguments", ["gone.png target.png", "tiny.png target.png --weights gone.pth"])
