@@ -103,7 +103,8 @@ case ${1:-} in
     set_up --tests
     # Away from the checkout, pytest would collect the current directory.
     [[ $PWD -ef $root ]] || names_a_path "$@" || set -- "$root/tests" "$@"
-    exec "$venv/bin/pytest" -c "$root/pyproject.toml" "$@"
+    # Whole files go to a worker, because their tests share engines and runs.
+    exec "$venv/bin/pytest" -n logical --maxprocesses 4 --dist loadfile -c "$root/pyproject.toml" "$@"
     ;;
 *)
     set_up
