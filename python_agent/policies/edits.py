@@ -1,7 +1,7 @@
 """Edits to a program's syntax tree. Godot's builder writes the result, so each gives a valid level."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Self
@@ -11,11 +11,12 @@ import numpy as np
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import Brief
 from python_agent.policies.plans import DONE, HOLE, Plan, Section, sections_of
-from python_agent.policies.writing import Designer, Written, write_programs
+from python_agent.policies.writing import Designer, Written, decisive, write_programs
 
 # One edit changes the strength by a factor of at most e to this power.
 MOST_AMOUNT = 1.0
 MOST_STRENGTH = 100_000
+ROAD_FLAWS = frozenset({"road_length", "roads", "picture"})
 
 
 class Kind(IntEnum):
@@ -71,12 +72,16 @@ class Tree:
         before = self.program.rpartition("strength ")[0]
         return replace(self, program=f"{before}strength {min(max(round(percent), 1), MOST_STRENGTH)}\n")
 
-    def legal_edits(self) -> np.ndarray:
-        """1 for each action of an `Edit` that can change this tree."""
+    def legal_edits(self, flaws: Collection[str] = ()) -> np.ndarray:
+        """1 for each action of an `Edit` that can change this tree, and could mend its `flaws`."""
         sections = sections_of(self.states)
         delete = (sections >= Section.SLOTS) & (sections <= Section.WAVES) & (self.actions != DONE)
         insert = np.isin(sections, (Section.SLOTS, Section.SCENERY, Section.WAVES))
-        regrow = (sections >= Section.ROAD) & (sections <= Section.WAVES)
+        if not ROAD_FLAWS.isdisjoint(flaws):
+            regrow = np.isin(sections, (Section.ROAD_START, Section.ROAD))
+            return np.append(0, np.outer(regrow, [0, 0, 1])).astype(np.uint8)
+        # Regrowing discards the measured strength, and only the difficulty is wrong.
+        regrow = (sections >= Section.ROAD) & (sections <= Section.WAVES) & (set(flaws) != {"difficulty"})
         return np.append(1, np.stack([delete, insert, regrow], axis=1)).astype(np.uint8)
 
     def plan(self, edit: Edit) -> Plan:
@@ -89,7 +94,7 @@ class Tree:
 def write_trees(
     workshop: Workshop, designer: Designer, briefs: Sequence[Brief], rng: np.random.Generator
 ) -> list[Tree]:
-    return [Tree.of(written) for written in write_programs(workshop, designer, briefs, rng)]
+    return [Tree.of(written) for written in write_programs(workshop, decisive(designer), briefs, rng)]
 
 
 def edited(
@@ -103,7 +108,7 @@ def edited(
     pairs = list(zip(trees, edits, strict=True))
     changed = [(tree, edit) for tree, edit in pairs if edit.kind is not Kind.NONE]
     briefs, plans = [tree.brief for tree, _ in changed], [tree.plan(edit) for tree, edit in changed]
-    rewritten = map(Tree.of, write_programs(workshop, designer, briefs, rng, plans=plans))
+    rewritten = map(Tree.of, write_programs(workshop, decisive(designer), briefs, rng, plans=plans))
     results = []
     for tree, edit in pairs:
         result = tree if edit.kind is Kind.NONE else next(rewritten)

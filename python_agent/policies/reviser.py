@@ -16,6 +16,9 @@ from python_agent.policies.writing import Arrays
 WIDTH, LAYERS, HEADS = 32, 1, 2
 # The size of an amount at which the network's outputs are about 1.
 USUAL_AMOUNT = 0.15
+# The amount, for each unit of log-odds that a level is too easy, that learning starts from. From 0, a reviser
+# settles on regrowing before it finds out what the strength can do.
+FIRST_GAIN = 0.27
 
 
 class ReviserNetwork(nn.Module):
@@ -36,6 +39,7 @@ class ReviserNetwork(nn.Module):
         for head in (self.kind_head, self.node_head, self.amount_head):
             nn.init.zeros_(head.weight)
             nn.init.zeros_(head.bias)
+        nn.init.constant_(self.amount_head.weight[:, WIDTH], FIRST_GAIN / USUAL_AMOUNT)
 
     def forward(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         """Masked logits [B, T, actions], values [B, T], and each action's log-density of `amount`."""
@@ -73,7 +77,7 @@ class ReviserNetwork(nn.Module):
         edits = torch.where(legal, kinds[:, None, 1:] + places.log_softmax(1), ILLEGAL)
         amounts = self.amount_head(whole).float() * USUAL_AMOUNT
         return (
-            torch.cat([kinds[:, :1], edits.flatten(1)], dim=1),
+            torch.cat([torch.where(mask[:, :1].bool(), kinds[:, :1], ILLEGAL), edits.flatten(1)], dim=1),
             torch.cat([amounts[:, :1], amounts[:, None, 1:].expand_as(edits).flatten(1)], dim=1),
             (self.log_spread.exp() * USUAL_AMOUNT).expand(verdict.shape[0]),
             self.value_head(whole).float()[:, 0],

@@ -113,7 +113,7 @@ class Revising:
             "history": history,
             "words": np.where(on_cell, plain + plane, tree.actions).astype(np.int64),
             "nodes": nodes.astype(np.float32),
-            "action_mask": tree.legal_edits(),
+            "action_mask": tree.legal_edits(attempt.level.flaws),
         }
 
 

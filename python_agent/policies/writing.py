@@ -19,6 +19,8 @@ Step = Callable[[np.ndarray, Arrays], tuple[np.ndarray, np.ndarray]]
 Designer = Callable[[Arrays], Step]
 
 NO_ACTION = -1
+# Of 1, 1.5 and 2, this met the most of 400 briefs drawn as in training: 0.80, 0.86 and 0.82.
+SHARPNESS = 1.5
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,22 @@ def at_random(_context: Arrays) -> Step:
         return mask / mask.sum(axis=1, keepdims=True), np.zeros(len(mask))
 
     return step
+
+
+def decisive(designer: Designer) -> Designer:
+    """The designer with less of the exploration that training needs: likely actions become likelier."""
+
+    def begin(context: Arrays) -> Step:
+        step = designer(context)
+
+        def sharpened(kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
+            probabilities, values = step(kept, seen)
+            weights = probabilities.astype(np.float64) ** SHARPNESS
+            return weights / weights.sum(axis=1, keepdims=True), values
+
+        return sharpened
+
+    return begin
 
 
 def write_programs(

@@ -1,7 +1,6 @@
 """The last stage of a designer's run: a reviser learns, by the same PPO, to mend that designer's misses."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import torch
 
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import Brief
-from python_agent.levels.briefs import DIFFICULTIES, SEEDS, BriefSource
+from python_agent.levels.briefs import SEEDS, BriefSource
 from python_agent.levels.verdict import Judged
 from python_agent.policies import revising
 from python_agent.policies.edits import Kind, Tree, write_trees
@@ -25,9 +24,9 @@ from python_agent.training.job import Job
 from python_agent.training.learner import Learner
 
 LEVELS_IN_A_ROUND = 48
-# A good designer seldom misses, so each miss is used this often, and each hit once with another difficulty.
-USES_OF_A_MISS = 4
-OTHER_DIFFICULTY = (0.11, 0.3)
+# A good designer seldom misses, so each miss is used this often. Misses made by changing a hit's brief
+# would not do: the designer mends those by writing the end again, but repeats its own misjudgements.
+USES_OF_A_MISS = 6
 BATCH_SIZE, EPOCHS = 16, 4
 FREE_AXES = {"words": {1: "nodes"}, "nodes": {1: "nodes"}, "action_mask": {1: "actions"}}
 
@@ -82,20 +81,12 @@ class RevisionStage:
         self._learner.load_state_dict(state["learner"])
 
     def _misses(self, rng: np.random.Generator) -> list[Attempt]:
-        briefs = [brief for _ in range(4) for brief in self._source.draw(LEVELS_IN_A_ROUND // 4, rng)]
-        trees = write_trees(self._workshop, self._designer, briefs, rng)
-        attempts = []
-        for tree, level in zip(trees, self._played(trees, rng), strict=True):
-            if not level.is_sound:
-                attempts += [Attempt(tree, level)] * USES_OF_A_MISS
-                continue
-            measured, gap = level.playtest["difficulty"], rng.uniform(*OTHER_DIFFICULTY)
-            choices = [
-                at for at in (measured - gap, measured + gap) if DIFFICULTIES[0] <= at <= DIFFICULTIES[1]
-            ]
-            brief = replace(tree.brief, difficulty=float(rng.choice(choices or [0.45])))
-            attempts.append(Attempt(replace(tree, brief=brief), replace(level, brief=brief)))
-        return attempts
+        misses: list[Attempt] = []
+        while not misses:
+            briefs = [brief for _ in range(4) for brief in self._source.draw(LEVELS_IN_A_ROUND // 4, rng)]
+            trees = write_trees(self._workshop, self._designer, briefs, rng)
+            misses = [one for one in map(Attempt, trees, self._played(trees, rng)) if one.can_be_revised]
+        return misses * USES_OF_A_MISS
 
     def _mended(
         self, attempts: Sequence[Attempt], rng: np.random.Generator

@@ -75,6 +75,20 @@ def test_every_legal_edit_gives_a_valid_level_and_changes_only_what_it_names(stu
     assert shorter.strength == round(tree.strength * 1.5)
 
 
+def test_only_edits_that_could_mend_the_flaw_are_offered(workshop):
+    [tree] = write_trees(workshop, at_random, [Brief()], np.random.default_rng(1))
+
+    def offered(flaw):
+        return [Edit(action, 0.0) for action in np.flatnonzero(tree.legal_edits([flaw])).tolist()]
+
+    assert {edit.kind for edit in offered("difficulty")} == set(Kind) - {Kind.REGROW}
+    assert {edit.kind for edit in offered("real_game")} == set(Kind)
+    assert {(edit.kind, sections_of(tree.states)[edit.node]) for edit in offered("road_length")} == {
+        (Kind.REGROW, Section.ROAD_START),
+        (Kind.REGROW, Section.ROAD),
+    }
+
+
 def test_the_shipped_reviser_mends_most_misses_in_two_edits(studio, shipped, misses):
     attempts, rng = misses, np.random.default_rng(0)
     for _ in range(2):
