@@ -78,8 +78,7 @@ class Tree:
         delete = (sections >= Section.SLOTS) & (sections <= Section.WAVES) & (self.actions != DONE)
         insert = np.isin(sections, (Section.SLOTS, Section.SCENERY, Section.WAVES))
         if not ROAD_FLAWS.isdisjoint(flaws):
-            regrow = np.isin(sections, (Section.ROAD_START, Section.ROAD))
-            return np.append(0, np.outer(regrow, [0, 0, 1])).astype(np.uint8)
+            return np.append(0, np.outer(sections == Section.ROAD, [0, 0, 1])).astype(np.uint8)
         # Regrowing discards the measured strength, and only the difficulty is wrong.
         regrow = (sections >= Section.ROAD) & (sections <= Section.WAVES) & (set(flaws) != {"difficulty"})
         return np.append(1, np.stack([delete, insert, regrow], axis=1)).astype(np.uint8)

@@ -84,7 +84,6 @@ def test_only_edits_that_could_mend_the_flaw_are_offered(workshop):
     assert {edit.kind for edit in offered("difficulty")} == set(Kind) - {Kind.REGROW}
     assert {edit.kind for edit in offered("real_game")} == set(Kind)
     assert {(edit.kind, sections_of(tree.states)[edit.node]) for edit in offered("road_length")} == {
-        (Kind.REGROW, Section.ROAD_START),
         (Kind.REGROW, Section.ROAD),
     }
 
