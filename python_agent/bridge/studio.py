@@ -9,16 +9,14 @@ from typing import Any, Self
 
 import numpy as np
 
+from python_agent.bridge.configuration import engine_configuration
 from python_agent.bridge.engine import Engine, OnFailure
 from python_agent.bridge.pool import EnginePool
 from python_agent.bridge.screen import Screen
 from python_agent.bridge.wire import Message
 from python_agent.config.schema import Settings
-from python_agent.files import read_text
 
 MAX_WORKERS = 16
-MAX_RULES_BYTES = 1 << 20
-RULE_SETTINGS = {"max_towers", "max_enemies", "enemy_spawn_rate", "tower_types"}
 ATLAS_PIXELS = 64 * 64 * 64
 
 log = logging.getLogger(__name__)
@@ -29,13 +27,7 @@ class Studio:
 
     def __init__(self, settings: Settings | None = None) -> None:
         settings = settings or Settings()
-        environment = settings.environment
-        self._configuration: Message = {
-            "source": environment.rules or "settings",
-            "environment": environment.model_dump(include=RULE_SETTINGS, exclude_none=True),
-        }
-        if environment.rules is not None:
-            self._configuration["rules"] = read_text(Path(environment.rules), MAX_RULES_BYTES)
+        self._configuration = engine_configuration(settings)
         self._timeout = settings.engine.timeout
         self._screen = Screen(settings.render.use_headless_gpu)
         self._engines: list[Engine] = []

@@ -3,10 +3,12 @@
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-Share = Annotated[float, Field(ge=0, le=1)]
-Weight = Annotated[float, Field(ge=0)]
+from python_agent.config.aids import Aids
+from python_agent.config.art import Art
+from python_agent.config.section import Section, Share, Weight
+
 Tolerance = Annotated[float, Field(ge=0.01, le=1)]
 Side = Annotated[int, Field(ge=7, le=20)]
 PartWeight = Literal["gameplay_weight", "visual_quality_weight", "code_quality_weight", "performance_weight"]
@@ -22,10 +24,6 @@ Trait = Literal[
     "hills",
     "many_waves",
 ]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 class Training(Section):
@@ -316,7 +314,9 @@ class Settings(Section):
     environment: Environment = Environment()
     curriculum: Curriculum = Curriculum()
     revision: Revision = Revision()
+    aids: Aids = Aids()
     targets: Targets = Targets()
+    art: Art = Art()
     engine: Engine = Engine()
     render: Render = Render()
     scoring: Scoring = Scoring()

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Query
 from pydantic import Field
 
-from python_agent.bridge.studio import RULE_SETTINGS
+from python_agent.bridge.configuration import RULE_SETTINGS
 from python_agent.config.keys import all_fields, bare, choice_advice
 from python_agent.config.layers import Layers
 from python_agent.config.loading import load_settings, profiles
