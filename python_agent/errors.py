@@ -6,6 +6,14 @@ class TowerforgeError(Exception):
 
     exit_code = 1
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # It travels between ranks, and some subclasses take more than the message.
+        return _rebuilt, (type(self), self.args), vars(self)
+
+
+def _rebuilt(kind: type[TowerforgeError], args: tuple[object, ...]) -> TowerforgeError:
+    return kind.__new__(kind, *args)
+
 
 class InputError(TowerforgeError, ValueError):
     """A bad file, option or setting. The message names the file, the place and the fix."""

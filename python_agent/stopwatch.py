@@ -1,15 +1,17 @@
-"""Where a job's time goes."""
+"""Where a job's time goes. Phases in different threads overlap, so they can add up to more than the whole."""
 
+import threading
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class Stopwatch:
     def __init__(self) -> None:
+        # These are replaced, never changed, so that any thread may read them.
         self.seconds: dict[str, float] = {}
-        self.items: Counter[str] = Counter()
+        self.items: dict[str, int] = {}
+        self._lock = threading.Lock()
 
     @contextmanager
     def phase(self, name: str, items: int) -> Iterator[None]:
@@ -17,8 +19,10 @@ class Stopwatch:
         try:
             yield
         finally:
-            self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - started
-            self.items[name] += items
+            spent = time.perf_counter() - started
+            with self._lock:
+                self.items = self.items | {name: self.items.get(name, 0) + items}
+                self.seconds = self.seconds | {name: self.seconds.get(name, 0.0) + spent}
 
     def speeds(self) -> dict[str, float]:
         """Items a second in each phase."""

@@ -4,6 +4,7 @@ import pytest
 
 from python_agent import Order, generate
 from python_agent.bridge.studio import Studio
+from python_agent.config.schema import Render, Settings
 
 # Tests run tiny networks beside engines; more threads only spin against them.
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -13,7 +14,8 @@ pytest_plugins = ["gltf_check", "local_server"]
 
 @pytest.fixture(scope="session")
 def studio():
-    with Studio() as shared:
+    # Tests that draw a level twice mean to.
+    with Studio(Settings(render=Render(cache_size=0))) as shared:
         yield shared
 
 

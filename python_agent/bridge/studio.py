@@ -2,8 +2,9 @@
 
 import logging
 import os
+import threading
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from python_agent.bridge.configuration import engine_configuration
 from python_agent.bridge.engine import Engine, OnFailure
+from python_agent.bridge.frame_cache import FrameCache
 from python_agent.bridge.pool import EnginePool
 from python_agent.bridge.screen import Screen
 from python_agent.bridge.wire import Message
@@ -31,17 +33,19 @@ class Studio:
         self._timeout = settings.engine.timeout
         self._screen = Screen(settings.render.use_headless_gpu)
         self._engines: list[Engine] = []
-        self.games_played = 0
+        self.games_played, self._counting = 0, threading.Lock()
         self.on_failure: OnFailure = lambda _kind, words: log.warning("%s", words)
-        workers = settings.engine.workers or min(usable_cores(), MAX_WORKERS)
-        self.players = EnginePool([self.new_engine() for _ in range(workers)])
+        least, idle_seconds = settings.engine.min_workers, settings.engine.idle_seconds
+        workers = settings.engine.workers or max(least, min(usable_cores(), MAX_WORKERS))
+        self.players = EnginePool([self.new_engine() for _ in range(workers)], least, idle_seconds)
         render = settings.render
         painters = [
             Engine(self._configuration, render.render_timeout, self._failed, self._screen)
             for _ in range(render.pool_size)
         ]
         self._engines += painters
-        self.painters = EnginePool(painters, keep_warm=render.enable_context_pool)
+        self.painters = EnginePool(painters, 1, idle_seconds, render.enable_context_pool)
+        self.frame_cache = FrameCache(render.cache_size)
 
     def __enter__(self) -> Self:
         return self
@@ -106,7 +110,8 @@ class Studio:
         players = [player] if player else panel
         games = games or self.facts["full_games"] * len(players) // len(panel)
         items = [{"program": text, "seed": int(seed)} for text, seed in zip(programs, seeds, strict=True)]
-        self.games_played += games * len(items)
+        with self._counting:
+            self.games_played += games * len(items)
         # A message of long levels must not outlast the deadline that is meant for hung engines.
         most = max(1, 4000 // max(map(len, programs), default=1))
         return self.players.results({"op": "playtest", "games": games, "players": players}, items, most)
@@ -145,6 +150,9 @@ class Studio:
 
     def frames(self, programs: Sequence[str], size: int, proxy: bool = False) -> np.ndarray:
         """Top-down frames for scoring: uint8 [n, size, size, 3]."""
+        return self.frame_cache.frames(programs, (size, proxy), partial(self._drawn, size, proxy))
+
+    def _drawn(self, size: int, proxy: bool, programs: Sequence[str]) -> np.ndarray:
         request = {"op": "frames", "size": size, "proxy": proxy}
         replies = self.painters.spread(
             request, [{"program": text} for text in programs], ATLAS_PIXELS // size**2
@@ -176,4 +184,6 @@ class Studio:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Under `torchrun`, the ranks on one machine share its cores."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))

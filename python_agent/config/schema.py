@@ -58,7 +58,12 @@ class Training(Section):
         default=0, ge=0, lt=2**31, description="The same seed and settings give the same weights."
     )
     device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to learn and score.")
-    threads: int | None = Field(default=None, ge=1, description="Torch's CPU threads; unset, one a core.")
+    threads: int | None = Field(
+        default=None, ge=1, description="The learner's CPU threads; unset, one a core, and half that in PPO."
+    )
+    use_torch_compile: bool = Field(
+        default=False, description="Compile the transformer; `towerforge bench learner` shows if it pays."
+    )
     start_from: str | None = Field(default=None, description="An ONNX policy whose weights to fine-tune.")
 
 
@@ -175,9 +180,29 @@ class Targets(Section):
 
 class Engine(Section):
     workers: int | None = Field(
-        default=None, ge=1, le=256, description="Godot processes that play; unset, one a core up to 16."
+        default=None, ge=1, le=256, description="Most Godot processes that play; unset, one a core to 16."
+    )
+    min_workers: int = Field(default=1, ge=1, le=256, description="Those that are kept even when idle.")
+    idle_seconds: float = Field(
+        default=60.0, ge=0, description="A further process that plays or draws ends when idle this long."
     )
     timeout: float = Field(default=60.0, gt=0, description="Seconds before a silent engine is restarted.")
+
+    @model_validator(mode="after")
+    def _bounds_are_in_order(self) -> Self:
+        if self.workers is not None and self.min_workers > self.workers:
+            raise ValueError(f"min_workers ({self.min_workers}) is above workers ({self.workers})")
+        return self
+
+
+class Pipeline(Section):
+    mode: Literal["repeatable", "eager", "serial"] = Field(
+        default="repeatable",
+        description="How PPO's phases overlap. With `eager`, a seed does not repeat a run.",
+    )
+    rank_timeout: float = Field(
+        default=1800.0, gt=0, description="Seconds that a `torchrun` rank waits for the others."
+    )
 
 
 class Render(Section):
@@ -197,6 +222,8 @@ class Render(Section):
         default=False, description="Score some PPO batches on cheap proxy renders."
     )
     mock_render_probability: Share = Field(default=0.5, description="The share of batches drawn as proxies.")
+    mock_render_until: Share = Field(default=1.0, description="The share of PPO after which none are.")
+    cache_size: int = Field(default=1024, ge=0, description="Scored frames that are kept, by program.")
 
 
 class Scoring(Section):
@@ -318,6 +345,7 @@ class Settings(Section):
     targets: Targets = Targets()
     art: Art = Art()
     engine: Engine = Engine()
+    pipeline: Pipeline = Pipeline()
     render: Render = Render()
     scoring: Scoring = Scoring()
     reward: Reward = Reward()

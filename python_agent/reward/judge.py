@@ -1,5 +1,6 @@
 """Has Godot build, play and draw programs, and scores the frames against their briefs' pictures."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -26,13 +27,19 @@ class Judge:
         self._studio = studio
         self._settings = settings
         self._stopwatch = stopwatch or Stopwatch()
+        self._scoring = threading.Lock()
 
     def quickly(
-        self, briefs: Sequence[Brief], programs: Sequence[str], rng: np.random.Generator
+        self,
+        briefs: Sequence[Brief],
+        programs: Sequence[str],
+        rng: np.random.Generator,
+        progress: float = 0.0,
     ) -> list[Judged]:
         """For training: a part of the panel, and proxy frames where the settings choose them."""
         render = self._settings.render
-        proxy = rng.random() < render.mock_render_probability and render.enable_mock_renderer
+        may_be_proxy = render.enable_mock_renderer and progress < render.mock_render_until
+        proxy = rng.random() < render.mock_render_probability and may_be_proxy
         seeds = rng.integers(2**31, size=len(programs)).tolist()
         with self._stopwatch.phase("play", len(programs)):
             playtests = self._studio.playtest(programs, seeds, self._settings.environment.panel_games)
@@ -56,7 +63,7 @@ class Judge:
         side = self._settings.scoring.size // (2 if proxy else 1)
         with self._stopwatch.phase("render", len(pictures)):
             frames = self._studio.frames([programs[index] for index in pictures], side, proxy)
-        with self._stopwatch.phase("score", len(pictures)):
+        with self._scoring, self._stopwatch.phase("score", len(pictures)):
             scores = self.scorer.score(
                 frames, np.stack([resized(pixels, side, side) for pixels in pictures.values()])
             )

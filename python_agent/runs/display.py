@@ -20,10 +20,10 @@ SECONDS_BETWEEN_LINES = 15
 class Display(logging.Handler):
     """While entered, it also prints what the run logs."""
 
-    def __init__(self, stopwatch: Stopwatch) -> None:
+    def __init__(self, stopwatch: Stopwatch, is_quiet: bool = False) -> None:
         super().__init__(logging.INFO)
         self._stopwatch = stopwatch
-        self._console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
+        self._console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True, quiet=is_quiet)
         self._live = Live(console=self._console, auto_refresh=False, transient=True)
         self._last_line = time.monotonic()
 

@@ -3,41 +3,54 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from python_agent.policies.episode import Episode, stacked
+from python_agent.training import ranks
 
 
 @dataclass(frozen=True)
 class Batch:
     seen: dict[str, Tensor]  # Context as [B, ...], steps as [B, T, ...]
     actions: Tensor  # [B, T]
-    real: Tensor  # [B, T], false on padding
+    places: Tensor  # Of the steps that are not padding, among all B * T.
 
     @classmethod
     def of(cls, episodes: Sequence[Episode], device: torch.device) -> "Batch":
-        seen = {
-            name: padded([episode.steps[name] for episode in episodes], device) for name in episodes[0].steps
-        }
+        seen = {name: stacked([episode.steps[name] for episode in episodes]) for name in episodes[0].steps}
         for name in episodes[0].context:
-            seen[name] = torch.as_tensor(
-                np.stack([episode.context[name] for episode in episodes]), device=device
-            )
-        actions = padded([episode.actions for episode in episodes], device).long()
+            seen[name] = np.stack([episode.context[name] for episode in episodes])
+        actions = stacked([episode.actions for episode in episodes]).astype(np.int64)
+        places = np.flatnonzero(stacked([np.ones(len(episode.actions), bool) for episode in episodes]))
         return cls(
-            seen, actions, padded([np.ones(len(episode.actions), bool) for episode in episodes], device)
+            {name: sent(rows, device) for name, rows in seen.items()},
+            sent(actions, device),
+            sent(places, device),
         )
 
+    def real(self, padded: Tensor) -> Tensor:
+        """[B, T, ...] as [steps, ...]. Unlike a mask, known places do not make a GPU wait."""
+        return padded.flatten(0, 1).index_select(0, self.places)
 
-def padded(arrays: Sequence[np.ndarray], device: torch.device) -> Tensor:
-    return torch.as_tensor(stacked(arrays), device=device)
+
+def sent(array: np.ndarray, device: torch.device) -> Tensor:
+    tensor = torch.as_tensor(array)
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
 
 
 def shuffled(episodes: Sequence[Episode], size: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Every index once, in batches of at most `size` that are as even as can be and share a map size."""
+    """Every index once, in batches of at most `size` that are as even as can be and share a map size.
+
+    Every rank gets the leader's.
+    """
+    return ranks.lead(partial(_shuffled, episodes, size, rng))
+
+
+def _shuffled(episodes: Sequence[Episode], size: int, rng: np.random.Generator) -> list[np.ndarray]:
     alike = defaultdict(list)
     for index in rng.permutation(len(episodes)):
         alike[tuple(value.shape for value in episodes[index].context.values())].append(index)

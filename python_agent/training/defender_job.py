@@ -5,6 +5,7 @@ Like the designer's, it proceeds in rounds that depend only on the seed and the 
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from python_agent.levels.drills import DrillPool, fresh_levels
 from python_agent.policies.defender import DefenderNetwork
 from python_agent.policies.defending import Defended, play_games
 from python_agent.policies.episode import Episode
-from python_agent.training import ppo
+from python_agent.training import ppo, ranks
 from python_agent.training.defender_results import DefenderResults
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner
@@ -81,32 +82,42 @@ class DefenderJob:
         while at.episodes < self._settings.training.max_episodes:
             self._job.attempt("ppo", at.ppo_episodes, self._reinforce)
         self._checkpoint(now=True)
-        return self._results.finish(at.episodes, at.assessments)
+        return ranks.lead(partial(self._results.finish, at.episodes, at.assessments))
 
     def _assess(self, stage: str) -> None:
-        self._at.assessments[stage] = self._results.validate(self._at.episodes)
+        self._at.assessments[stage] = ranks.lead(partial(self._results.validate, self._at.episodes))
         self._checkpoint(now=True)
 
     def _lessons(self) -> list[Episode]:
         """The best of the expert's games on each level where it wins one."""
         job, total, examples = self._job, self._at.lessons, []
         losses: dict[str, float] = {}
-        for start in range(0, total, LESSONS_IN_A_ROUND):
-            count = min(LESSONS_IN_A_ROUND, total - start)
-            with job.stopwatch.phase("draft", count):
-                programs = fresh_levels(job.studio, count, job.rng("lessons", start))
-            with job.stopwatch.phase("teach", count):
-                reports = job.studio.playtest(programs, range(start, start + count), player="expert")
-                for program, report in zip(programs, reports, strict=True):
-                    losses[program] = report["lives_lost_share"]
-                    if report["replay"]:
-                        examples.append(self._retraced(program, report["replay"]))
-            job.display.update("lessons", start + count, total, {})
+        starts = range(0, total, LESSONS_IN_A_ROUND)
+        for first in range(0, len(starts), ranks.count()):
+            own = ranks.own_part(starts[first : first + ranks.count()])
+            for program, lost, example in ranks.together(partial(self._taught, own)):
+                losses[program] = lost
+                examples += [example] if example else []
+            job.display.update("lessons", len(losses), total, {})
             self._checkpoint()
         if not self._at.epochs:
             for program, lost in losses.items():
                 self._pool.note(program, [lost])
         return examples
+
+    def _taught(self, starts: Sequence[int]) -> list[tuple[str, float, Episode | None]]:
+        """Each level of these rounds, with the share of lives that the expert lost, and its best game."""
+        job, lessons = self._job, []
+        for start in starts:
+            count = min(LESSONS_IN_A_ROUND, self._at.lessons - start)
+            with job.stopwatch.phase("draft", count):
+                programs = fresh_levels(job.studio, count, job.rng("lessons", start))
+            with job.stopwatch.phase("teach", count):
+                reports = job.studio.playtest(programs, range(start, start + count), player="expert")
+                for program, report in zip(programs, reports, strict=True):
+                    example = self._retraced(program, report["replay"]) if report["replay"] else None
+                    lessons.append((program, report["lives_lost_share"], example))
+        return lessons
 
     def _retraced(self, program: str, moves: Sequence[Any]) -> Episode:
         reply = self._job.studio.players.ask({"op": "retrace", "program": program, "moves": moves})
@@ -129,11 +140,12 @@ class DefenderJob:
         count = min(settings.ppo.rollout_episodes, total - at.ppo_episodes)
 
         with job.stopwatch.phase("draft", -(-count // each)):
-            levels = self._pool.draw(-(-count // each), rng)
+            levels = ranks.lead(partial(self._pool.draw, -(-count // each), rng))
         with job.stopwatch.phase("play", count):
             programs = [program for program in levels for _ in range(each)][:count]
             side_by_side = training.num_parallel_envs if training.use_vectorized_env else 1
-            games = play_games(self._arena, self._network.decide, programs, rng, side_by_side)
+            own = ranks.own_part(programs), rng.spawn(ranks.count())[ranks.rank()]
+            games = ranks.together(lambda: play_games(self._arena, self._network.decide, *own, side_by_side))
         for index, program in enumerate(levels):
             group = games[index * each : (index + 1) * each]
             self._pool.note(program, [game.lives_lost_share for game in group])
@@ -145,13 +157,11 @@ class DefenderJob:
         at.ppo_episodes += count
         lost = float(np.mean([game.lives_lost_share for game in games]))
         earned = float(np.mean([episode.rewards.sum() for episode in episodes]))
-        speeds = {f"speed/{name}": speed for name, speed in job.stopwatch.speeds().items()}
-        job.folder.record(
-            "ppo", at.episodes, {"return": earned, "lives_lost_share": lost, **losses, **speeds}
-        )
+        figures = {"return": earned, "lives_lost_share": lost, **losses, **job.gauges.read()}
+        job.folder.record("ppo", at.episodes, figures)
         job.display.update("PPO", at.ppo_episodes, total, {"lives lost": lost})
         if job.is_time_for_a_snapshot(at.ppo_episodes - count, at.ppo_episodes, total):
-            at.assessments["after"] = self._results.validate(at.episodes)
+            at.assessments["after"] = ranks.lead(partial(self._results.validate, at.episodes))
         self._checkpoint()
 
     def _checkpoint(self, now: bool = False) -> None:

@@ -178,7 +178,7 @@ class DesignerResults:
         episodes = [one.episode for one in written]
         metadata = policy_metadata("designer", job.studio.vocabulary["version"], job.studio.facts)
         cost = {
-            "training_games": str(job.studio.games_played),
+            "training_games": str(job.games),
             "training_seconds": f"{job.folder.seconds:.0f}",
         }
         export_designer(network, episodes[0], metadata | cost, path)

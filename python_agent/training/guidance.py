@@ -18,7 +18,8 @@ from torch import Tensor
 from python_agent.config.schema import Ppo
 from python_agent.levels.verdict import Judged, log_odds
 from python_agent.policies.episode import Episode
-from python_agent.training.batches import Batch, shuffled
+from python_agent.training import ranks
+from python_agent.training.batches import Batch, sent, shuffled
 from python_agent.training.learner import Learner
 from python_agent.training.ppo import Guidance
 
@@ -33,7 +34,9 @@ class Guide:
     def __init__(self, learner: Learner, strengths: slice) -> None:
         """The anchor is the network as it is now. `strengths` are the actions that end a program."""
         self.anchor = copy.deepcopy(learner.network)
-        self._learner = Learner(self.anchor, learner.settings.model_copy(update={"start_from": None}))
+        self._learner = Learner(
+            self.anchor, learner.settings.model_copy(update={"start_from": None, "use_torch_compile": False})
+        )
         self._strengths = strengths
 
     def for_round(
@@ -45,11 +48,11 @@ class Guide:
 
         def guidance(
             indices: np.ndarray, log_probs: Tensor, taken: Tensor
-        ) -> tuple[Tensor, dict[str, float]]:
-            ends = torch.as_tensor(lengths[indices].cumsum() - 1, device=device)
+        ) -> tuple[Tensor, dict[str, Tensor]]:
+            ends = sent(lengths[indices].cumsum() - 1, device)
             # An estimate of the KL divergence from the anchor, whose gradient keeps rare choices alive.
             drift = (
-                (torch.cat([anchored[index] for index in indices]) - taken)
+                (sent(np.concatenate([anchored[index] for index in indices]), device) - taken)
                 .index_fill(0, ends, 0)
                 .clamp(max=MOST_DRIFT)
             )
@@ -57,23 +60,34 @@ class Guide:
 
             chances = log_probs[ends, self._strengths].exp()
             centres = chances @ torch.arange(chances.shape[1], dtype=chances.dtype, device=device)
-            better = torch.as_tensor(wanted[indices], device=device)
-            known = better.isfinite()
-            hindsight = F.huber_loss(centres[known], better[known], "sum", HUBER_STEPS) / len(taken)
+            better = sent(wanted[indices], device)
+            better = torch.where(better.isfinite(), better, centres.detach())
+            hindsight = F.huber_loss(centres, better, "sum", HUBER_STEPS) / len(taken)
             loss = settings.anchor_weight * divergence + settings.hindsight_weight * hindsight
-            return loss, {"anchor_kl": divergence.item(), "hindsight_loss": hindsight.item()}
+            return loss, {"anchor_kl": divergence, "hindsight_loss": hindsight}
 
         return guidance
 
     @torch.no_grad()
-    def _anchored(self, episodes: Sequence[Episode]) -> dict[int, Tensor]:
+    def _anchored(self, episodes: Sequence[Episode]) -> dict[int, np.ndarray]:
         """The anchor's log-probability of each action of each episode."""
-        found: dict[int, Tensor] = {}
-        for indices in shuffled(episodes, self._learner.settings.batch_size, np.random.default_rng(0)):
-            batch = [episodes[index] for index in indices]
-            _, taken, _ = self._learner.evaluate(Batch.of(batch, self._learner.device))
-            found.update(zip(indices, taken.split([len(episode.actions) for episode in batch]), strict=True))
-        return found
+        learner = self._learner
+
+        def of_pieces(pieces: list[np.ndarray]) -> list[tuple[int, np.ndarray]]:
+            found: list[tuple[int, np.ndarray]] = []
+            for indices in pieces:
+                batch = [episodes[index] for index in indices]
+                _, taken, _ = learner.evaluate(Batch.of(batch, learner.device))
+                ends = np.cumsum([len(episode.actions) for episode in batch])
+                found += zip(indices.tolist(), np.split(taken.cpu().numpy(), ends[:-1]), strict=True)
+            return found
+
+        own = ranks.own_part(shuffled(episodes, learner.settings.batch_size, np.random.default_rng(0)))
+        return dict(
+            ranks.together(
+                lambda: [one for batch in own for one in learner.in_pieces(batch.tolist(), of_pieces)]
+            )
+        )
 
     def _better_strength(self, episode: Episode, level: Judged | None) -> float:
         if level is None or level.brief.difficulty is None:

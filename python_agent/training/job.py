@@ -1,10 +1,10 @@
-"""What every training job shares: the run folder, the engines, the display and the checkpoints."""
+"""What every training job shares: the run folder, the engines, the other ranks and the checkpoints."""
 
 import logging
 import math
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,8 +17,12 @@ from python_agent.errors import InputError, LevelCrash, Stopped, TowerforgeError
 from python_agent.runs import live
 from python_agent.runs.display import Display
 from python_agent.runs.folder import RunFolder
+from python_agent.runs.follower import FollowerFolder, FollowerHealth
+from python_agent.runs.gauges import Gauges
 from python_agent.runs.stopping import stop_requests
 from python_agent.stopwatch import Stopwatch
+from python_agent.training import ranks
+from python_agent.training.background import Background, use_threads
 
 MOST_DETOURS = 6
 Result = TypeVar("Result")
@@ -41,7 +45,9 @@ class Job:
         )
         self.health = folder.health
         self.saved_at = 0
-        self._earlier_restarts = 0
+        self.background = Background(self.settings)
+        # Games and restarts: before this start, and on the other ranks as of the last round.
+        self._earlier = self._elsewhere = np.zeros(2, int)
         self._detours: dict[str, int] = {}
         self._best, self._is_best = -math.inf, False
         self._changes: dict[str, Any] = {}
@@ -49,6 +55,7 @@ class Job:
         studio.on_failure = self.health.failed
         if (state := folder.resumed) is not None:
             self._take_up(state)
+        self.gauges = Gauges(studio, stopwatch)
 
     def rng(self, purpose: str, number: int = 0) -> np.random.Generator:
         """A generator that depends on no earlier draw, so a resumed run draws as an unbroken one."""
@@ -71,16 +78,21 @@ class Job:
 
     def follow_live_settings(self) -> None:
         try:
-            changes = live.read_changes(self.folder.path)
+            changes = ranks.lead(lambda: live.read_changes(self.folder.path))
             settings = live.changed(self.folder.settings, changes)
         except InputError as error:
-            if str(error) != self._refusal:
+            if str(error) != self._refusal and ranks.rank() == 0:
                 self.health.failed("live_edit", f"{error}. The run goes on as it was.")
             self._refusal = str(error)
             return
         if settings != self.settings:
             log.info("Following %s: %s", live.NAME, changes)
         self.settings, self._changes, self._refusal = settings, changes, ""
+
+    def share_cores(self) -> None:
+        """From here on, engines work while the learner does."""
+        if self.settings.pipeline.mode != "serial":
+            use_threads(self.settings.training.threads or max(1, usable_cores() // 2))
 
     def note_validation(self, score: float) -> None:
         """The checkpoint with the highest score is kept."""
@@ -89,18 +101,18 @@ class Job:
 
     def checkpoint(self, episodes: int, state: Callable[[], Mapping[str, Any]], now: bool = False) -> None:
         """Save if it is time to, and end the job if it was asked to stop."""
-        stopping, is_due = (
-            self.stop.is_set(),
-            episodes - self.saved_at >= self.settings.training.checkpoint_frequency,
-        )
+        stopping = self._hear_from_all_ranks()
+        for pool in (self.studio.players, self.studio.painters):
+            pool.retire_idle()
+        is_due = episodes - self.saved_at >= self.settings.training.checkpoint_frequency
         if now or stopping or is_due or self._is_best:
             own = {
                 **{name: self.studio.facts[name] for name in ("rules", "panel")},
                 "restarts": self.restarts,
-                "games": self.studio.games_played,
+                "games": self.games,
                 "phase_seconds": self.stopwatch.seconds,
-                "items": dict(self.stopwatch.items),
-                "detours": self._detours,
+                "items": self.stopwatch.items,
+                "detours": dict(self._detours),
                 "best": self._best,
                 "live": self._changes,
             }
@@ -117,7 +129,11 @@ class Job:
 
     @property
     def restarts(self) -> int:
-        return self._earlier_restarts + self.studio.restarts
+        return int(self._earlier[1] + self._elsewhere[1]) + self.studio.restarts
+
+    @property
+    def games(self) -> int:
+        return int(self._earlier[0] + self._elsewhere[0]) + self.studio.games_played
 
     def summary(self, episodes: int) -> dict[str, Any]:
         """The fields of `summary.json` that every job has."""
@@ -128,20 +144,36 @@ class Job:
             "rules": self.studio.facts["rules"],
             "panel": self.studio.facts["panel"],
             "engine_restarts": self.restarts,
-            "games": self.studio.games_played,
+            "games": self.games,
+            "ranks": ranks.count(),
+            "cpu_busy": round(self.gauges.busy_share, 3),
             "phase_seconds": {name: round(seconds, 1) for name, seconds in self.stopwatch.seconds.items()},
         }
+
+    def _hear_from_all_ranks(self) -> bool:
+        """The leader records the others' failures. Returns whether any rank was asked to stop."""
+        untold = self.health.untold if isinstance(self.health, FollowerHealth) else []
+        failures = [untold.pop(0) for _ in range(len(untold))]
+        own = self.studio.games_played, self.studio.restarts
+        stops, counts, told = zip(*ranks.each(lambda: (self.stop.is_set(), own, failures)), strict=True)
+        self._elsewhere = np.sum(counts, axis=0) - own
+        for rank, failures in enumerate(told if ranks.rank() == 0 else ()):
+            for failure in failures:
+                if isinstance(failure, LevelCrash):
+                    self.health.set_aside(failure)
+                else:
+                    self.health.failed(failure[0], f"rank {rank}: {failure[1]}", failure[2])
+        return any(stops)
 
     def _take_up(self, state: Mapping[str, Any]) -> None:
         if any(state[name] != self.studio.facts[name] for name in ("rules", "panel")):
             raise InputError(
                 f"{self.folder.path}: the rules or the panel changed since this run began; start a new one"
             )
-        self._earlier_restarts, self.studio.games_played = state["restarts"], state["games"]
+        self._earlier = np.array([state["games"], state["restarts"]])
         self._detours, self._best, self._changes = state["detours"], state["best"], state["live"]
         self.settings = live.changed(self.settings, self._changes)
-        self.stopwatch.seconds.update(state["phase_seconds"])
-        self.stopwatch.items.update(state["items"])
+        self.stopwatch.seconds, self.stopwatch.items = state["phase_seconds"], state["items"]
 
 
 @contextmanager
@@ -151,28 +183,42 @@ def open_job(
     agent: str,
     callback: Callable[[dict[str, Any]], bool | None] | None = None,
 ) -> Iterator[Job]:
-    torch.set_num_threads(settings.training.threads or usable_cores())
+    use_threads(settings.training.threads or usable_cores())
     torch.manual_seed(settings.training.seed)
     stopwatch, folder = Stopwatch(), RunFolder(run, settings, agent)
     try:
-        with Studio(settings) as studio, Display(stopwatch) as display:
+        with ExitStack() as opened:
+            opened.enter_context(ranks.joined_job(settings.training.device, settings.pipeline.rank_timeout))
+            studio = opened.enter_context(Studio(settings))
+            display = opened.enter_context(Display(stopwatch, is_quiet=ranks.rank() > 0))
             # Bad rules are refused before there is a folder.
-            facts = studio.facts
-            with folder, stop_requests() as stop:
-                if callback is not None:
-                    folder.on_record = lambda row: stop.set() if callback(row) else None
-                verb = "Training" if folder.resumed is None else "Resuming"
-                log.info(
-                    "%s the %s in %s (rules %s, panel %s)",
-                    verb,
-                    agent,
-                    folder.path,
-                    facts["rules"],
-                    facts["panel"],
-                )
-                yield Job(folder, studio, stopwatch, display, stop)
+            facts = _agreed_facts(studio, settings)
+            path, resumed = ranks.lead(lambda: (folder.path, opened.enter_context(folder).resumed))
+            if ranks.rank() > 0:
+                folder = FollowerFolder(path, settings, agent, resumed)
+            stop = opened.enter_context(stop_requests())
+            if callback is not None:
+                folder.on_record = lambda row: stop.set() if callback(row) else None
+            verb = "Training" if resumed is None else "Resuming"
+            log.info(
+                "%s the %s in %s (rules %s, panel %s)", verb, agent, path, facts["rules"], facts["panel"]
+            )
+            job = Job(folder, studio, stopwatch, display, stop)
+            with job.background:
+                yield job
     except OSError as error:
         raise TowerforgeError(
             f"{error.filename or folder.path}: {error.strerror or error}. The checkpoints are whole; "
             "make room or mend that, and the same command resumes."
         ) from None
+
+
+def _agreed_facts(studio: Studio, settings: Settings) -> Mapping[str, Any]:
+    """Ranks may differ only in how they use their machines."""
+    own = {"engine": True, "render": True, "logging": True, "training": {"threads"}, "scoring": {"weights"}}
+    shared = settings.model_dump(exclude=own)  # type: ignore[arg-type]
+    first, *others = ranks.each(lambda: shared | {name: studio.facts[name] for name in ("rules", "panel")})
+    for rank, other in enumerate(others, 1):
+        if differing := [name for name in first if first[name] != other[name]]:
+            raise InputError(f"rank {rank} differs from rank 0 in {', '.join(differing)}; give all the same")
+    return studio.facts

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from python_agent.errors import LevelCrash, RewardError, TowerforgeError
+from python_agent.errors import RewardError, TowerforgeError
 from python_agent.levels.figures import figures, known
 from python_agent.levels.verdict import Accepted, Judged
 from python_agent.policies.episode import Episode
 from python_agent.policies.writing import Written
-from python_agent.reward.judge import Judge
 from python_agent.reward.total import LevelReward
 from python_agent.runs.health import Health
 from python_agent.training.learner import means
@@ -19,14 +18,15 @@ MOST_LEFT_OUT = 0.5
 
 
 class Payroll:
-    def __init__(self, judge: Judge, reward: LevelReward, health: Health) -> None:
-        self._judge, self._reward, self._health = judge, reward, health
+    def __init__(self, reward: LevelReward, health: Health) -> None:
+        self._reward, self._health = reward, health
 
     def pay(
-        self, written: Sequence[Written], rng: np.random.Generator, progress: float, tolerance: float
+        self, written: Sequence[Written], judged: Sequence[Judged | None], progress: float, tolerance: float
     ) -> tuple[list[Episode], list[Judged | None], dict[str, float]]:
         """The episodes to learn from, the levels of those that were finished, and the round's figures."""
-        levels, parts, errors = self._judged(written, rng), {}, []
+        levels = {index: level for index, level in enumerate(judged) if level is not None}
+        parts, errors = {}, []
         for index, level in levels.items():
             for _ in range(2):
                 try:
@@ -57,19 +57,6 @@ class Payroll:
                 "left_out": len(written) - len(paid),
             },
         )
-
-    def _judged(self, written: Sequence[Written], rng: np.random.Generator) -> dict[int, Judged]:
-        programs = {index: one.program for index, one in enumerate(written) if one.program is not None}
-        while len(programs) >= sum(one.program is not None for one in written) * (1 - MOST_LEFT_OUT):
-            try:
-                levels = self._judge.quickly(
-                    [written[index].brief for index in programs], list(programs.values()), rng
-                )
-                return dict(zip(programs, levels, strict=True))
-            except LevelCrash as crash:
-                self._health.set_aside(crash)
-                programs = {index: text for index, text in programs.items() if text not in crash.programs}
-        return {}
 
 
 def _quality(levels: Sequence[Judged]) -> dict[str, float]:

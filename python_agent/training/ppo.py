@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from python_agent.config.schema import Ppo
 from python_agent.policies.episode import Episode
-from python_agent.training.batches import Batch, shuffled
+from python_agent.training.batches import Batch, sent, shuffled
 from python_agent.training.learner import Learner, means
 
 # Given a batch's indices and, for each of its steps, the log-probabilities of all actions and of the one
-# taken, it returns a loss to add and figures to log.
-Guidance = Callable[[np.ndarray, torch.Tensor, torch.Tensor], tuple[torch.Tensor, dict[str, float]]]
+# taken, it returns a loss to add and figures to log, all means over those steps.
+Guidance = Callable[[np.ndarray, Tensor, Tensor], tuple[Tensor, dict[str, Tensor]]]
 
 
 def advantages_of(rewards: np.ndarray, values: np.ndarray, gamma: float, gae_lambda: float) -> np.ndarray:
@@ -60,7 +61,7 @@ def update(
     returns: RunningReturns | None = None,
     guidance: Guidance | None = None,
 ) -> dict[str, float]:
-    """Learn from episodes that the policy has just played. `progress`, 0 to 1, lowers the step size."""
+    """Learn from the policy's recent episodes. `progress`, 0 to 1, lowers the step size."""
     training = learner.settings
     learning_rate = training.learning_rate * (1 - 0.9 * progress)
     rewards = [episode.rewards for episode in episodes]
@@ -74,35 +75,34 @@ def update(
     centre, spread = float(every_advantage.mean()), float(every_advantage.std()) + 1e-8
     columns = (advantages, targets, [episode.log_probs for episode in episodes])
 
-    rows = []
-    for _ in range(settings.epochs):
-        for indices in shuffled(episodes, training.batch_size, rng):
-            advantage, target, sampled = (
-                torch.as_tensor(np.concatenate([column[index] for index in indices]), device=learner.device)
-                for column in columns
-            )
-            advantage = (advantage - centre) / spread
-            log_probs, taken, values = learner.evaluate(
-                Batch.of([episodes[i] for i in indices], learner.device)
-            )
-            log_ratio = taken - sampled
-            ratio = log_ratio.exp()
-            clipped = ratio.clamp(1 - settings.clip_range, 1 + settings.clip_range)
-            policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
-            value_loss = 0.5 * (values - target).square().mean()
-            entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
-            loss = policy_loss + settings.value_weight * value_loss - settings.entropy_weight * entropy
-            added, figures = guidance(indices, log_probs, taken) if guidance else (0.0, {})
-            rows.append(
-                {
-                    **figures,
-                    "policy_loss": policy_loss.item(),
-                    "value_loss": value_loss.item(),
-                    "entropy": entropy.item(),
-                    "kl": (ratio - 1 - log_ratio).mean().item(),
-                    "clip_fraction": (ratio != clipped).float().mean().item(),
-                    "gradient_norm": learner.descend(loss + added, learning_rate),
-                }
-            )
+    def objective(indices: np.ndarray) -> tuple[Tensor, dict[str, Tensor]]:
+        advantage, target, sampled = (
+            sent(np.concatenate([column[index] for index in indices], dtype=np.float32), learner.device)
+            for column in columns
+        )
+        advantage = (advantage - centre) / spread
+        log_probs, taken, values = learner.evaluate(Batch.of([episodes[i] for i in indices], learner.device))
+        log_ratio = taken - sampled
+        ratio = log_ratio.exp()
+        clipped = ratio.clamp(1 - settings.clip_range, 1 + settings.clip_range)
+        policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
+        value_loss = 0.5 * (values - target).square().mean()
+        entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
+        loss = policy_loss + settings.value_weight * value_loss - settings.entropy_weight * entropy
+        added, figures = guidance(indices, log_probs, taken) if guidance else (0.0, {})
+        return loss + added, {
+            **figures,
+            "policy_loss": policy_loss,
+            "value_loss": value_loss,
+            "entropy": entropy,
+            "kl": (ratio - 1 - log_ratio).mean(),
+            "clip_fraction": (ratio != clipped).float().mean(),
+        }
+
+    rows = [
+        learner.descend(objective, episodes, indices, learning_rate)
+        for _ in range(settings.epochs)
+        for indices in shuffled(episodes, training.batch_size, rng)
+    ]
     explained = 1 - float(every_advantage.var()) / (float(np.concatenate(targets).var()) + 1e-8)
     return {**means(rows), "explained_variance": explained, "learning_rate": learning_rate}

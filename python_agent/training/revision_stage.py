@@ -19,7 +19,7 @@ from python_agent.policies.policy_file import policy_metadata
 from python_agent.policies.reviser import ReviserNetwork, ReviserStep
 from python_agent.policies.revising import Attempt, Revising, Revision
 from python_agent.policies.writing import Designer
-from python_agent.training import ppo
+from python_agent.training import ppo, ranks
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner
 
@@ -43,10 +43,11 @@ class RevisionStage:
 
     def train_a_round(self, earlier_episodes: int, rng: np.random.Generator) -> None:
         job, total = self._job, self._job.settings.revision.episodes
+        wanted = len(ranks.own_part(range(total - self.episodes)))
+        own = rng.spawn(ranks.count())[ranks.rank()]
         with job.stopwatch.phase("revise", 0):
-            attempts = self._misses(rng)[: total - self.episodes]
-        with job.stopwatch.phase("revise", len(attempts)):
-            chains = self._mended(attempts, rng)
+            chains = ranks.together(lambda: self._mended(self._misses(own)[:wanted], own))
+        with job.stopwatch.phase("revise", len(chains)):
             settings = job.settings.ppo.model_copy(update={"epochs": EPOCHS})
             losses = ppo.update(
                 self._learner, list(map(episode_of, chains)), settings, self.episodes / total, rng

@@ -17,7 +17,11 @@ from python_agent.levels.brief import Brief
 
 
 def one_engine(timeout=60, **render):
-    return Studio(Settings(engine=Engine(workers=1, timeout=timeout), render=Render(pool_size=1, **render)))
+    return Studio(
+        Settings(
+            engine=Engine(workers=1, timeout=timeout), render=Render(pool_size=1, cache_size=0, **render)
+        )
+    )
 
 
 def children_of(process):

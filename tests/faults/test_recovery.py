@@ -8,6 +8,7 @@ import signal
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
 import pytest
 import torch
 from samples import WINDING, tiny_settings
@@ -17,6 +18,7 @@ from python_agent.bridge import wire
 from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Alerts, Training
 from python_agent.errors import EngineError, InputError, LevelCrash
+from python_agent.policies.episode import Episode
 from python_agent.runs import folder, live
 from python_agent.runs.checkpoints import Checkpoints
 from python_agent.runs.health import Health
@@ -89,7 +91,7 @@ def test_a_blank_frame_is_drawn_again_and_never_scored(monkeypatch):
         return reply
 
     monkeypatch.setattr(wire, "receive", blanked)
-    with Studio(tiny_settings()) as studio:
+    with Studio(tiny_settings("render.cache_size=0")) as studio:
         studio.on_failure = lambda kind, _: failures.append(kind)
         frames = studio.frames([WINDING] * 2, 64)
         assert (failures, (frames[0] == frames[1]).all()) == (["blank_frame"], True)
@@ -99,7 +101,7 @@ def test_a_blank_frame_is_drawn_again_and_never_scored(monkeypatch):
 
 
 def test_drawing_survives_a_frozen_display_within_the_render_timeout():
-    with Studio(tiny_settings("render.render_timeout=3")) as studio:
+    with Studio(tiny_settings("render.render_timeout=3", "render.cache_size=0")) as studio:
         expected = studio.frames([WINDING], 64)
         frozen = studio._screen._server
         os.kill(frozen.pid, signal.SIGSTOP)
@@ -135,14 +137,14 @@ def test_a_reward_that_always_fails_stops_the_run_until_it_is_mended(tmp_path):
 
 
 def test_a_loss_that_is_not_finite_changes_no_weight_and_cannot_go_on_for_ever():
-    network, failures = torch.nn.Linear(2, 1), []
+    network, failures, episode = torch.nn.Linear(2, 1), [], Episode({}, {}, np.zeros(1))
     learner, before = (
         Learner(network, Training(device="cpu"), lambda kind, _: failures.append(kind)),
         network.weight.clone(),
     )
     with pytest.raises(TowerforgeError, match="not finite"):
         for _ in range(100):
-            learner.descend(network.weight.sum() * math.inf, 0.1)
+            learner.descend(lambda _: (network.weight.sum() * math.inf, {}), [episode], np.array([0]), 0.1)
     assert torch.equal(network.weight, before)
     assert failures == ["non_finite_loss"] * 7
 

@@ -28,7 +28,7 @@ def test_the_file_trains_with_its_own_batches_and_checkpoints(tmp_path, monkeypa
         Checkpoints,
         "save",
         lambda self, content, best: (
-            saved.append(content["state"]["position"]["ppo_episodes"]) or save(self, content, best)
+            saved.append(content["state"]["ppo"]["episodes"]) or save(self, content, best)
         ),
     )
 
