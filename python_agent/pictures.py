@@ -1,6 +1,8 @@
 """Reads people's pictures as the 8-bit RGB that a viewer would show on a white page."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,20 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
 
 def read_picture(path: Path | str, size: tuple[int, int] | None = None) -> np.ndarray:
     """The upright picture as uint8 [height, width, 3], stretched to `size` (width, height) if given."""
+    with opened_picture(path) as image:
+        if size:
+            # JPEG can decode at a fraction of its size. Square, because EXIF may yet swap the sides.
+            image.draft(None, (4 * max(size),) * 2)
+        ImageOps.exif_transpose(image, in_place=True)
+        picture = _on_white(eight_bit(image))
+    if size:
+        picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3.0)
+    return np.array(picture)
+
+
+@contextmanager
+def opened_picture(path: Path | str) -> Iterator[Image.Image]:
+    """The picture as stored. A failure to open it, or to decode it inside the block, is an `InputError`."""
     too_large = f"{path}: more than {MAX_PIXELS // 10**6} million pixels; save a smaller copy"
     try:
         with (
@@ -26,11 +42,7 @@ def read_picture(path: Path | str, size: tuple[int, int] | None = None) -> np.nd
         ):
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            if size:
-                # JPEG can decode at a fraction of its size. Square, because EXIF may yet swap the sides.
-                image.draft(None, (4 * max(size),) * 2)
-            ImageOps.exif_transpose(image, in_place=True)
-            picture = _on_white(_eight_bit(image))
+            yield image
     except Image.DecompressionBombError:
         raise InputError(too_large) from None
     except FileNotFoundError:
@@ -41,9 +53,6 @@ def read_picture(path: Path | str, size: tuple[int, int] | None = None) -> np.nd
         raise InputError(f"{path}: {error.strerror}; give a readable picture file") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{path}: the picture is damaged ({error}); save it again") from None
-    if size:
-        picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3.0)
-    return np.array(picture)
 
 
 def program_in(path: Path | str) -> str | None:
@@ -68,7 +77,7 @@ def pictures_in(folder: Path | str, endings: tuple[str, ...] = ENDINGS) -> list[
     return found
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
+def eight_bit(image: Image.Image) -> Image.Image:
     """Pillow clips 16-bit grey at 255 when it converts, which would turn nearly everything white."""
     if not image.mode.startswith("I"):
         return image

@@ -1,0 +1,1 @@
+"""Posed pictures to game assets through a radiance field, and models to posed pictures."""
