@@ -36,7 +36,16 @@ func _init(rules: TfRules) -> void:
 
 
 func handlers() -> Dictionary[String, Callable]:
-	return {"vocabulary": _vocabulary, "draft": _draft, "trace": _trace, "write": _write}
+	return {"vocabulary": _vocabulary, "draft": _draft, "trace": _trace, "write": _write, "skins": _skins}
+
+
+## For each pack that has skins, their descriptors by role and name.
+func _skins(_request: Dictionary) -> TfMessage:
+	var wardrobes: Dictionary = {}
+	for theme: String in TfPacks.own():
+		if not TfPacks.named(theme).skins.is_empty():
+			wardrobes[theme] = TfDresser.wardrobe(theme)
+	return TfMessage.new({"wardrobes": wardrobes})
 
 
 func _vocabulary(_request: Dictionary) -> TfMessage:

@@ -24,6 +24,7 @@ static func statements(data: Dictionary, rules: TfRules) -> Array[Array]:
 		for row: Array in data["heights"]:
 			level.heights.append_array(row)
 		written += TfTranscriber.heights(level, range(level.heights.size()))
+	written += TfTranscriber.skins(data.get("skins", {}))
 	for keyword: String in ["gold", "lives"]:
 		written.append([keyword, int(data.get(keyword, level.get(keyword)))])
 	level.waves.assign(data["waves"] if data["waves"] else USUAL_WAVES.map(_usual_wave.bind(rules)))

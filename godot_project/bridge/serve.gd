@@ -46,6 +46,12 @@ func _configure(request: Dictionary) -> TfMessage:
 	var rules: TfRules = TfRules.new(text, request["environment"])
 	if not rules.problems.is_empty():
 		return TfMessage.new({"problem": "%s: %s" % [request["source"], "; ".join(rules.problems)]})
+	# A pack may dress towers that these settings leave out.
+	if TfPacks.use(request.get("packs", []), TfRules.new(text) if "packs" in request else rules):
+		return TfMessage.new({"problem": TfPacks.problem()})
+	var packs: Dictionary = {}
+	for pack: TfPack in TfPacks.own().values():
+		packs[pack.theme] = {"folder": pack.path.get_base_dir(), "files": pack.files}
 	_servants = [TfLevelRequests.new(rules), TfDesignRequests.new(rules), TfViewRequests.new(rules, root)]
 	_servants.append(TfDefenceRequests.new(rules))
 	_servants.append(TfExportRequests.new(rules, root))
@@ -53,7 +59,9 @@ func _configure(request: Dictionary) -> TfMessage:
 		_handlers.merge(servant.handlers(), true)
 	var facts: Dictionary = {
 		"rules": rules.fingerprint,
-		"themes": rules.themes,
+		"themes": TfPacks.themes(rules),
+		"packs": packs,
+		"skins": request.get("skins", true) and not packs.is_empty(),
 		"panel": TfPanel.VERSION,
 		"players": TfPanel.PLAYERS.keys(),
 		"full_games": TfPanel.FULL_GAMES,

@@ -70,7 +70,7 @@ func refresh() -> void:
 		_marks.outline([_game.board.level.slots[selected]], TfLook.GOLD, 0.11)
 	_marks.present()
 	if is_empty:
-		_ghost = TfTowerModel.build(tower, 0)
+		_ghost = TfTowerModel.build(tower, 0, TfTheme.of(_game.board.level))
 		_ghost.position = _grid.slot_position(slot)
 		_ghost.propagate_call("set_material_override", [_ghost_paint])
 		add_child(_ghost)

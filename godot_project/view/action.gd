@@ -8,6 +8,7 @@ const TURN_PER_TICK: float = 4.0
 
 var _game: TfGame
 var _grid: TfGrid
+var _theme: TfTheme
 var _effects: TfEffects = TfEffects.new()
 var _towers: Dictionary[int, Node3D] = {}
 var _models: PackedInt32Array = []
@@ -24,6 +25,7 @@ func _init(game: TfGame) -> void:
 	name = "Action"
 	_game = game
 	_grid = TfGrid.new(game.board.level)
+	_theme = TfTheme.of(game.board.level)
 	add_child(_effects)
 	_models.resize(game.towers.size())
 	_models.fill(TfGame.EMPTY)
@@ -93,7 +95,7 @@ func _stand_towers(with_dust: bool) -> void:
 			_aims.erase(slot)
 		if _models[slot] != TfGame.EMPTY:
 			var model: TfRules.Model = _game.board.rules.models[_models[slot]]
-			_towers[slot] = TfTowerModel.build(model.tower, model.tier)
+			_towers[slot] = TfTowerModel.build(model.tower, model.tier, _theme)
 			_towers[slot].position = _grid.slot_position(slot)
 			add_child(_towers[slot])
 		if with_dust:
@@ -103,7 +105,7 @@ func _stand_towers(with_dust: bool) -> void:
 func _add_walker(enemy: int) -> void:
 	var kind: String = _game.board.rules.enemy_names[_battle.roster.kinds[enemy]]
 	var road: int = _game.board.road_starts.find(_battle.roster.starts[enemy] / TfBoard.STEP)
-	_walkers[enemy] = TfWalker.new(kind, _grid, road, _step_of(enemy))
+	_walkers[enemy] = TfWalker.new(TfEnemyModel.build(kind, _theme), _grid, road, _step_of(enemy))
 	_walkers[enemy].show_between(0.0)
 	add_child(_walkers[enemy])
 

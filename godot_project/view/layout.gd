@@ -7,7 +7,9 @@ const FLAT_VARIANTS: int = 16
 const EDGE_VARIANTS: int = 3
 const ROAD_VARIANTS: int = 3
 ## By [enum TfLevel.Ground]; 0 where nothing stands.
-const COVER_VARIANTS: PackedInt32Array = [16, 0, 1, 3, 0, 10, 6]
+const COVER_VARIANTS: PackedInt32Array = [16, 0, 1, 3, 6, 10, 6]
+## Each rule that is tried on a cell has a roll of its own.
+const NEXT_DIE: int = 1031
 
 ## One random number for each place, the same in every level.
 static var _dice: PackedInt32Array = _roll_dice()
@@ -18,7 +20,7 @@ var grid: TfGrid
 var terrain: Array[TfPiece] = []
 ## For each road, the tiles by cell that no earlier road has laid.
 var roads: Array[Dictionary] = []
-## Pads, crystals, trees and rocks by cell.
+## Pads, crystals, trees, rocks and a pack's props by cell.
 var cover: Dictionary[int, TfPiece] = {}
 var tufts: Dictionary[int, TfPiece] = {}
 ## The roads that start or end at each cell.
@@ -30,7 +32,7 @@ var _level: TfLevel
 
 func _init(level: TfLevel) -> void:
 	_level = level
-	theme = TfTheme.named(level.theme)
+	theme = TfTheme.of(level)
 	grid = TfGrid.new(level)
 	_lay_terrain()
 	_lay_roads()
@@ -107,20 +109,26 @@ func _lay_roads() -> void:
 func _lay_cover() -> void:
 	var pieces: Dictionary[int, TfPiece] = theme.cover_pieces
 	var dice: PackedInt32Array = _dice
+	var placings: Array[Array] = theme.placings
 	var cell: int = -1
 	for ground: int in _level.ground:
 		cell += 1
-		var roll: int = dice[cell & 4095]
-		var variants: int = COVER_VARIANTS[ground]
-		if variants == 0 or (ground == TfLevel.Ground.OPEN and roll & 0x300 == 0):
-			continue
-		var key: int = ground | roll % variants << 4
-		if not pieces.has(key):
-			pieces[key] = TfCover.sculpt(theme, ground as TfLevel.Ground, key >> 4)
-		if ground == TfLevel.Ground.OPEN:
-			tufts[cell] = pieces[key]
-		else:
-			cover[cell] = pieces[key]
+		var place: int = cell
+		for placing: TfTheme.Placing in placings[ground]:
+			var roll: int = dice[place & 4095]
+			place += NEXT_DIE
+			if (roll >> 2 & 0xc0 | roll >> 10 & 0x3f) < placing.least_roll:
+				continue
+			if placing.is_choosy and not placing.rule.suits(_level, cell):
+				continue
+			var key: int = placing.key | roll % COVER_VARIANTS[ground]
+			if not pieces.has(key):
+				pieces[key] = TfCover.sculpt(theme, placing, key & 15)
+			if placing.is_tuft:
+				tufts[cell] = pieces[key]
+			elif not placing.is_bare:
+				cover[cell] = pieces[key]
+			break
 
 
 static func _roll_dice() -> PackedInt32Array:

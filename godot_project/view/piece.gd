@@ -30,8 +30,9 @@ static func material() -> StandardMaterial3D:
 	return _material
 
 
-func triangle_count() -> int:
-	return vertices.size() / 3
+## What its nodes cost: triangles, those of them that are a pack's models, and draw calls.
+func cost() -> Vector3i:
+	return Vector3i(vertices.size() / 3, 0, 1)
 
 
 func append(other: TfPiece, offset: Vector3) -> void:

@@ -26,12 +26,12 @@ func draw(level: TfLevel, width: int, height: int, towers: Array = [], enemies: 
 	var grid: TfGrid = TfGrid.new(level)
 	var targets: PackedVector3Array = []
 	for enemy: Dictionary in enemies:
-		var walker: Node3D = TfEnemyModel.build(enemy["kind"])
+		var walker: Node3D = TfEnemyModel.build(enemy["kind"], TfTheme.of(level))
 		walker.transform = grid.road_transform(int(enemy["road"]), enemy["step"])
 		targets.append(walker.position)
 		scene.add_child(walker)
 	for tower: Dictionary in towers:
-		var model: Node3D = TfTowerModel.build(tower["kind"], int(tower["tier"]))
+		var model: Node3D = TfTowerModel.build(tower["kind"], int(tower["tier"]), TfTheme.of(level))
 		model.position = grid.slot_position(int(tower["slot"]))
 		TfTowerModel.aim(model, _nearest(model.position, targets))
 		scene.add_child(model)

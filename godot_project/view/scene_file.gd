@@ -12,7 +12,7 @@ const OBSTACLES: Array[TfLevel.Ground] = [TfLevel.Ground.TREES, TfLevel.Ground.R
 
 ## The file's bytes; none if Godot could not save it. Needs no renderer.
 static func write(level: TfLevel) -> PackedByteArray:
-	var root: Node3D = TfScenery.build(level)
+	var root: Node3D = TfScenery.build(level, true)
 	root.set_meta("extras", level.to_dictionary())
 	var grid: TfGrid = TfGrid.new(level)
 	root.add_child(_paths(level, grid))

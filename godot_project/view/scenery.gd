@@ -6,7 +6,8 @@ extends RefCounted
 const GROUPS: Array[String] = ["Roads", "Slots", "Spawns", "Bases", "Resources", "Scenery"]
 
 
-static func build(level: TfLevel) -> Node3D:
+## [param with_towers] stands the level's tower skin, if it has one, on every slot.
+static func build(level: TfLevel, with_towers: bool = false) -> Node3D:
 	var layout: TfLayout = TfLayout.new(level)
 	var root: Node3D = Node3D.new()
 	root.name = "Level"
@@ -21,25 +22,27 @@ static func build(level: TfLevel) -> Node3D:
 	_add_roads(root.get_node("Roads"), level, layout)
 	_add_ends(root, level, layout)
 	_add_cover(root, level, layout)
+	for slot: Node in root.get_node("Slots").get_children():
+		if slot.has_node("Tower") and not with_towers:
+			slot.get_node("Tower").free()
 	return root
 
 
-## The exact [code]triangles[/code] and [code]draw_calls[/code] (one a mesh node) of [method build].
+## The exact [code]triangles[/code] and [code]draw_calls[/code] of [method build] with its towers.
+## [code]model_triangles[/code] are those of them that come from a pack's files.
 static func cost(level: TfLevel) -> Dictionary:
 	var layout: TfLayout = TfLayout.new(level)
-	var vertices: int = _vertex_count(layout.terrain)
-	vertices += _vertex_count(layout.tufts.values()) + _vertex_count(layout.cover.values())
-	vertices += TfLandmarks.portal(layout.theme).vertices.size() * layout.spawns.size()
-	vertices += TfLandmarks.castle(layout.theme).vertices.size() * layout.bases.size()
-	var draw_calls: int = 2 + mini(layout.tufts.size(), 1)
-	draw_calls += layout.cover.size() + layout.spawns.size() + layout.bases.size()
+	var vertices: int = _vertex_count(layout.terrain) + _vertex_count(layout.tufts.values())
+	var total: Vector3i = Vector3i(TfUnderside.triangle_count(level.width, level.height), 0, 2)
+	total.z += mini(layout.tufts.size(), 1)
 	for tiles: Dictionary in layout.roads:
 		vertices += _vertex_count(tiles.values())
-		draw_calls += mini(tiles.size(), 1)
-	return {
-		"triangles": vertices / 3 + TfUnderside.triangle_count(level.width, level.height),
-		"draw_calls": draw_calls,
-	}
+		total.z += mini(tiles.size(), 1)
+	for piece: TfPiece in layout.cover.values():
+		total += piece.cost()
+	total += TfLandmarks.portal(layout.theme).cost() * layout.spawns.size()
+	total += TfLandmarks.castle(layout.theme).cost() * layout.bases.size()
+	return {"triangles": total.x + vertices / 3, "model_triangles": total.y, "draw_calls": total.z}
 
 
 static func _vertex_count(pieces: Array) -> int:
@@ -101,6 +104,7 @@ static func _add_cover(root: Node, level: TfLevel, layout: TfLayout) -> void:
 	for cell: int in layout.cover:
 		var title: String = TfLevel.GROUND_NAMES[level.ground[cell]].capitalize()
 		if level.ground[cell] != TfLevel.Ground.SLOT:
+			title = "Prop" if title in ["Open", "Water"] else title
 			var group: Node = root.get_node("Resources" if title == "Resource" else "Scenery")
 			_add(group, _stood(title, cell, layout), _about(level, cell))
 

@@ -1,43 +1,111 @@
 @tool
 class_name TfTheme
 extends RefCounted
-## A theme's manifest, a palette and lists of meshes, and the pieces made from it so far.
+## A pack in the skins that a level states, and the pieces made from it so far.
 
-const FOLDER: String = "res://view/themes"
-const FALLBACK: String = "meadow"
+static var _loaded: Dictionary[TfPack, TfTheme] = {}
 
-static var _loaded: Dictionary[String, TfTheme] = {}
 
-## Lists of mesh names by role: [code]trees[/code], [code]rocks[/code] and [code]tufts[/code].
-var meshes: Dictionary
+## One way to fill a cell: by a pack's rule, with a skin, or else as its ground always is.
+class Placing:
+	var ground: int
+	var rule: TfPropRule
+	var skin: TfModel
+	## With a variant in its low four bits, it names a piece.
+	var key: int
+	## A cell whose roll, from 0 to 255, is below this goes on to the next placing.
+	var least_roll: int = 0
+	var is_choosy: bool = false
+	var is_bare: bool = false
+	## Sculpted props on open ground are merged into one mesh, and left out of frames.
+	var is_tuft: bool = false
+
+	func _init(on: int, number: int, by: TfPropRule = null, worn: TfModel = null) -> void:
+		ground = on
+		key = number << 4
+		rule = by
+		skin = worn
+		if rule != null:
+			least_roll = roundi((1.0 - rule.density) * 256)
+			is_choosy = not rule.is_everywhere
+			is_bare = rule.models.is_empty()
+			var is_sculpted: bool = rule.models.all(func(prop: Variant) -> bool: return prop is String)
+			is_tuft = ground == TfLevel.Ground.OPEN and is_sculpted and not is_bare
+
+
+var pack: TfPack
+## Null where the sculpted one stands.
+var base: TfModel
+var spawn: TfModel
+var tower_skin: TfModel
+## By [enum TfLevel.Ground], the placings to try in turn.
+var placings: Array[Array] = []
 var terrain_pieces: Dictionary[int, TfPiece] = {}
 var road_pieces: Dictionary[int, TfPiece] = {}
 var cover_pieces: Dictionary[int, TfPiece] = {}
 var named_pieces: Dictionary[String, TfPiece] = {}
 
-var _palette: Dictionary[String, PackedColorArray] = {}
+var _skin_placings: Dictionary[String, Placing] = {}
+var _named_by_base: Dictionary[TfModel, Dictionary] = {}
 
 
-func _init(manifest: Dictionary) -> void:
-	meshes = manifest["meshes"]
-	for key: String in manifest["palette"]:
-		var entry: Variant = manifest["palette"][key]
-		var colours: PackedColorArray = []
-		for code: String in entry if entry is Array else [entry]:
-			colours.append(Color.html(code))
-		_palette[key] = colours
+func _init(of_pack: TfPack) -> void:
+	pack = of_pack
+	base = pack.landmarks.get("base")
+	spawn = pack.landmarks.get("spawn")
 
 
-## The theme of this name. A level whose theme has no manifest is drawn as a meadow.
+## The theme of this name, in no skins.
 static func named(theme: String) -> TfTheme:
-	if not _loaded.has(theme):
-		var path: String = FOLDER.path_join(theme + ".json")
-		var found: bool = theme == FALLBACK or ResourceLoader.exists(path)
-		_loaded[theme] = TfTheme.new((load(path) as JSON).data) if found else named(FALLBACK)
-	return _loaded[theme]
+	var found: TfPack = TfPacks.named(theme)
+	if not _loaded.has(found):
+		_loaded[found] = TfTheme.new(found)
+		_loaded[found]._sort_rules()
+	return _loaded[found]
+
+
+static func of(level: TfLevel) -> TfTheme:
+	return named(level.theme) if level.skins.is_empty() else named(level.theme)._in_skins(level.skins)
 
 
 ## A palette entry. Where the entry is a list, [param index] wraps around it.
 func colour(key: String, index: int = 0) -> Color:
-	var colours: PackedColorArray = _palette[key]
+	var colours: PackedColorArray = pack.palette[key]
 	return colours[posmod(index, colours.size())]
+
+
+func _sort_rules() -> void:
+	var count: int = TfLevel.Ground.size()
+	for ground: int in count:
+		placings.append([])
+	for rule: TfPropRule in pack.props:
+		placings[rule.ground].append(Placing.new(rule.ground, count, rule))
+		count += 1
+	for ground: int in [TfLevel.Ground.SLOT, TfLevel.Ground.RESOURCE]:
+		placings[ground].append(Placing.new(ground, ground))
+	for role: String in pack.skins:
+		var ground: int = TfLevel.Ground.SLOT if role == "tower" else TfLevel.Ground.ROCKS
+		for title: String in pack.skins[role]:
+			_skin_placings[role + " " + title] = Placing.new(ground, count, null, pack.skins[role][title])
+			count += 1
+
+
+## Outfits are too many to keep, so each is made anew, over the pieces of the plain theme.
+func _in_skins(skins: Dictionary) -> TfTheme:
+	var dressed: TfTheme = TfTheme.new(pack)
+	dressed.placings = placings.duplicate()
+	dressed.terrain_pieces = terrain_pieces
+	dressed.road_pieces = road_pieces
+	dressed.cover_pieces = cover_pieces
+	dressed.named_pieces = named_pieces
+	for role: String in skins:
+		var placing: Placing = _skin_placings[role + " " + skins[role]]
+		if role == "base":
+			dressed.base = placing.skin
+			var none: Dictionary[String, TfPiece] = {}
+			dressed.named_pieces = _named_by_base.get_or_add(placing.skin, none)
+		else:
+			dressed.placings[placing.ground] = [placing]
+		if role == "tower":
+			dressed.tower_skin = placing.skin
+	return dressed

@@ -15,12 +15,12 @@ var _bar: MeshInstance3D = MeshInstance3D.new()
 var _coming_bar: Vector3 = Vector3(2, 1, 1)
 
 
-func _init(kind: String, grid: TfGrid, on_road: int, step: float) -> void:
+func _init(body: MeshInstance3D, grid: TfGrid, on_road: int, step: float) -> void:
 	_grid = grid
 	road = on_road
 	from = step
 	to = step
-	_body = TfEnemyModel.build(kind)
+	_body = body
 	add_child(_body)
 	if _bar_mesh == null:
 		_bar_mesh = QuadMesh.new()

@@ -12,7 +12,7 @@ from python_agent.install.project import imported_project
 from python_agent.paths import GODOT_PROJECT
 
 HERE = Path(__file__).parent
-THEMES = sorted(path.stem for path in (GODOT_PROJECT / "view" / "themes").glob("*.json"))
+THEMES = sorted(path.parent.name for path in GODOT_PROJECT.glob("addons/towerforge/packs/*/pack.json"))
 
 
 @pytest.fixture(params=THEMES)

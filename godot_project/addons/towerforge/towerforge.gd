@@ -14,6 +14,7 @@ extends RefCounted
 var _rules: TfRules
 var _policy_path: String
 var _policy: TfPolicyFile
+var _dresser: TfPolicyFile
 # A model serves one thread at a time.
 var _policy_lock: Mutex = Mutex.new()
 
@@ -84,8 +85,11 @@ func _search(brief: Dictionary, picture: PackedByteArray, job: TfBackgroundJob) 
 	var best: TfAttempt = null
 	var tries: int = 0
 	while tries < brief["tries"] and (best == null or not best.shortfalls.is_empty()):
-		var designer: TfDesigner = TfDesigner.new(_policy, brief, _rules, picture)
 		var dice: TfDice = TfDice.new(brief["seed"], tries)
+		var problem: String = _dress(brief, picture, dice)
+		if problem:
+			return _failure(problem)
+		var designer: TfDesigner = TfDesigner.new(_policy, brief, _rules, picture)
 		while not designer.is_finished():
 			if job != null and job.is_abandoned:
 				return _failure("The game is quitting.")
@@ -105,6 +109,17 @@ func _search(brief: Dictionary, picture: PackedByteArray, job: TfBackgroundJob) 
 		"seed": brief["seed"],
 		"tries": tries,
 	}
+
+
+## Gives [param brief] skins, if its theme has any. Returns what went wrong, or nothing.
+func _dress(brief: Dictionary, picture: PackedByteArray, dice: TfDice) -> String:
+	if brief.get("theme", "") not in TfPacks.own() or TfPacks.named(brief["theme"]).skins.is_empty():
+		return ""
+	if _dresser == null or _dresser.problem:
+		var beside: String = _policy_path.get_base_dir().path_join(TfPolicyFile.DRESSER.get_file())
+		_dresser = TfDresser.open_policy(beside if FileAccess.file_exists(beside) else TfPolicyFile.DRESSER)
+	brief["skins"] = TfDresser.outfit(_dresser, brief, picture, dice)
+	return _dresser.problem
 
 
 func _failure(problem: String) -> Dictionary:
@@ -133,7 +148,7 @@ func _copy_of(level: TfLevel) -> TfLevel:
 	for property: Dictionary in level.get_property_list():
 		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
 			var value: Variant = level.get(property["name"])
-			if value is Array:
+			if value is Array or value is Dictionary:
 				value = value.duplicate(true)
 			elif value is PackedByteArray or value is PackedInt32Array:
 				value = value.duplicate()

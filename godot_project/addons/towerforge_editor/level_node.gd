@@ -84,7 +84,7 @@ func _rebuild() -> void:
 func _build_model() -> void:
 	if model != null:
 		model.free()
-	model = TfScenery.build(level)
+	model = TfScenery.build(level, true)
 	if owner == null and Engine.is_editor_hint():
 		var cell_size: float = SPAN / maxi(level.width, level.height)
 		model.scale = Vector3.ONE * cell_size

@@ -30,12 +30,12 @@ func _init(model: MeshInstance3D) -> void:
 
 
 ## The picture of a tower. [param keeper] holds it, and gives the same one next time.
-static func of_tower(keeper: Node, kind: String, tier: int) -> Texture2D:
-	return _kept(keeper, "tower %s %d" % [kind, tier], TfTowerModel.build.bind(kind, tier))
+static func of_tower(keeper: Node, level: TfLevel, kind: String, tier: int) -> Texture2D:
+	return _kept(keeper, "tower %s %d" % [kind, tier], TfTowerModel.build.bind(kind, tier, TfTheme.of(level)))
 
 
-static func of_enemy(keeper: Node, kind: String) -> Texture2D:
-	return _kept(keeper, "enemy " + kind, TfEnemyModel.build.bind(kind))
+static func of_enemy(keeper: Node, level: TfLevel, kind: String) -> Texture2D:
+	return _kept(keeper, "enemy " + kind, TfEnemyModel.build.bind(kind, TfTheme.of(level)))
 
 
 static func _kept(keeper: Node, key: String, build: Callable) -> Texture2D:

@@ -26,7 +26,7 @@ func _init(rules: TfRules) -> void:
 	_on_slid(_difficulty.value)
 	column.add_child(_difficulty)
 	_add_choices(SIZES.keys(), _sizes)
-	_add_choices(Array(rules.themes), _themes)
+	_add_choices(Array(TfPacks.themes(rules)), _themes)
 	_status = add_text("Difficulty is the share of their lives that the scripted players lose.", "Note")
 	_design = TfWidgets.button(column, "Design it", _on_design_pressed, "Primary")
 	TfWidgets.button(column, "Back", dismissed.emit)

@@ -27,7 +27,7 @@ func _ready() -> void:
 		var column: BoxContainer = TfWidgets.line(card, true, -2)
 		column.set_anchors_and_offsets_preset(PRESET_FULL_RECT)
 		column.alignment = BoxContainer.ALIGNMENT_CENTER
-		TfWidgets.picture(column, TfLikeness.of_tower(self, tower, 0), 56)
+		TfWidgets.picture(column, TfLikeness.of_tower(self, _game.board.level, tower, 0), 56)
 		TfWidgets.label(column, tower.capitalize(), "Note").horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 		var price: BoxContainer = TfWidgets.line(column, false, 4)
 		price.alignment = BoxContainer.ALIGNMENT_CENTER

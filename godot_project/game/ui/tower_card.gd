@@ -46,7 +46,7 @@ func refresh() -> void:
 	var index: int = game.towers[slot] if stands else rules.towers[_cursor.tower]
 	var model: TfRules.Model = rules.models[index]
 	var next: int = index + 1 if stands and not model.is_last_tier else index
-	_picture.texture = TfLikeness.of_tower(self, model.tower, model.tier)
+	_picture.texture = TfLikeness.of_tower(self, game.board.level, model.tower, model.tier)
 	_title.text = model.tower.capitalize() + (", tier %d" % (model.tier + 1) if stands else "")
 	var lines: PackedStringArray = [
 		_figure("Damage a second", _damage(model), _damage(rules.models[next])),

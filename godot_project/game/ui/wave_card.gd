@@ -50,7 +50,7 @@ func _list(board: TfBoard, wave: int) -> void:
 		var kind: int = board.rules.enemy_names.find(group["enemy"])
 		var health: int = TfBoard.health_of(board.rules, kind, wave, group["health"], board.level.strength)
 		var row: BoxContainer = TfWidgets.line(_groups, false, 4)
-		TfWidgets.picture(row, TfLikeness.of_enemy(self, group["enemy"]), 40)
+		TfWidgets.picture(row, TfLikeness.of_enemy(self, board.level, group["enemy"]), 40)
 		var words: BoxContainer = TfWidgets.line(row, true, -3)
 		TfWidgets.label(words, "%d %s" % [group["count"], group["enemy"]])
 		var road: String = ", road %d" % group["road"] if group["road"] > 0 else ""

@@ -1,37 +1,50 @@
 @tool
 class_name TfCover
 extends RefCounted
-## What stands on a cell that is not road: a build pad, crystals, a grove, rocks or tufts.
+## What stands on a cell that is not road: a build pad, crystals, a skin, or a rule's group of props.
+
+## How far a prop on water lies below the bank.
+const DRAUGHT: float = TfTerrainTile.WATER_DEPTH + 0.04
 
 
-static func sculpt(theme: TfTheme, ground: TfLevel.Ground, variant: int) -> TfPiece:
-	var pen: TfSculptor = TfSculptor.new("%s_%d" % [TfLevel.GROUND_NAMES[ground], variant])
+static func sculpt(theme: TfTheme, placing: TfTheme.Placing, variant: int) -> TfPiece:
+	var pen: TfSculptor = TfSculptor.new("%s_%d" % [TfLevel.GROUND_NAMES[placing.ground], variant])
+	var parts: Array[Array] = []
 	pen.grain = 0.045
-	match ground:
-		TfLevel.Ground.SLOT:
-			_pad(pen, theme)
-		TfLevel.Ground.RESOURCE:
-			_crystals(pen, theme)
-		TfLevel.Ground.TREES:
-			_group(pen, theme, "trees", [1.15, 0.8, 0.66] if variant & 1 else [1.3, 0.72])
-		TfLevel.Ground.ROCKS:
-			_group(pen, theme, "rocks", [1.1, 0.7, 0.55, 0.36])
-		TfLevel.Ground.OPEN:
-			_group(pen, theme, "tufts", [1.0, 0.8] if variant & 1 else [1.0])
-	return pen.piece
+	if placing.ground == TfLevel.Ground.SLOT:
+		_pad(pen, theme)
+		if placing.skin != null:
+			parts.append(TfModelPiece.part("Tower", placing.skin, "tower", 0, TfGrid.PAD_TOP))
+	elif placing.skin != null:
+		parts.append(TfModelPiece.part("Skin", placing.skin, "prop", variant))
+	elif placing.rule == null:
+		_crystals(pen, theme)
+	elif not placing.is_bare:
+		parts = _group(pen, theme, placing.rule, variant)
+	return pen.piece if parts.is_empty() else TfModelPiece.new(pen.piece, parts)
 
 
-## Sets meshes of one role in a ring, the small ones further out, so that all stay in the cell.
-static func _group(pen: TfSculptor, theme: TfTheme, role: String, sizes: Array) -> void:
+## Sets props in a ring, the small ones further out, so that all stay in the cell. Shapes are
+## sculpted, and models are returned as parts.
+static func _group(pen: TfSculptor, theme: TfTheme, rule: TfPropRule, variant: int) -> Array[Array]:
 	var nature: TfNature = TfNature.new(pen, theme)
-	var names: Array = theme.meshes[role]
+	var parts: Array[Array] = []
+	var sizes: Array = rule.groups[variant % rule.groups.size()]
+	var level: float = -DRAUGHT if rule.ground == TfLevel.Ground.WATER else 0.0
 	var turns: float = pen.between(0.0, 1.0)
 	for size: float in sizes:
 		var stretch: Vector3 = Vector3(1.0, pen.between(0.9, 1.2), 1.0) * size
-		var basis: Basis = Basis(Vector3.UP, pen.between(0.0, TAU)).scaled(stretch)
-		pen.frame = Transform3D(basis, TfSculptor.around(turns, 0.52 - 0.29 * size))
-		nature.call(names[pen.pick(names.size())])
+		var turn: Basis = Basis(Vector3.UP, pen.between(0.0, TAU))
+		var at: Vector3 = TfSculptor.around(turns, 0.52 - 0.29 * size, level)
+		var prop: Variant = rule.models[pen.pick(rule.models.size())]
+		if prop is TfModel:
+			var scale: Vector3 = Vector3.ONE * size * prop.fit(TfModel.BOXES["in a group"])
+			parts.append(["Model%d" % (parts.size() + 1), prop, Transform3D(turn.scaled(scale), at)])
+		else:
+			pen.frame = Transform3D(turn.scaled(stretch), at)
+			nature.call(prop)
 		turns += 1.0 / sizes.size() + pen.between(-0.03, 0.03)
+	return parts
 
 
 static func _pad(pen: TfSculptor, theme: TfTheme) -> void:

@@ -12,7 +12,8 @@ static var _made: Dictionary[String, TfPiece] = {}
 
 
 ## An unknown [param kind] is a slime in a colour of its own.
-static func build(kind: String) -> Node3D:
+## A theme's own model is as large as the built-in one, and as high above the road.
+static func build(kind: String, theme: TfTheme = null) -> Node3D:
 	if not _made.has(kind):
 		var pen: TfSculptor = TfSculptor.new(kind)
 		pen.frame = Transform3D.IDENTITY.scaled(Vector3.ONE * 1.15)
@@ -30,7 +31,14 @@ static func build(kind: String) -> Node3D:
 			_:
 				_slime(pen, Color.from_hsv((kind.hash() * 47 % 360) / 360.0, 0.7, 0.9))
 		_made[kind] = pen.piece
-	return _made[kind].node("Enemy")
+	var enemy: MeshInstance3D = _made[kind].node("Enemy")
+	if theme != null and kind in theme.pack.enemies:
+		var model: TfModel = theme.pack.enemies[kind]
+		var bounds: AABB = enemy.get_aabb()
+		var scale: Vector3 = Vector3.ONE * model.fit(Vector2.ONE * bounds.get_longest_axis_size())
+		var foot: Vector3 = Vector3.UP * maxf(bounds.position.y, 0.0)
+		enemy.mesh = TfModelMesh.of(model, Transform3D(Basis.from_scale(scale), foot))
+	return enemy
 
 
 static func _imp(pen: TfSculptor) -> void:

@@ -8,14 +8,18 @@ const SHADE: Color = Color("2b2233")
 
 static func portal(theme: TfTheme) -> TfPiece:
 	if not theme.named_pieces.has("portal"):
-		theme.named_pieces["portal"] = _portal(theme)
+		theme.named_pieces["portal"] = _modelled(theme.spawn, "spawn") if theme.spawn else _portal(theme)
 	return theme.named_pieces["portal"]
 
 
 static func castle(theme: TfTheme) -> TfPiece:
 	if not theme.named_pieces.has("castle"):
-		theme.named_pieces["castle"] = _castle(theme)
+		theme.named_pieces["castle"] = _modelled(theme.base, "base") if theme.base else _castle(theme)
 	return theme.named_pieces["castle"]
+
+
+static func _modelled(model: TfModel, role: String) -> TfPiece:
+	return TfModelPiece.new(TfPiece.new(role), [TfModelPiece.part("Model", model, role)])
 
 
 static func _portal(theme: TfTheme) -> TfPiece:

@@ -1,8 +1,8 @@
 @tool
 class_name TfNature
 extends RefCounted
-## The plants and stones that a theme's manifest names. Each public method is one mesh, which
-## stands on the origin within a radius of about 0.3.
+## The plants and stones that a pack's rules may name. Each of [constant TfPropRule.SHAPES] is a
+## method whose mesh stands on the origin within a radius of about 0.3.
 
 const ORIGIN: Vector3 = Vector3.ZERO
 

@@ -14,6 +14,8 @@ const ORANGE: Color = Color("f07a24")
 const GREEN: Color = Color("1fa88a")
 const ICE: Color = Color("7fe3ff")
 const ORIGIN: Vector3 = Vector3.ZERO
+## How far a head sinks into the top of a skin, which is seldom flat.
+const SEAT: float = 0.06
 
 static var _made: Dictionary[String, TfTowerModel] = {}
 
@@ -42,20 +44,48 @@ func _init(kind: String, tier: int) -> void:
 
 
 ## An unknown [param kind] is an obelisk in a colour of its own. Tiers past the top look like it.
-static func build(kind: String, tier: int) -> Node3D:
+## A theme's tower skin is the body of every kind, under that kind's own head.
+static func build(kind: String, tier: int, theme: TfTheme = null) -> Node3D:
+	var models: Array = theme.pack.towers.get(kind, []) if theme else []
+	if not models.is_empty() and theme.tower_skin == null:
+		return _modelled(models[clampi(tier, 0, models.size() - 1)], tier)
 	var shown: int = clampi(tier, 0, TOP_TIER)
 	var key: String = "%s %d" % [kind, shown]
 	if not _made.has(key):
 		_made[key] = TfTowerModel.new(kind, shown)
 	var model: TfTowerModel = _made[key]
-	var tower: Node3D = model._body.piece.node("Tower")
-	tower.add_child(model._head.piece.node("Head", Transform3D(Basis.IDENTITY, Vector3.UP * model._neck)))
+	var tower: MeshInstance3D = model._body.piece.node("Tower")
+	var neck: float = model._neck
+	if theme != null and theme.tower_skin != null:
+		var scale: float = theme.tower_skin.fit(TfModel.BOXES["tower"]) * _growth(tier)
+		tower.mesh = TfModelMesh.of(theme.tower_skin, Transform3D.IDENTITY.scaled(Vector3.ONE * scale))
+		neck = theme.tower_skin.size.y * scale - SEAT
+	tower.add_child(model._head.piece.node("Head", Transform3D(Basis.IDENTITY, Vector3.UP * neck)))
 	return tower
 
 
 ## Turns the head to [param target], a position in the space of the tower's parent.
 static func aim(tower: Node3D, target: Vector3) -> void:
 	(tower.get_node("Head") as Node3D).basis = TfGrid.facing(tower.transform.affine_inverse() * target)
+
+
+## What lies under the model's node named Head turns about the tower's axis.
+static func _modelled(model: TfModel, tier: int) -> Node3D:
+	var scale: float = model.fit(TfModel.BOXES["tower"]) * _growth(tier)
+	var fitted: Transform3D = Transform3D.IDENTITY.scaled(Vector3.ONE * scale)
+	var tower: MeshInstance3D = MeshInstance3D.new()
+	tower.name = "Tower"
+	tower.mesh = TfModelMesh.of(model, fitted, TfModelMesh.Part.BODY)
+	var head: MeshInstance3D = MeshInstance3D.new()
+	head.name = "Head"
+	head.position.y = model.size.y * scale * 0.7
+	head.mesh = TfModelMesh.of(model, fitted.translated(-head.position), TfModelMesh.Part.HEAD)
+	tower.add_child(head)
+	return tower
+
+
+static func _growth(tier: int) -> float:
+	return 1.0 + 0.12 * clampi(tier, 0, TOP_TIER)
 
 
 func _basic() -> void:

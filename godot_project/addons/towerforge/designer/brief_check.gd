@@ -38,6 +38,7 @@ func _init(asked: Dictionary, rules: TfRules) -> void:
 	if not (_is_number(difficulty) and difficulty >= 0 and difficulty <= 1):
 		_refuse("difficulty", "a number from 0 to 1")
 	var themes: Array = TfVocabulary.THEMES.filter(func(theme: String) -> bool: return theme in rules.themes)
+	themes.append_array(TfPacks.own().keys())
 	if themes.is_empty():
 		problem = "The designer needs rules with one of the themes %s." % ", ".join(TfVocabulary.THEMES)
 	elif "theme" in brief and str(brief["theme"]) not in themes:

@@ -21,3 +21,13 @@ static func pixels(picture: Image, width: int, height: int) -> PackedByteArray:
 	# Godot's bilinear filter skips pixels when it shrinks; Lanczos averages them, as training's filter does.
 	page.resize(width * CELL_PIXELS, height * CELL_PIXELS, Image.INTERPOLATE_LANCZOS)
 	return page.get_data()
+
+
+## A policy's two inputs for [param picture], which is from [method pixels], or empty for none.
+static func inputs(picture: PackedByteArray, width: int, height: int) -> Dictionary:
+	var bytes: PackedByteArray = picture.duplicate()
+	bytes.resize(width * height * CELL_PIXELS * CELL_PIXELS * 3)
+	return {
+		"picture": {"shape": [1, height, CELL_PIXELS, width, CELL_PIXELS, 3], "data": bytes},
+		"has_picture": PackedFloat32Array([float(not picture.is_empty())]),
+	}

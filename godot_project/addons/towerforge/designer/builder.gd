@@ -6,7 +6,8 @@ extends RefCounted
 ## Whatever legal actions are taken, the program ends, and is a valid level with enough slots,
 ## waves and lives for a real game. A brief has [code]size[/code] and may have
 ## [code]difficulty[/code], [code]road_length[/code], [code]theme[/code], [code]roads[/code],
-## [code]resources[/code] (how many) and [code]keep[/code] (see [TfScaffold]).
+## [code]resources[/code] (how many), [code]skins[/code] (see [TfDresser]) and [code]keep[/code]
+## (see [TfScaffold]). A pack's theme is written with the word of the theme that it is like.
 
 enum Section { THEME, ROAD_START, ROAD, SLOTS, SCENERY, GOLD, LIVES, WAVES, STRENGTH, FINISHED }
 
@@ -45,6 +46,9 @@ var _scaffold: TfScaffold
 var _surveyor: TfSurveyor
 var _ground: TfGroundSurvey
 var _cells: int
+## The theme that is asked for or kept, if any, and its skins.
+var _theme: String
+var _skins: Dictionary
 var _nothing: PackedByteArray = []
 var _kept_slots_near: PackedByteArray
 
@@ -59,6 +63,8 @@ func _init(asked: Dictionary, played_by: TfRules) -> void:
 	_scaffold = TfScaffold.new(brief.get("keep", {}), rules)
 	_surveyor = TfSurveyor.new(level, _scaffold.closed_to_roads())
 	_cells = level.ground.size()
+	_theme = _scaffold.source.theme if "theme" in _scaffold.parts else brief.get("theme", "")
+	_skins = _scaffold.source.skins if "theme" in _scaffold.parts else brief.get("skins", {})
 	_nothing.resize(_cells)
 	_kept_slots_near = _nothing.duplicate()
 	for slot: int in _scaffold.slots:
@@ -81,6 +87,8 @@ func act(action: int) -> bool:
 		return false
 	if action == DONE:
 		_close_section()
+	elif section == Section.THEME and _theme:
+		_write(["theme", _theme])
 	else:
 		_write(vocabulary.statement(action, level, rules))
 	_offer()
@@ -117,6 +125,10 @@ func _close_section() -> void:
 	section = (section + 1) as Section
 	if section == Section.SLOTS:
 		_ground = TfGroundSurvey.new(level, _scaffold.reserved)
+	elif section == Section.GOLD:
+		for statement: Array in TfTranscriber.skins(_skins):
+			if level.shows(statement[1]):
+				_interpreter.apply(statement)
 	if _scaffold.source == null:
 		return
 	if section == Section.ROAD_START:
@@ -148,8 +160,7 @@ func _offer() -> void:
 		_ when is_kept:
 			mask[DONE] = 1
 		Section.THEME:
-			var themes: Array = [brief["theme"]] if "theme" in brief else Array(rules.themes)
-			themes = [_scaffold.source.theme] if "theme" in _scaffold.parts else themes
+			var themes: Array = [TfPacks.like(_theme)] if _theme else Array(rules.themes)
 			_allow("theme", func(word: Array) -> bool: return word[1] in themes)
 		Section.ROAD_START:
 			planes["road"] = _surveyor.starts()

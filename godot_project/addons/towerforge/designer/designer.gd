@@ -34,16 +34,10 @@ func _init(policy: TfPolicyFile, brief: Dictionary, rules: TfRules, picture: Pac
 	_policy = policy
 	builder = TfBuilder.new(brief, rules)
 	_observer = TfObserver.new(builder)
-	var side: int = TfBriefPicture.CELL_PIXELS
-	var pixels: PackedByteArray = picture.duplicate()
-	pixels.resize(builder.level.ground.size() * side * side * 3)
 	var cache: Array = policy.inputs["past"]["shape"]
-	_inputs = {
-		"picture": {"shape": [1, builder.level.height, side, builder.level.width, side, 3], "data": pixels},
-		"has_picture": PackedFloat32Array([float(not picture.is_empty())]),
-		"previous": PackedInt32Array([NO_ACTION]),
-		"past": {"shape": [cache[0], 1, 0, cache[3]], "data": PackedFloat32Array()},
-	}
+	_inputs = TfBriefPicture.inputs(picture, builder.level.width, builder.level.height)
+	_inputs["previous"] = PackedInt32Array([NO_ACTION])
+	_inputs["past"] = {"shape": [cache[0], 1, 0, cache[3]], "data": PackedFloat32Array()}
 
 
 func is_finished() -> bool:

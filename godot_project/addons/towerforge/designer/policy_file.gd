@@ -10,6 +10,7 @@ extends RefCounted
 const FORMAT: String = "1"
 const DESIGNER: String = "res://addons/towerforge/policies/designer.onnx"
 const DEFENDER: String = "res://addons/towerforge/policies/defender.onnx"
+const DRESSER: String = "res://addons/towerforge/policies/dresser.onnx"
 const EXTENSION_CLASS: StringName = &"OnnxModel"
 
 ## A sentence for the screen, or nothing if the policy can run.
@@ -24,6 +25,7 @@ var _model: RefCounted
 
 
 ## Never null: see [member problem]. [param version] is that of the inputs that the caller gives.
+## [param rules] is null for a policy that does not depend on them.
 static func open(path: String, agent: String, version: int, rules: TfRules) -> TfPolicyFile:
 	var policy: TfPolicyFile = TfPolicyFile.new()
 	policy._name = path.get_file()
@@ -59,7 +61,7 @@ func _load(path: String, agent: String) -> String:
 
 
 func _mismatch(agent: String, version: int, rules: TfRules) -> String:
-	if not metadata.has_all(["format", "agent", "inputs_version", "rules"]):
+	if not metadata.has_all(["format", "agent", "inputs_version"]):
 		return "%s is not a Towerforge policy." % _name
 	if metadata["format"] != FORMAT:
 		return "%s has format %s, and this game reads format %s." % [_name, metadata["format"], FORMAT]
@@ -68,7 +70,7 @@ func _mismatch(agent: String, version: int, rules: TfRules) -> String:
 	if metadata["inputs_version"] != str(version):
 		var versions: Array = [_name, metadata["inputs_version"], version]
 		return "%s reads inputs of version %s, and this game gives version %d. Train it again." % versions
-	if metadata["rules"] != rules.fingerprint:
-		var hashes: Array = [_name, metadata["rules"], rules.fingerprint]
+	if rules != null and metadata.get("rules") != rules.fingerprint:
+		var hashes: Array = [_name, metadata.get("rules"), rules.fingerprint]
 		return "%s was trained for other rules (%s; these are %s). Train it with these rules." % hashes
 	return ""

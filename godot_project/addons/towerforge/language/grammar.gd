@@ -23,6 +23,7 @@ const DIRECTIONS: Dictionary[String, Vector2i] = {
 const SCENERY: Dictionary[String, TfLevel.Ground] = {
 	"water": TfLevel.Ground.WATER, "trees": TfLevel.Ground.TREES, "rocks": TfLevel.Ground.ROCKS
 }
+const SKIN_ROLES: Array[String] = ["tower", "base", "prop"]
 ## Each keyword's arguments. Those in [constant RANGES] are numbers; the others are words.
 const STATEMENTS: Dictionary[String, Array] = {
 	"level": ["VERSION"],
@@ -42,6 +43,7 @@ const STATEMENTS: Dictionary[String, Array] = {
 	"lives": ["LIVES"],
 	"wave": [],
 	"strength": ["PERCENT"],
+	"skin": ["ROLE", "NAME"],
 }
 const RANGES: Dictionary[String, Vector2i] = {
 	"VERSION": Vector2i(1, FORMAT),

@@ -34,8 +34,9 @@ func apply(statement: Array) -> String:
 			level = TfLevel.new(statement[1], statement[2])
 			level.theme = _rules.themes[0]
 		"theme":
-			problem = _unknown("theme", statement[1], _rules.themes)
-			level.theme = statement[1]
+			problem = _theme(statement[1])
+		"skin":
+			problem = _skin(statement[1], statement[2])
 		"gold", "lives", "strength":
 			level.set(keyword, statement[1])
 		"go":
@@ -62,6 +63,26 @@ func missing() -> String:
 	if level.slots.is_empty():
 		return "the level has no slot; add 'slot X Y'"
 	return "the level has no wave; add one, as in 'wave 10 normal'" if level.waves.is_empty() else ""
+
+
+func _theme(name: String) -> String:
+	level.theme = name
+	if name in _rules.themes or name in TfPacks.own():
+		return ""
+	var problem: String = _unknown("theme", name, TfPacks.themes(_rules))
+	return "%s (%s)" % [problem, TfPacks.problem() if TfPacks.problem() else "a pack's theme needs --pack DIR"]
+
+
+func _skin(role: String, name: String) -> String:
+	if role not in TfGrammar.SKIN_ROLES:
+		return _unknown("role", role, TfGrammar.SKIN_ROLES)
+	if role in level.skins:
+		return "'skin %s' is stated twice; keep one" % role
+	var skins: Dictionary = TfPacks.skins(level.theme, role)
+	if skins.is_empty():
+		return "the theme '%s' has no %s skins; first state the theme of a pack that has" % [level.theme, role]
+	level.skins[role] = name
+	return _unknown(role + " skin", name, skins.keys())
 
 
 func _on_cell(statement: Array) -> String:

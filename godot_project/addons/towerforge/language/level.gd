@@ -14,6 +14,8 @@ const MAX_HEIGHT: int = 4
 var width: int
 var height: int
 var theme: String = "meadow"
+## For a role, the name of one of the theme's skins.
+var skins: Dictionary = {}
 ## Each road's cells from its spawn to its base. Roads may share cells, cross and double back.
 var roads: Array[PackedInt32Array] = []
 var slots: PackedInt32Array = []
@@ -79,7 +81,7 @@ func to_dictionary() -> Dictionary:
 			cells.append(found)
 			found = ground.find(kind, found + 1)
 		scenery[GROUND_NAMES[kind]] = _pairs(cells)
-	return {
+	var fields: Dictionary = {
 		"format": FORMAT,
 		"size": [width, height],
 		"theme": theme,
@@ -93,6 +95,12 @@ func to_dictionary() -> Dictionary:
 		"strength": strength,
 		"waves": waves,
 	}
+	return fields if skins.is_empty() else fields.merged({"skins": skins})
+
+
+## Whether anything would wear a skin for [param role]. A prop skin stands on the rocks.
+func shows(role: String) -> bool:
+	return role != "prop" or ground.has(Ground.ROCKS)
 
 
 func _pairs(cells: PackedInt32Array) -> Array[Array]:

@@ -36,7 +36,7 @@ static func parse(text: String, rules: TfRules = TfRules.new()) -> TfLevelFile:
 
 
 ## The lines that do nothing: scenery or heights that change no cell, slots from which no tower
-## reaches a road, and resources with no slot beside them.
+## reaches a road, resources with no slot beside them, and skins that nothing wears.
 func dead_lines() -> PackedInt32Array:
 	var board: TfBoard = TfBoard.new(level, _rules)
 	var longest: int = 0
@@ -53,6 +53,8 @@ func dead_lines() -> PackedInt32Array:
 		elif statements[index][0] == "resource":
 			is_dead = board.miners[resource].is_empty()
 			resource += 1
+		elif statements[index][0] == "skin":
+			is_dead = not level.shows(statements[index][1])
 		if is_dead:
 			dead.append(_lines[index])
 	return dead

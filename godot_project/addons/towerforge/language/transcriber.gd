@@ -51,6 +51,14 @@ static func waves(level: TfLevel, road_count: int) -> Array[Array]:
 	return statements
 
 
+## [param chosen] is the name of a skin by role.
+static func skins(chosen: Dictionary) -> Array[Array]:
+	var statements: Array[Array] = []
+	for role: String in chosen:
+		statements.append(["skin", role, chosen[role]])
+	return statements
+
+
 static func _on_cell(keyword: String, level: TfLevel, cell: int) -> Array:
 	return [keyword, level.place_of(cell).x, level.place_of(cell).y]
 

@@ -27,7 +27,8 @@ func _init() -> void:
 	var size_row: HBoxContainer = TfForms.row(TfForms.titled(table, "Size"))
 	_width = TfForms.number(size_row, "Width", SIDES, 12)
 	_height = TfForms.number(size_row, "Height", SIDES, 10)
-	_theme = TfForms.choice(TfForms.titled(table, "Theme"), "Theme", ["any"] + Array(TfRules.new().themes))
+	var themes: Array = TfPacks.themes(TfRules.new())
+	_theme = TfForms.choice(TfForms.titled(table, "Theme"), "Theme", ["any"] + themes)
 	_roads = TfForms.number(TfForms.titled(table, "Roads"), "Roads", TfGrammar.RANGES["ROAD"], 1)
 	_road_length = TfForms.number(TfForms.titled(table, "Road length"), "Road length", Vector2(0, 400), 0)
 	_road_length.tooltip_text = "In cells. With 0 the designer chooses."

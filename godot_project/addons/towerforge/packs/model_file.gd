@@ -1,0 +1,133 @@
+@tool
+class_name TfModelFile
+extends RefCounted
+## A GLB file, checked and read without the editor's importer, so that it may lie anywhere.
+
+const MAX_BYTES: int = 1 << 26
+const MAX_NODES: int = 4096
+const MAX_VALUES: int = 1 << 22
+const HEADER_BYTES: int = 20
+const COMPRESSIONS: Array[String] = [
+	"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_basisu"
+]
+const UNREADABLE: String = "is damaged: its contents cannot be read; export it again"
+
+## What is wrong, as words to follow the file's name, or nothing.
+var problem: String = ""
+
+var _state: GLTFState = GLTFState.new()
+
+
+func _init(path: String) -> void:
+	var file: FileAccess = FileAccess.open(path, FileAccess.READ)
+	if file == null or file.get_length() > MAX_BYTES:
+		problem = "cannot be read" if file == null else "is larger than the limit of %d MB" % (MAX_BYTES >> 20)
+		return
+	var bytes: PackedByteArray = file.get_buffer(file.get_length())
+	problem = _container_problem(bytes)
+	if problem:
+		return
+	_state.set_handle_binary_image(GLTFState.HANDLE_BINARY_EMBED_AS_UNCOMPRESSED)
+	if GLTFDocument.new().append_from_buffer(bytes, "", _state) != OK:
+		problem = UNREADABLE
+	elif _state.get_images().has(null):
+		problem = "is damaged: a texture in it cannot be read; export it again"
+
+
+## Each surface of its scene: its [code]arrays[/code], [code]material[/code] and
+## [code]placement[/code], and whether it [code]is_head[/code], which lies under a node named Head.
+func parts() -> Array[Dictionary]:
+	var found: Array[Dictionary] = []
+	var nodes: Array[GLTFNode] = _state.get_nodes()
+	var meshes: Array[GLTFMesh] = _state.get_meshes()
+	var waiting: Array = Array(_state.root_nodes).map(
+		func(root: int) -> Array: return [root, Transform3D.IDENTITY, false]
+	)
+	var next: int = 0
+	while next < mini(waiting.size(), MAX_NODES):
+		var node: GLTFNode = nodes[waiting[next][0]]
+		var placement: Transform3D = waiting[next][1] * node.xform
+		var is_head: bool = waiting[next][2] or node.original_name.to_lower() == "head"
+		next += 1
+		for child: int in node.children:
+			waiting.append([child, placement, is_head])
+		var mesh: ImporterMesh = meshes[node.mesh].mesh if node.mesh >= 0 else ImporterMesh.new()
+		for surface: int in mesh.get_surface_count():
+			if mesh.get_surface_primitive_type(surface) == Mesh.PRIMITIVE_TRIANGLES:
+				var material: Material = mesh.get_surface_material(surface)
+				var part: Dictionary = {"arrays": _with_normals(mesh.get_surface_arrays(surface))}
+				part["material"] = material if material is BaseMaterial3D else StandardMaterial3D.new()
+				# glTF places a skinned mesh by its joints, and not by its node.
+				part["placement"] = placement if node.skin < 0 else Transform3D.IDENTITY
+				found.append(part.merged({"is_head": is_head}))
+	return found
+
+
+## glTF asks for flat shading where a mesh has no normals.
+func _with_normals(arrays: Array) -> Array:
+	var indices: Array = Array(arrays[Mesh.ARRAY_INDEX]) if arrays[Mesh.ARRAY_INDEX] != null else []
+	var is_damaged: bool = not indices.is_empty() and indices.max() >= arrays[Mesh.ARRAY_VERTEX].size()
+	if arrays[Mesh.ARRAY_NORMAL] != null or is_damaged:
+		return arrays
+	var tool: SurfaceTool = SurfaceTool.new()
+	tool.create_from_arrays(arrays)
+	tool.deindex()
+	var flat: Array = tool.commit_to_arrays()
+	var corners: PackedVector3Array = flat[Mesh.ARRAY_VERTEX]
+	var normals: PackedVector3Array = []
+	for i: int in range(0, corners.size() - 2, 3):
+		var normal: Vector3 = (corners[i + 2] - corners[i]).cross(corners[i + 1] - corners[i]).normalized()
+		normals.append_array([normal, normal, normal])
+	flat[Mesh.ARRAY_NORMAL] = normals
+	return flat
+
+
+## Godot's reader trusts the lengths and indices that a file states.
+func _container_problem(bytes: PackedByteArray) -> String:
+	if bytes.size() < HEADER_BYTES or bytes.slice(0, 4) != "glTF".to_ascii_buffer() or bytes.decode_u32(4) != 2:
+		return "is not a GLB file; export it as binary glTF 2.0"
+	if bytes.decode_u32(8) > bytes.size() or HEADER_BYTES + bytes.decode_u32(12) > bytes.size():
+		return "is cut short, at %d of %d bytes; copy it again" % [bytes.size(), bytes.decode_u32(8)]
+	var json: JSON = JSON.new()
+	var text: String = bytes.slice(HEADER_BYTES, HEADER_BYTES + bytes.decode_u32(12)).get_string_from_utf8()
+	if json.parse(text) != OK or json.data is not Dictionary:
+		return UNREADABLE
+	for extension: String in COMPRESSIONS:
+		if extension in str(json.data.get("extensionsRequired")):
+			return "needs %s, which Godot cannot read; export it without compression" % extension
+	for entry: Dictionary in _entries(json.data, "buffers") + _entries(json.data, "images"):
+		if not str(entry.get("uri", "data:")).begins_with("data:"):
+			return "refers to the file '%s'; export it with that embedded" % str(entry["uri"]).left(60)
+	return _document_problem(json.data)
+
+
+func _document_problem(document: Dictionary) -> String:
+	var nodes: Array = _entries(document, "nodes")
+	var counts: Array = _entries(document, "accessors").map(_number.bind("count"))
+	if nodes.size() > MAX_NODES or counts.any(func(count: float) -> bool: return count > MAX_VALUES):
+		return "has more than %d nodes or %d vertices; simplify it" % [MAX_NODES, MAX_VALUES]
+	var meshes: int = _entries(document, "meshes").size()
+	if meshes == 0:
+		return "has no triangles; export a mesh"
+	# Nodes form trees, so no node is listed twice, and none is its own ancestor.
+	var parents: Dictionary = {}
+	for index: int in nodes.size():
+		if _number(nodes[index], "mesh") >= meshes or nodes[index].get("children", []) is not Array:
+			return UNREADABLE
+		for child: Variant in nodes[index].get("children", []):
+			var above: Variant = float(index)
+			while above != null and not is_same(above, child):
+				above = parents.get(above)
+			if child is not float or child < 0 or child >= nodes.size() or child in parents or above != null:
+				return UNREADABLE
+			parents[child] = float(index)
+	return ""
+
+
+func _entries(document: Dictionary, key: String) -> Array:
+	var entries: Array = document[key] if document.get(key) is Array else []
+	return entries.filter(func(entry: Variant) -> bool: return entry is Dictionary)
+
+
+func _number(entry: Dictionary, key: String) -> float:
+	return entry[key] if entry.get(key) is float else 0.0
