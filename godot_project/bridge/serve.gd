@@ -47,7 +47,8 @@ func _configure(request: Dictionary) -> TfMessage:
 	if not rules.problems.is_empty():
 		return TfMessage.new({"problem": "%s: %s" % [request["source"], "; ".join(rules.problems)]})
 	# A pack may dress towers that these settings leave out.
-	if TfPacks.use(request.get("packs", []), TfRules.new(text) if "packs" in request else rules):
+	var folders: Array = request.get("packs", [])
+	if _servants.is_empty() and TfPacks.use(folders, TfRules.new(text) if folders else rules):
 		return TfMessage.new({"problem": TfPacks.problem()})
 	var packs: Dictionary = {}
 	for pack: TfPack in TfPacks.own().values():
@@ -61,7 +62,6 @@ func _configure(request: Dictionary) -> TfMessage:
 		"rules": rules.fingerprint,
 		"themes": TfPacks.themes(rules),
 		"packs": packs,
-		"skins": request.get("skins", true) and not packs.is_empty(),
 		"panel": TfPanel.VERSION,
 		"players": TfPanel.PLAYERS.keys(),
 		"full_games": TfPanel.FULL_GAMES,

@@ -33,6 +33,8 @@ class Studio:
         self._timeout = settings.engine.timeout
         self._screen = Screen(settings.render.use_headless_gpu)
         self._engines: list[Engine] = []
+        # The ONNX session that picks skins for every workshop of this studio; unset, the shipped one.
+        self.dresser: Any = None
         self.games_played, self._counting = 0, threading.Lock()
         self.on_failure: OnFailure = lambda _kind, words: log.warning("%s", words)
         least, idle_seconds = settings.engine.min_workers, settings.engine.idle_seconds
@@ -74,7 +76,7 @@ class Studio:
 
     @cached_property
     def facts(self) -> Message:
-        """The `rules` hash, the `panel` version, its `players` and `full_games`, and the `themes`."""
+        """The `rules` hash, the `panel` version, its `players` and `full_games`, `themes` and `packs`."""
         return self.players.ask({"op": "configure", **self._configuration})
 
     @property
@@ -84,6 +86,11 @@ class Studio:
     @cached_property
     def vocabulary(self) -> Message:
         return self.players.ask({"op": "vocabulary"})
+
+    @cached_property
+    def wardrobes(self) -> Message:
+        """The descriptor of each skin that new levels may wear, by theme, role and name."""
+        return self.players.ask({"op": "skins"})["wardrobes"] if self._configuration["skins"] else {}
 
     @cached_property
     def defender_inputs(self) -> Message:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from python_agent.cli.packs import Packs, checked_packs
+
 
 def build_game(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the game.")],
@@ -12,8 +14,9 @@ def build_game(
         Path | None, typer.Option(metavar="FILE", help="A Linux release export template to build on.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an earlier build.")] = False,
+    packs: Packs = None,
 ) -> None:
-    """Build a stand-alone Linux game, with the policies and ONNX Runtime inside."""
+    """Build a stand-alone Linux game, with the policies, any packs and ONNX Runtime inside."""
     from python_agent.install import standalone
 
-    print(standalone.build_game(out, template, force=force))
+    print(standalone.build_game(out, template, force=force, packs=checked_packs(packs)))

@@ -10,6 +10,7 @@ import typer
 
 from python_agent.cli.config import Overrides
 from python_agent.cli.levels import Force, RulesConfig, Seed
+from python_agent.cli.packs import Packs, with_packs
 from python_agent.errors import InputError, TowerforgeError
 
 Policy = Annotated[
@@ -26,7 +27,9 @@ def generate(
     size: Annotated[str | None, typer.Option(metavar="WxH", help="7x7 to 20x20; else 10x10.")] = None,
     road_length: Annotated[int | None, typer.Option(metavar="L", help="Cells of the first road.")] = None,
     roads: Annotated[int | None, typer.Option(metavar="N", help="1 to 3; else 1.")] = None,
-    theme: Annotated[str | None, typer.Option(metavar="NAME", help="meadow, desert or snow.")] = None,
+    theme: Annotated[
+        str | None, typer.Option(metavar="NAME", help="meadow, desert, snow or a pack's.")
+    ] = None,
     resources: Annotated[
         float | None, typer.Option(metavar="N", help="Resources for each 100 cells, 0 to 10.")
     ] = None,
@@ -56,6 +59,7 @@ def generate(
     as_json: Annotated[bool, typer.Option("--json", help="Print report/summary.json.")] = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    packs: Packs = None,
 ) -> None:
     """Write levels to a brief, each played, measured and unlike the others."""
     from rich.console import Console
@@ -79,7 +83,7 @@ def generate(
         seed=seed,
         tries=tries,
     )
-    settings, console = load_settings(config, overrides or ()), Console(stderr=True)
+    settings, console = with_packs(load_settings(config, overrides or ()), packs), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("writing", total=count)

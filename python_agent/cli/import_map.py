@@ -9,6 +9,7 @@ import typer
 
 from python_agent.cli.config import Overrides
 from python_agent.cli.levels import Force, RulesConfig, described
+from python_agent.cli.packs import Packs, with_packs
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
 
@@ -41,6 +42,7 @@ def import_map(
     force: Force = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    packs: Packs = None,
 ) -> None:
     """Turn a Tiled map or level JSON into a level program."""
     from python_agent.bridge.studio import Studio
@@ -63,7 +65,7 @@ def import_map(
     )
     logging.basicConfig(format="%(message)s")
     logging.getLogger("python_agent.importing").setLevel(logging.INFO)
-    with Studio(load_settings(config, overrides or ())) as studio:
+    with Studio(with_packs(load_settings(config, overrides or ()), packs)) as studio:
         program = imported(studio, source, options)
         [report], [found] = confirmed_playtests(studio, [program], [0]), studio.inspect([program])
     try:

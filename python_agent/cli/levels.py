@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from python_agent.cli.config import Overrides
+from python_agent.cli.packs import Packs, with_packs
 from python_agent.errors import InputError
 
 Levels = Annotated[list[Path], typer.Argument(metavar="LEVEL...", help="Level programs (.level).")]
@@ -27,12 +28,15 @@ def playtest(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON list, an object a level.")] = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    packs: Packs = None,
 ) -> None:
     """Have the panel play levels, and report their difficulty."""
     from python_agent import api
     from python_agent.config.loading import load_settings
 
-    results = api.playtest(levels, player=player, seed=seed, settings=load_settings(config, overrides or ()))
+    results = api.playtest(
+        levels, player=player, seed=seed, settings=with_packs(load_settings(config, overrides or ()), packs)
+    )
     print(json.dumps(results) if as_json else "\n\n".join(map(described, results)))
 
 
@@ -45,6 +49,7 @@ def export(
     force: Force = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    packs: Packs = None,
 ) -> None:
     """Write levels for other tools, each under its own base name."""
     from python_agent.bridge.studio import Studio
@@ -61,7 +66,7 @@ def export(
     if not force and (taken := next((path for path in wanted if path.exists()), None)):
         raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
 
-    settings = load_settings(config, overrides or ())
+    settings = with_packs(load_settings(config, overrides or ()), packs)
     with Studio(settings) as studio:
         programs, inspections = read_levels(studio, levels)
         reports = confirmed_playtests(studio, programs, [0] * len(programs))

@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from python_agent.cli.packs import Packs, checked_packs
 from python_agent.errors import SetupError
 
 
@@ -15,25 +17,19 @@ def play(
     level: Annotated[
         Path | None, typer.Argument(help="A level program (.level); without one, the list of levels.")
     ] = None,
+    packs: Packs = None,
 ) -> None:
     """Open the game."""
-    if level is None:
-        _open_godot([])
-        return
-    from python_agent.bridge.studio import Studio
-    from python_agent.levels.reading import read_levels
-
-    with Studio() as studio:
-        read_levels(studio, [level])
-    _open_godot(["--", f"--level={level.resolve()}"])
+    folders = checked_packs(packs, [] if level is None else [level])
+    _open_godot([] if level is None else ["--", f"--level={level.resolve()}"], folders)
 
 
-def edit() -> None:
+def edit(packs: Packs = None) -> None:
     """Open the Godot editor, with the Towerforge plugin."""
-    _open_godot(["--editor"])
+    _open_godot(["--editor"], checked_packs(packs))
 
 
-def _open_godot(arguments: list[str]) -> None:
+def _open_godot(arguments: list[str], packs: Mapping[str, Any]) -> None:
     from python_agent.install.game import ready_project
     from python_agent.install.godot import find_godot
 
@@ -43,6 +39,9 @@ def _open_godot(arguments: list[str]) -> None:
             "`towerforge export LEVEL --to gif --out DIR`."
         )
     project = ready_project(needs_extension=False)
-    status = subprocess.run([find_godot(), "--path", project, *arguments], check=False).returncode
+    # The environment also reaches the game that the editor starts.
+    listed = {"TOWERFORGE_PACKS": "\n".join(pack["folder"] for pack in packs.values())} if packs else {}
+    command: list[str | Path] = [find_godot(), "--path", project, *arguments]
+    status = subprocess.run(command, check=False, env=os.environ | listed).returncode
     if status != 0:
         raise SetupError(f"Godot ended with status {status}; `towerforge doctor` checks the set-up.")

@@ -10,6 +10,7 @@ import typer
 
 from python_agent.cli.config import Overrides
 from python_agent.cli.levels import Force, RulesConfig
+from python_agent.cli.packs import Packs, with_packs
 from python_agent.cli.serve import Port
 from python_agent.errors import InputError, TowerforgeError
 from python_agent.files import write_atomically
@@ -32,6 +33,7 @@ def rate(
     force: Force = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    packs: Packs = None,
 ) -> None:
     """Score or compare levels, and teach the designer what you like."""
     from python_agent.bridge.studio import Studio
@@ -47,7 +49,7 @@ def rate(
         )
     if config is None and (run / "run.json").is_file():
         config = str(run / "config.toml")
-    settings = load_settings(config, overrides or ())
+    settings = with_packs(load_settings(config, overrides or ()), packs)
     if export is not None:
         texts = {".csv": store.as_csv, ".json": lambda: json.dumps(store.as_json(), indent=2) + "\n"}
         if export.suffix.lower() not in texts:

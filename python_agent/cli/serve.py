@@ -7,6 +7,7 @@ import typer
 
 from python_agent.cli.config import Overrides
 from python_agent.cli.levels import RulesConfig
+from python_agent.cli.packs import Packs, with_packs
 
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="P", help="With 0, the system chooses one.")]
 
@@ -20,9 +21,16 @@ def serve(
     queue: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Most unfinished jobs.")] = 32,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    packs: Packs = None,
 ) -> None:
     """Serve the HTTP API and its pages."""
     from python_agent.config.loading import load_settings
     from python_agent.server.app import serve_workspace
 
-    serve_workspace(workspace, load_settings(config, overrides or (), check_paths=True), host, port, queue)
+    serve_workspace(
+        workspace,
+        with_packs(load_settings(config, overrides or (), check_paths=True), packs),
+        host,
+        port,
+        queue,
+    )

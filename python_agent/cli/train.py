@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from python_agent.cli.config import Config, Overrides
+from python_agent.cli.packs import Packs, with_packs
 
 
 def train(
@@ -14,6 +15,7 @@ def train(
         Path | None, typer.Option(metavar="DIR", help="The run's folder. An unfinished run in it is resumed.")
     ] = None,
     overrides: Overrides = None,
+    packs: Packs = None,
     agent: Annotated[Literal["designer", "defender"], typer.Option(help="The policy to train.")] = "designer",
 ) -> None:
     """Train a policy, and leave it in a run folder with levels and a report."""
@@ -26,7 +28,7 @@ def train(
         and (run / "config.toml").is_file()
     ):
         config = str(run / "config.toml")
-    settings = load_settings(config, overrides or (), check_paths=True)
+    settings = with_packs(load_settings(config, overrides or (), check_paths=True), packs)
 
     from python_agent import api
 

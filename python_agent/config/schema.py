@@ -248,13 +248,16 @@ class Reward(Section):
     gameplay_weight: Weight = Field(default=0.6, description="Winnable, a real game, on brief, no spike.")
     visual_quality_weight: Weight = Field(default=0.25, description="Likeness to the brief's picture.")
     code_quality_weight: Weight = Field(default=0.1, description="A concise program, like the target's.")
-    performance_weight: Weight = Field(default=0.05, description="Staying within the two budgets.")
+    performance_weight: Weight = Field(default=0.05, description="Staying within the budgets.")
     ssim_weight: Weight = Field(default=0.5, description="SSIM, within the visual part.")
     lpips_weight: Weight = Field(default=0.5, description="1 - perceptual distance, within the visual part.")
     road_overlap_weight: Weight = Field(
         default=1.0, description="Overlap with the picture's road, where known."
     )
     triangle_budget: int = Field(default=145, ge=1, description="Triangles for each cell of the map.")
+    model_triangle_budget: int = Field(
+        default=800, ge=1, description="Triangles of a pack's models and skins, for each cell of the map."
+    )
     draw_call_budget: int = Field(
         default=50, ge=1, description="Draw calls for each 100 cells, or a smaller map."
     )

@@ -94,6 +94,7 @@ def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[K
             (("environment", "rules"), settings.environment.rules, os.path.isfile, "file"),
             (("scoring", "weights"), settings.scoring.weights, os.path.isfile, "file"),
             (("targets", "folder"), settings.targets.folder, os.path.isdir, "folder"),
+            *((("art", "packs"), folder, os.path.exists, "folder") for folder in settings.art.packs),
             (("training", "start_from"), settings.training.start_from, os.path.isfile, "file"),
             *(
                 (("reward", "own_terms"), term.rpartition(":")[0] or term, os.path.isfile, "file")

@@ -15,6 +15,7 @@ from python_agent.envs.single import SingleEnv
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import CELL_PIXELS, Brief
 from python_agent.levels.briefs import BriefSource
+from python_agent.policies.dressing import dressed
 from python_agent.reward.judge import Judge
 from python_agent.reward.total import LevelReward
 
@@ -106,7 +107,8 @@ class DesignerVectorEnv(VectorEnv):
 
     def _new_briefs(self) -> dict[int, Brief]:
         ended = np.flatnonzero(self._ended).tolist()
-        briefs = dict(zip(ended, self._source.draw(len(ended), self.np_random), strict=True)) if ended else {}
+        drawn = self._source.draw(len(ended), self.np_random) if ended else []
+        briefs = dict(zip(ended, dressed(self._studio, drawn, self.np_random), strict=True))
         self._briefs |= briefs
         self._steps[ended], self._credit[ended], self._ended[ended] = 0, 0.0, False
         return briefs

@@ -24,6 +24,7 @@ class Workshop:
     """Its briefs share one size."""
 
     def __init__(self, studio: Studio) -> None:
+        self.studio = studio
         self._tables = Tables(studio.new_engine(), "write")
 
     def advance(self, moves: Mapping[int, Brief | int]) -> Progress:

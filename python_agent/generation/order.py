@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -97,7 +98,9 @@ def briefs_for(studio: Studio, order: Order) -> list[Brief]:
         roads=order.roads or brief.roads,
         resources=resources,
     )
-    return [replace(brief, difficulty=difficulty) for difficulty in order.difficulties]
+    # Whoever gives packs and names no theme wants theirs, in turn.
+    themes = cycle([brief.theme] if brief.theme else list(studio.facts["packs"]) or [None])
+    return [replace(brief, difficulty=difficulty, theme=next(themes)) for difficulty in order.difficulties]
 
 
 def _pictured(studio: Studio, brief: Brief, path: Path, size: tuple[int, int] | None) -> Brief:
@@ -111,6 +114,8 @@ def _pictured(studio: Studio, brief: Brief, path: Path, size: tuple[int, int] | 
     fits = all(LEAST_SIDE <= side <= MOST_SIDE for side in level["size"])
     road = road_cells(level) if fits and (size is None or list(size) == level["size"]) else None
     brief = replace(brief, target=Target(studio.frames([program], RENDER_SIDE)[0], road))
+    if brief.theme is None and level["theme"] in studio.facts["packs"]:
+        brief = replace(brief, theme=level["theme"])
     return _shaped_like(brief, level) if fits else brief
 
 

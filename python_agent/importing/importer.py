@@ -84,7 +84,10 @@ def _read(studio: Studio, path: Path, options: Options) -> tuple[dict[str, Any],
     [found] = studio.inspect([program := str(tiled.properties[PROGRAM_KEY])])
     if "problem" in found:
         raise InputError(f"{path}: the property {PROGRAM_KEY}: {found['problem']}")
-    return {name: found["level"][name] for name in ("waves", *PROPERTIES)} | fields, program
+    stated = {name: found["level"][name] for name in ("waves", *PROPERTIES)}
+    if fields.get("theme", stated["theme"]) == stated["theme"]:
+        stated["skins"] = found["level"].get("skins", {})
+    return stated | fields, program
 
 
 def _laid(layout: Layout, options: Options) -> dict[str, Any]:

@@ -48,6 +48,7 @@ class Layout(BaseModel):
     heights: list[list[Annotated[int, Field(ge=0, le=MOST_HEIGHT)]]] | None = None
     waves: list[list[Group]] = Field(default=[], max_length=200)
     theme: Word | None = None
+    skins: dict[Literal["tower", "base", "prop"], Word] = {}
     gold: Amount | None = None
     lives: Amount | None = None
     strength: Amount | None = None

@@ -4,9 +4,12 @@ import platform
 import re
 import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from python_agent.errors import InputError, SetupError
+from python_agent.files import write_atomically
 from python_agent.install import extension
 from python_agent.install.game import POLICIES, SHIPPED, ready_project
 from python_agent.install.godot import find_godot, godot_prefix
@@ -17,14 +20,21 @@ from python_agent.paths import EXPORTS, GODOT_PROJECT
 
 PROGRAM = "towerforge.x86_64"
 PACK = "towerforge.pck"
-_PARTS = (PROGRAM, PACK, extension.LIBRARY, extension.RUNTIME, "engine", "licenses")
+# The game looks for asset packs in this folder beside its engine.
+ART = "towerforge.packs"
+_PARTS = (PROGRAM, PACK, ART, extension.LIBRARY, extension.RUNTIME, "engine", "licenses")
 _LAUNCHER = Path(__file__).with_name("launcher.c")
 # The runtime and graphics drivers ask for these parts of glibc, which must be of the carried version.
 _OPENED_LATER = ("libdl.so.2", "libpthread.so.0", "librt.so.1")
 
 
 def build_game(
-    out: Path, template_file: Path | None = None, *, force: bool = False, project: Path = GODOT_PROJECT
+    out: Path,
+    template_file: Path | None = None,
+    *,
+    force: bool = False,
+    project: Path = GODOT_PROJECT,
+    packs: Mapping[str, Any] | None = None,
 ) -> Path:
     """Return the program's path. Nothing in `out` changes unless the whole build succeeds."""
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
@@ -42,7 +52,7 @@ def build_game(
     try:
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".building-", dir=out) as scratch:
-            _assemble(Path(scratch).absolute(), template, project)
+            _assemble(Path(scratch).absolute(), template, project, packs or {})
             for part in Path(scratch).iterdir():
                 _replace(part, out / part.name)
     except OSError as error:
@@ -59,7 +69,7 @@ def _chosen(file: Path) -> Template:
     return template
 
 
-def _assemble(folder: Path, template: Template, project: Path) -> None:
+def _assemble(folder: Path, template: Template, project: Path, packs: Mapping[str, Any]) -> None:
     announce("packing the game")
     if template.loader is None:
         engine = folder
@@ -76,6 +86,10 @@ def _assemble(folder: Path, template: Template, project: Path) -> None:
         raise SetupError(f"Godot wrote no pack. Check the preset Linux in {project / 'export_presets.cfg'}.")
     for name in (extension.LIBRARY, extension.RUNTIME):
         shutil.copy(extension.find_extension(project) / name, engine)
+    (engine / ART).mkdir()
+    for theme, pack in packs.items():
+        for name in pack["files"]:
+            write_atomically(engine / ART / theme / name, Path(pack["folder"], name).read_bytes())
     _copy_licenses(folder / "licenses", carries_debian=template.loader is not None)
 
 

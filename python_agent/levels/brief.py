@@ -1,6 +1,6 @@
 """What a person asks for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,6 +15,7 @@ Cells = frozenset[tuple[int, int]]
 
 # The side of a map cell in the picture that a designer reads.
 CELL_PIXELS = 4
+SKIN_ROLES = ("tower", "base", "prop")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +39,11 @@ class Brief:
     target: Target | None = None
     resources: int | None = None
     kept: Kept | None = None
+    # For a role, the name of one of the theme's skins.
+    skins: Mapping[str, str] | None = None
 
     def to_message(self) -> Message:
-        fields = ("size", "difficulty", "road_length", "theme", "roads", "resources")
+        fields = ("size", "difficulty", "road_length", "theme", "roads", "resources", "skins")
         message = {name: getattr(self, name) for name in fields if getattr(self, name) is not None}
         return message if self.kept is None else message | {"keep": self.kept.to_message()}
 
@@ -55,6 +58,14 @@ class Brief:
         if self.target is None:
             return np.zeros((height, width, 3), np.uint8)
         return resized(self.target.pixels, width, height)
+
+
+def context_of(brief: Brief) -> dict[str, np.ndarray]:
+    width, height = brief.size
+    return {
+        "picture": brief.picture.reshape(height, CELL_PIXELS, width, CELL_PIXELS, 3),
+        "has_picture": np.array(brief.target is not None, np.float32),
+    }
 
 
 def resized(pixels: np.ndarray, width: int, height: int) -> np.ndarray:

@@ -38,6 +38,8 @@ class BriefSource:
         self._studio = studio
         self._side = settings.scoring.size
         self._targets = settings.targets
+        self._pack_share = settings.art.pack_share
+        self.packs: list[str] = list(studio.facts["packs"])
         self._run = -(-settings.training.batch_size // USES)
         self.own = own_briefs(studio, settings, one_size)
 
@@ -49,29 +51,46 @@ class BriefSource:
             kinds.append(Kind.SCAFFOLD if scaffold < self.curriculum.scaffold_share else free)
         return kinds
 
+    def in_pack(self, layout: Brief, themes: Sequence[str], rng: np.random.Generator) -> Brief:
+        """The layout in one of these packs' themes, and in skins drawn evenly."""
+        theme = str(rng.choice(themes))
+        wardrobe = self._studio.wardrobes.get(theme, {})
+        skins = {role: str(rng.choice(list(names))) for role, names in wardrobe.items()}
+        return replace(layout, theme=theme, skins=skins)
+
+    def some_in_packs(self, layouts: Sequence[Brief], rng: np.random.Generator) -> list[Brief]:
+        return [
+            self.in_pack(layout, self.packs, rng)
+            if self.packs and rng.random() < self._pack_share
+            else layout
+            for layout in layouts
+        ]
+
     def drafts(self, layouts: Sequence[Brief], rng: np.random.Generator) -> list[Message]:
         seeds = rng.integers(SEEDS, size=len(layouts)).tolist()
         return self._studio.draft([layout.to_message() for layout in layouts], seeds)
 
     def draw(self, count: int, rng: np.random.Generator, progress: float = 1.0) -> list[Brief]:
         layouts = self.curriculum.layouts(-(-count // USES), rng, progress, self._run)
+        layouts = self.some_in_packs(layouts, rng)
         patterns = self._completed(layouts, self.kinds(len(layouts), rng), rng)
         briefs = [
             replace(brief, difficulty=rng.uniform(*DIFFICULTIES)) for brief in patterns for _ in range(USES)
         ]
-        return [loosened(brief, brief.target is not None, rng) for brief in briefs[:count]]
+        return [loosened(brief, brief.target is not None, rng, self.packs) for brief in briefs[:count]]
 
     def _completed(
         self, layouts: Sequence[Brief], kinds: Sequence[Kind], rng: np.random.Generator
     ) -> list[Brief]:
-        themes = self._studio.facts["themes"]
-        briefs = [replace(layout, theme=str(rng.choice(themes))) for layout in layouts]
+        themes = [theme for theme in self._studio.facts["themes"] if theme not in self.packs]
+        briefs = [replace(one, theme=one.theme or str(rng.choice(themes)), skins=None) for one in layouts]
         drafted = []
         for index, kind in enumerate(kinds):
             # Even among a user's own pictures, whose roads are unknown, sketches keep a line worth following.
             if kind is Kind.RENDER and self.own:
                 own = self.own[rng.integers(len(self.own))]
                 briefs[index] = own if own.pictured_road else replace(own, size=layouts[index].size)
+                briefs[index] = replace(briefs[index], theme=own.theme or layouts[index].theme)
             elif kind is not Kind.PLAIN:
                 drafted.append(index)
         programs = [draft["program"] for draft in self.drafts([layouts[index] for index in drafted], rng)]
@@ -98,12 +117,12 @@ def brief_met_by(level: Message) -> Brief:
     return Brief((width, height), None, len(level["roads"][0]), level["theme"], len(level["roads"]))
 
 
-def loosened(brief: Brief, has_picture: bool, rng: np.random.Generator) -> Brief:
-    """The brief with some parts left open, as people leave them."""
+def loosened(brief: Brief, has_picture: bool, rng: np.random.Generator, packs: Sequence[str] = ()) -> Brief:
+    """The brief with some parts left open, as people leave them. The theme of a pack must be asked for."""
     open_length = rng.random() < (0.5 if has_picture else 0.1)
     return replace(
         brief,
         difficulty=None if rng.random() < 0.03 else brief.difficulty,
         road_length=None if open_length else brief.road_length,
-        theme=None if rng.random() < 0.5 else brief.theme,
+        theme=None if rng.random() < 0.5 and brief.theme not in packs else brief.theme,
     )

@@ -25,9 +25,10 @@ def own_briefs(studio: Studio, settings: Settings, one_size: bool) -> list[Brief
     for found, frame in zip(inspections, studio.frames(programs, side), strict=True):
         level = found["level"]
         size = level["size"][0], level["size"][1]
+        theme = level["theme"] if level["theme"] in studio.facts["packs"] else None
         if size == home or (not one_size and LEAST_SIDE <= min(size) <= max(size) <= MOST_SIDE):
             target = Target(frame, road_cells(level), found["statements"])
-            briefs.append(Brief(size, roads=len(level["roads"]), target=target))
+            briefs.append(Brief(size, theme=theme, roads=len(level["roads"]), target=target))
         else:
-            briefs.append(Brief(home, target=Target(frame)))
+            briefs.append(Brief(home, theme=theme, target=Target(frame)))
     return briefs

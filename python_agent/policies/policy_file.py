@@ -3,16 +3,15 @@
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
 from python_agent.envs.workshop import Workshop
-from python_agent.errors import InputError
 from python_agent.policies import revising
+from python_agent.policies.dressing import dresser_beside, use_dresser
+from python_agent.policies.session import FORMAT, open_policy
 from python_agent.policies.writing import Arrays, Step
 
-FORMAT = 1
 # The name of the reviser's file, which lies beside its designer's.
 REVISER = "reviser.onnx"
 
@@ -22,24 +21,6 @@ def policy_metadata(agent: str, inputs_version: int, facts: Message) -> dict[str
     return {
         name: str(value) for name, value in (values | {key: facts[key] for key in ("rules", "panel")}).items()
     }
-
-
-def open_policy(path: Path, expected: dict[str, str]) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    try:
-        session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except Exception as error:  # ONNX Runtime's errors share no narrower base.
-        raise InputError(f"{path}: not a usable ONNX model ({error})") from None
-    found = session.get_modelmeta().custom_metadata_map
-    for name, value in expected.items():
-        if found.get(name) != value:
-            raise InputError(
-                f"{path}: its {name} is {found.get(name)}, but {value} is needed; train it again"
-            )
-    return session
 
 
 class OnnxDesigner:
@@ -68,8 +49,10 @@ class OnnxDesigner:
 def open_designer(
     studio: Studio, workshop: Workshop, path: Path
 ) -> tuple[OnnxDesigner, revising.Revising | None]:
-    """The designer in `path`, and the reviser beside it if there is one."""
+    """The designer in `path`, and the reviser beside it if there is one. Its dresser is put to use."""
     designer = OnnxDesigner(path, policy_metadata("designer", studio.vocabulary["version"], studio.facts))
+    if studio.wardrobes:
+        use_dresser(studio, dresser_beside(path))
     if not path.with_name(REVISER).exists():
         return designer, None
     session = open_policy(

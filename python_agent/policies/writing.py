@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from python_agent.envs.workshop import Workshop
-from python_agent.levels.brief import CELL_PIXELS, Brief
+from python_agent.levels.brief import Brief, context_of
+from python_agent.policies.dressing import dressed
 from python_agent.policies.episode import Episode, sample_actions
 from python_agent.policies.plans import Plan, sections_of
 
@@ -35,14 +36,6 @@ class Written:
     def sections(self) -> np.ndarray:
         """The section in which each action was taken."""
         return sections_of(self.episode.steps["state"])
-
-
-def context_of(brief: Brief) -> Arrays:
-    width, height = brief.size
-    return {
-        "picture": brief.picture.reshape(height, CELL_PIXELS, width, CELL_PIXELS, 3),
-        "has_picture": np.array(brief.target is not None, np.float32),
-    }
 
 
 def at_random(_context: Arrays) -> Step:
@@ -80,7 +73,8 @@ def write_programs(
     side_by_side: int = 128,
     plans: Sequence[Plan] = (),
 ) -> list[Written]:
-    """One try for each brief, following its plan if there are `plans`."""
+    """One try for each brief, following its plan if there are `plans`. The dresser picks its skins."""
+    briefs = dressed(workshop.studio, briefs, rng)
     by_size = defaultdict(list)
     for index, brief in enumerate(briefs):
         by_size[brief.size].append(index)

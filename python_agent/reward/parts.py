@@ -60,11 +60,15 @@ def code(level: Judged) -> float:
 
 
 def performance(level: Judged, budgets: Reward) -> float:
-    """1 within both budgets, falling to 0 at twice either."""
+    """1 within the budgets, and 0 at twice the scene's triangles or draw calls.
+
+    At twice the triangles of a pack's models it is halved, so of two heavy skins the lighter always pays.
+    """
     cost, cells = level.inspection["cost"], math.prod(level.level["size"])
-    triangles = cost["triangles"] / (budgets.triangle_budget * cells)
+    triangles = (cost["triangles"] - cost["model_triangles"]) / (budgets.triangle_budget * cells)
     draw_calls = cost["draw_calls"] / (budgets.draw_call_budget * max(1, cells / 100))
-    return min(1.0, max(0.0, 2 - max(triangles, draw_calls)))
+    models = cost["model_triangles"] / (budgets.model_triangle_budget * cells)
+    return min(1.0, max(0.0, 2 - max(triangles, draw_calls))) / max(1.0, models)
 
 
 def tree_similarity(first: Sequence[Sequence[Any]], second: Sequence[Sequence[Any]]) -> float:

@@ -25,7 +25,7 @@ from python_agent.runs.status import LOCK, TRAINER, identity_of, settings_of, un
 
 FORMAT = 1
 # What a checkpoint's weights and examples depend on; a resumed run cannot change these.
-FIXED_SECTIONS = ("model", "defender", "environment", "warm_start", "curriculum", "targets")
+FIXED_SECTIONS = ("model", "defender", "environment", "warm_start", "curriculum", "targets", "art")
 LOGGERS = ("python_agent", "reward_gpu")
 LOG_BYTES, OLD_LOGS = 5 << 20, 3
 # `towerforge status` holds the lock for a moment, to see whether it is free.

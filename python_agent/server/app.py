@@ -120,6 +120,7 @@ def _with_absolute_paths(settings: Settings) -> Settings:
     ]:
         values[section][key] = values[section][key] and str(Path(values[section][key]).absolute())
     values["reward"]["own_terms"] = [str(Path(term).absolute()) for term in settings.reward.own_terms]
+    values["art"]["packs"] = [str(Path(folder).absolute()) for folder in settings.art.packs]
     return Settings.model_validate(values)
 
 

@@ -20,6 +20,7 @@ from python_agent.reward.judge import Judge
 from python_agent.reward.own_terms import Term
 from python_agent.training import ranks
 from python_agent.training.designer_results import DesignerResults
+from python_agent.training.dressing_stage import prepare_dresser
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner
 from python_agent.training.reinforcement import Reinforcement
@@ -71,6 +72,7 @@ class DesignerJob:
 
     def run(self) -> dict[str, Any]:
         job, at, settings = self._job, self._at, self._settings
+        prepare_dresser(job, self._source, self._judge)
         if "before" not in at.assessments:
             self._snapshot("Untrained" if settings.training.start_from is None else "At the start")
             self._assess("before")

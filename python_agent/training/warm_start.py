@@ -9,12 +9,12 @@ import numpy as np
 
 from python_agent.bridge.studio import Studio
 from python_agent.bridge.wire import Message
-from python_agent.levels.brief import Brief, Target
+from python_agent.levels.brief import Brief, Target, context_of
 from python_agent.levels.briefs import SEEDS, BriefSource, Kind, brief_met_by, loosened
 from python_agent.levels.curriculum import random_scaffold
 from python_agent.levels.sketch import sketch
 from python_agent.policies.episode import Episode
-from python_agent.policies.writing import NO_ACTION, context_of
+from python_agent.policies.writing import NO_ACTION
 from python_agent.training.batches import shuffled
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner
@@ -45,14 +45,15 @@ def draft_examples(
     """Examples and their difficulties. Given those as `measured`, the same ones are made without playing."""
     studio, settings, stopwatch = job.studio, job.settings, job.stopwatch
     # Drafts show the whole curriculum from the start; only PPO, which pays for exactness, grows into it.
-    layouts = source.curriculum.layouts(count, rng, 1.0, SAME_SIZE)
+    layouts = source.some_in_packs(source.curriculum.layouts(count, rng, 1.0, SAME_SIZE), rng)
     kinds = source.kinds(count, rng)
     with stopwatch.phase("draft", count):
         drafts = source.drafts(layouts, rng)
         redone = [index for index, kind in enumerate(kinds) if kind is Kind.SCAFFOLD]
         for index, found in zip(redone, studio.inspect([drafts[i]["program"] for i in redone]), strict=True):
             kept = random_scaffold(drafts[index]["program"], found["level"], rng)
-            layouts[index] = replace(brief_met_by(found["level"]), theme=None, kept=kept)
+            met, layout = brief_met_by(found["level"]), layouts[index]
+            layouts[index] = replace(met, theme=layout.theme, skins=layout.skins, kept=kept)
         for index, draft in zip(redone, source.drafts([layouts[i] for i in redone], rng), strict=True):
             drafts[index] = draft
     programs = [draft["program"] for draft in drafts]
@@ -73,7 +74,7 @@ def draft_examples(
     for index, (layout, level, kind) in enumerate(zip(layouts, levels, kinds, strict=True)):
         met = replace(brief_met_by(level), difficulty=measured[index], target=targets.get(index))
         met = replace(met, resources=layout.resources, kept=layout.kept)
-        briefs.append(loosened(met, kind in (Kind.RENDER, Kind.SKETCH), rng))
+        briefs.append(loosened(met, kind in (Kind.RENDER, Kind.SKETCH), rng, source.packs))
     with stopwatch.phase("trace", count):
         episodes = _episodes(studio, briefs, [draft["actions"] for draft in drafts])
     to_sketch = [level if kind is Kind.SKETCH else None for level, kind in zip(levels, kinds, strict=True)]

@@ -24,6 +24,7 @@ static func wardrobe(theme: String) -> Dictionary:
 
 
 ## The name of a skin by role; none if the policy has a problem. The arguments are a [TfDesigner]'s.
+## A picture gets the likeliest skins. Without one they are drawn.
 static func outfit(
 	policy: TfPolicyFile, brief: Dictionary, picture: PackedByteArray, dice: TfDice
 ) -> Dictionary:
@@ -41,6 +42,8 @@ static func outfit(
 		var values: PackedFloat32Array = policy.run(inputs).get("probabilities", {}).get("data", [])
 		var is_whole: bool = values.size() == every_skin.size()
 		var skin: int = TfDesigner.sample(values, every_skin, dice) if is_whole else TfDesigner.NO_ACTION
+		if skin != TfDesigner.NO_ACTION and not picture.is_empty():
+			skin = values.find(Array(values).max())
 		if skin == TfDesigner.NO_ACTION:
 			policy.problem = policy.problem if policy.problem else "The dresser's policy is damaged."
 			return {}

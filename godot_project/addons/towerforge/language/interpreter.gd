@@ -70,7 +70,9 @@ func _theme(name: String) -> String:
 	if name in _rules.themes or name in TfPacks.own():
 		return ""
 	var problem: String = _unknown("theme", name, TfPacks.themes(_rules))
-	return "%s (%s)" % [problem, TfPacks.problem() if TfPacks.problem() else "a pack's theme needs --pack DIR"]
+	return (
+		"%s (%s)" % [problem, TfPacks.problem() if TfPacks.problem() else "a pack's theme needs --pack DIR"]
+	)
 
 
 func _skin(role: String, name: String) -> String:
@@ -80,7 +82,9 @@ func _skin(role: String, name: String) -> String:
 		return "'skin %s' is stated twice; keep one" % role
 	var skins: Dictionary = TfPacks.skins(level.theme, role)
 	if skins.is_empty():
-		return "the theme '%s' has no %s skins; first state the theme of a pack that has" % [level.theme, role]
+		return (
+			"the theme '%s' has no %s skins; first state the theme of a pack that has" % [level.theme, role]
+		)
 	level.skins[role] = name
 	return _unknown(role + " skin", name, skins.keys())
 

@@ -71,7 +71,8 @@ func _draw(surface: TfModel.Surface) -> void:
 			for x: int in range(low.x, high.x + 1):
 				var at: Vector3 = Vector3(x, 0, z)
 				var weights: Vector3 = (
-					Vector3((b - at).cross(c - at).y, (c - at).cross(a - at).y, (a - at).cross(b - at).y) / area
+					Vector3((b - at).cross(c - at).y, (c - at).cross(a - at).y, (a - at).cross(b - at).y)
+					/ area
 				)
 				var height: float = maxf(weights.dot(Vector3(a.y, b.y, c.y)), 0.0)
 				if weights[weights.min_axis_index()] > -1e-4 and height > _heights[z * SIDE + x]:

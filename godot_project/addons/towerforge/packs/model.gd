@@ -97,8 +97,10 @@ func _add(arrays: Array, placement: Transform3D, material: BaseMaterial3D, is_he
 	for i: int in vertices.size():
 		var normal: Vector3 = (turn * normals[i]).normalized() if i < normals.size() else Vector3.ZERO
 		surface.normals.append(normal if normal.is_normalized() else Vector3.UP)
-		surface.colours.append(Color((tint * colours[i] if i < colours.size() else tint), 1).linear_to_srgb())
-		surface.uvs.append(uvs[i] * stretch + shift if i < uvs.size() and uvs[i].is_finite() else Vector2.ZERO)
+		surface.colours.append(Color(tint * colours[i] if i < colours.size() else tint, 1).linear_to_srgb())
+		surface.uvs.append(
+			uvs[i] * stretch + shift if i < uvs.size() and uvs[i].is_finite() else Vector2.ZERO
+		)
 
 
 func _channel(arrays: Array, index: int, otherwise: Array) -> Variant:

@@ -21,7 +21,9 @@ var _state: GLTFState = GLTFState.new()
 func _init(path: String) -> void:
 	var file: FileAccess = FileAccess.open(path, FileAccess.READ)
 	if file == null or file.get_length() > MAX_BYTES:
-		problem = "cannot be read" if file == null else "is larger than the limit of %d MB" % (MAX_BYTES >> 20)
+		problem = (
+			"cannot be read" if file == null else "is larger than the limit of %d MB" % (MAX_BYTES >> 20)
+		)
 		return
 	var bytes: PackedByteArray = file.get_buffer(file.get_length())
 	problem = _container_problem(bytes)
@@ -84,7 +86,11 @@ func _with_normals(arrays: Array) -> Array:
 
 ## Godot's reader trusts the lengths and indices that a file states.
 func _container_problem(bytes: PackedByteArray) -> String:
-	if bytes.size() < HEADER_BYTES or bytes.slice(0, 4) != "glTF".to_ascii_buffer() or bytes.decode_u32(4) != 2:
+	if (
+		bytes.size() < HEADER_BYTES
+		or bytes.slice(0, 4) != "glTF".to_ascii_buffer()
+		or bytes.decode_u32(4) != 2
+	):
 		return "is not a GLB file; export it as binary glTF 2.0"
 	if bytes.decode_u32(8) > bytes.size() or HEADER_BYTES + bytes.decode_u32(12) > bytes.size():
 		return "is cut short, at %d of %d bytes; copy it again" % [bytes.size(), bytes.decode_u32(8)]
