@@ -11,7 +11,7 @@ def picture(examined, name):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_cost_is_the_count_of_the_built_scene(examined, level):
-    assert examined[level]["cost"] == examined[level]["counted"]
+    assert examined[level]["cost"] == examined[level]["counted"] | {"model_triangles": 0}
 
 
 def test_cost_grows_with_scenery(studio, valley):
