@@ -18,12 +18,14 @@ from python_agent.cli import (
     serve,
     status,
     train,
+    tune,
 )
 from python_agent.errors import Stopped, TowerforgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(generate.generate)
 app.command()(train.train)
+app.command()(tune.tune)
 app.command()(status.status)
 app.command()(evaluate.evaluate)
 app.command()(levels.playtest)

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 import torch
-from torch import nn
+from echo import Echo, echo_episodes
 
 from python_agent.config.schema import Ppo, Training
-from python_agent.policies.episode import Episode, sample_actions
-from python_agent.policies.transformer import ILLEGAL, Transformer
+from python_agent.policies.episode import sample_actions
 from python_agent.training.learner import Learner
 from python_agent.training.ppo import RunningReturns, advantages_of, update
 
@@ -36,20 +35,6 @@ def test_sampling_follows_the_probabilities_and_never_takes_a_masked_action():
     assert np.exp(log_probs) == pytest.approx(np.where(actions == 1, 0.25, 0.75))
 
 
-class Echo(nn.Module):
-    """Is paid, at an episode's end, for each symbol that it repeated. The last action is masked."""
-
-    def __init__(self):
-        super().__init__()
-        self.embed, self.transformer, self.head = nn.Embedding(3, 16), Transformer(16, 1, 2), nn.Linear(16, 5)
-
-    def forward(self, seen):
-        out = self.head(self.transformer(self.embed(seen["symbol"]), causal=True))
-        return torch.where(torch.arange(4, device=out.device) < 3, out[..., :4].float(), ILLEGAL), out[
-            ..., 4
-        ].float()
-
-
 def learn_to_echo(rounds, ppo=None, **training):
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
@@ -58,17 +43,7 @@ def learn_to_echo(rounds, ppo=None, **training):
     )
     returns, shares = RunningReturns(), []
     for number in range(rounds):
-        episodes = []
-        for symbols in (rng.integers(3, size=rng.integers(1, 5)) for _ in range(32)):
-            with torch.no_grad():
-                logits, values = learner.network(
-                    {"symbol": torch.as_tensor(symbols[None], device=learner.device)}
-                )
-            actions, log_probs = sample_actions(logits[0].softmax(-1).cpu().numpy(), rng)
-            rewards = np.append(np.zeros(len(symbols) - 1), np.mean(actions == symbols))
-            episodes.append(
-                Episode({}, {"symbol": symbols}, actions, log_probs, values[0].cpu().numpy(), rewards)
-            )
+        episodes = echo_episodes(learner, 32, rng)
         shares.append(np.mean([episode.rewards.sum() for episode in episodes]))
         logged = update(learner, episodes, Ppo(**ppo or {}), number / rounds, rng, returns)
     return shares, logged, learner.network.head.weight.detach()

@@ -1,0 +1,1 @@
+"""A population-based search over the learning rate and the reward's weights."""

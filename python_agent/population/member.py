@@ -1,0 +1,54 @@
+"""One member of a population: a designer's run that goes on from one validation to the next."""
+
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ray.tune import Trainable
+
+from python_agent import api
+from python_agent.config.schema import Settings
+from python_agent.errors import Stopped
+from python_agent.files import read_json_lines
+from python_agent.runs import live
+
+SCORE = "validation_usable_share"
+
+
+def with_choices(settings: Settings, choices: Mapping[str, float]) -> Settings:
+    """`choices` are by dotted key."""
+    changes: dict[str, dict[str, float]] = {}
+    for key, value in choices.items():
+        section, name = key.split(".")
+        changes.setdefault(section, {})[name] = float(value)
+    return live.changed(settings, changes)
+
+
+class Member(Trainable):
+    def setup(self, config: dict[str, Any], settings: Settings, start: Path) -> None:  # type: ignore[override]
+        self._settings, self._start, self._run = settings, start, Path(self.logdir) / "run"
+        self._take_over(start)
+
+    def reset_config(self, new_config: dict[str, Any]) -> bool:
+        # The process now serves another member, whose checkpoint is loaded next if it has one.
+        self._take_over(self._start)
+        return True
+
+    def step(self) -> dict[str, Any]:
+        with suppress(Stopped):
+            api.train(with_choices(self._settings, self.config), self._run, callback=lambda row: SCORE in row)
+        last = read_json_lines(self._run / "metrics.jsonl")[-1]
+        is_done = last["episodes"] >= self._settings.training.max_episodes
+        return {SCORE: last[SCORE], "episodes": last["episodes"], "done": is_done}
+
+    def save_checkpoint(self, checkpoint_dir: str) -> None:
+        shutil.copytree(self._run, Path(checkpoint_dir) / "run")
+
+    def load_checkpoint(self, checkpoint: str) -> None:  # type: ignore[override]
+        self._take_over(Path(checkpoint) / "run")
+
+    def _take_over(self, run: Path) -> None:
+        shutil.rmtree(self._run, ignore_errors=True)
+        shutil.copytree(run, self._run)

@@ -1,0 +1,28 @@
+import json
+
+from samples import TINY_RUN, as_options, towerforge
+
+from python_agent.files import read_json_lines
+
+TUNE = ["tune", "testing", *as_options([*TINY_RUN, "logging.snapshots=2", "training.max_episodes=32"])]
+
+
+def test_a_small_population_is_ranked_and_its_best_member_finished(tmp_path):
+    result = towerforge(*TUNE, "--run", "search", "--population", 2, "--json", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    best, other = json.loads(result.stdout)["members"]
+    assert best["validation_usable_share"] >= other["validation_usable_share"]
+    assert len(best["by_generation"]) == 2
+    assert best["settings"] != other["settings"]
+    last = [row for row in read_json_lines(tmp_path / "search/best/metrics.jsonl") if "kl" in row][-1]
+    assert (last["episodes"], last["weight/gameplay_weight"]) == (
+        32,
+        best["settings"]["reward.gameplay_weight"],
+    )
+    assert (tmp_path / "search/best/designer.onnx").is_file()
+
+
+def test_a_folder_in_use_is_refused(tmp_path):
+    (tmp_path / "mine.txt").write_text("mine")
+    result = towerforge(*TUNE, "--run", tmp_path)
+    assert (result.returncode, "is in use" in result.stderr) == (2, True)
