@@ -6,6 +6,8 @@ thread. Rank 0 leads: it alone writes the run folder, and decides whatever all m
 
 import os
 import pickle
+import time
+import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -31,10 +33,11 @@ def joined_job(device: str, timeout: float) -> Iterator[None]:
     has_gpu = device != "cpu" and torch.cuda.is_available()
     if has_gpu:
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    backend, limit = "cpu:gloo,cuda:nccl" if has_gpu else "gloo", timedelta(seconds=timeout)
     with _contact():
-        dist.init_process_group(
-            "cpu:gloo,cuda:nccl" if has_gpu else "gloo", timeout=timedelta(seconds=timeout)
-        )
+        store, own, size = next(dist.rendezvous("env://", timeout=limit))
+        store = dist.PrefixStore(_name_of_this_start(store, own, size, timeout), store)
+        dist.init_process_group(backend, store=store, rank=own, world_size=size, timeout=limit)
     try:
         yield
     finally:
@@ -106,6 +109,22 @@ class _Touch(nn.Module):
 
     def forward(self) -> Tensor:
         return 0 * torch.stack([weight.sum() for weight in self.parameters()]).sum()
+
+
+def _name_of_this_start(store: dist.Store, own: int, size: int, timeout: float) -> str:
+    """Torchrun keeps its store over a restart, and gloo would find the dead ranks' addresses in it."""
+    if own:
+        name = store.get(f"start/{store.add('tickets', 1)}").decode()
+        store.add(name, 1)
+        return name
+    name, deadline = uuid.uuid4().hex, time.monotonic() + timeout
+    while store.add(name, 0) < size - 1:
+        if time.monotonic() > deadline:
+            raise RuntimeError(f"Not all {size} ranks joined within pipeline.rank_timeout.")
+        for ticket in range(store.add("tickets", 0)):
+            store.set(f"start/{ticket + 1}", name)
+        time.sleep(0.05)
+    return name
 
 
 def _outcome(work: Callable[[], object]) -> bytes:
