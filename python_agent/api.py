@@ -66,13 +66,12 @@ def generate(
         settings or Settings(),
         chosen_formats(formats, also=("level", "json")),
     )
-    check_folder(out, force)
+    order = order or Order()
+    check_folder(out, order, force)
     designer = Path(policy or EXPORTS / "designer.onnx")
     with Studio(settings) as studio:
         try:
-            return deliver(
-                studio, order or Order(), designer, out, endings, settings.render, callback or _ignore
-            )
+            return deliver(studio, order, designer, out, endings, settings, callback or _ignore)
         except OSError as error:
             raise TowerforgeError(f"{out}: {error.strerror}; choose another --out folder") from None
 

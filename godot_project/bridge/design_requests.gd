@@ -95,6 +95,7 @@ func _write(request: Dictionary) -> TfMessage:
 			_observers[index] = TfObserver.new(_builders[index])
 		var builder: TfBuilder = _builders[index]
 		var legal: bool = true
+		var was_paving: bool = builder.section <= TfBuilder.Section.ROAD
 		for action: int in item["actions"]:
 			legal = builder.act(action)
 		rows.add(builder, _observers[index])
@@ -104,6 +105,8 @@ func _write(request: Dictionary) -> TfMessage:
 		for road: PackedInt32Array in level.roads:
 			paved += road.size()
 		results.append({"legal": legal, "counts": [length, level.slots.size(), level.waves.size(), paved]})
+		if was_paving and builder.section > TfBuilder.Section.ROAD:
+			results[-1]["roads"] = level.roads
 		if builder.section == TfBuilder.Section.FINISHED:
 			results[-1]["program"] = builder.text()
 	return rows.message({"results": results})

@@ -50,6 +50,9 @@ def generate(
     ] = "",
     seed: Seed = 0,
     tries: Annotated[int, typer.Option(metavar="K", help="At most K times N levels are tried.")] = 8,
+    shard: Annotated[
+        str, typer.Option(metavar="I/N", help="Make only part I of N, with a seed of its own.")
+    ] = "1/1",
     policy: Policy = None,
     to: Annotated[
         str,
@@ -82,11 +85,12 @@ def generate(
         keep=keep.replace(",", " ").split(),
         seed=seed,
         tries=tries,
+        shard=_shard(shard),
     )
     settings, console = with_packs(load_settings(config, overrides or ()), packs), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("writing", total=count)
+        bar = progress.add_task("writing", total=len(order.numbers))
         delivery = api.generate(
             out,
             order,
@@ -101,7 +105,7 @@ def generate(
     if as_json:
         print(json.dumps(asdict(delivery)))
     elif delivery.levels:
-        print(f"Wrote {len(delivery.levels)} of {count} into {out}; {delivery.tried} were tried.")
+        print(f"Wrote {len(delivery.levels)} of {delivery.asked} into {out}; {delivery.tried} were tried.")
     if delivery.shortfall:
         raise TowerforgeError(delivery.shortfall)
 
@@ -114,6 +118,12 @@ def _difficulty(text: str) -> float | tuple[float, float]:
         raise InputError(
             f"--difficulty {text}: give a number such as 0.4, or a range such as 0.2:0.7"
         ) from None
+
+
+def _shard(text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text):
+        return int(match[1]), int(match[2])
+    raise InputError(f"--shard {text}: give a part and the number of parts, such as 2/4")
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -57,7 +57,9 @@ class Training(Section):
     seed: int = Field(
         default=0, ge=0, lt=2**31, description="The same seed and settings give the same weights."
     )
-    device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where to learn and score.")
+    device: Literal["auto", "cpu", "cuda"] = Field(
+        default="auto", description="Where to learn and score. `generate` uses a GPU only with `cuda`."
+    )
     threads: int | None = Field(
         default=None, ge=1, description="The learner's CPU threads; unset, one a core, and half that in PPO."
     )

@@ -16,7 +16,8 @@ class Progress:
     """A row for each program that was asked about."""
 
     observations: dict[str, np.ndarray]
-    # Whether the last action was `legal`, the `counts` for partial credit, and the `program` once finished.
+    # Whether the last action was `legal`, the `counts` for partial credit, the `roads` (as numbered cells)
+    # if it ended them, and the `program` once finished.
     results: list[Message]
 
 

@@ -14,7 +14,7 @@ from python_agent.levels.brief import Brief, Target, overlap, road_cells
 from python_agent.levels.curriculum import UNSEEN_SIDES
 from python_agent.levels.figures import DIFFICULTY_EDGES, figures, known
 from python_agent.levels.held_out import NEWEST, held_out_briefs, held_out_rows
-from python_agent.levels.reading import played_levels
+from python_agent.levels.reading import built_levels, played_levels, played_unless_missed
 from python_agent.levels.verdict import Judged, usable
 from python_agent.policies.edits import Tree, write_trees
 from python_agent.policies.revising import MOST_ROUNDS, Attempt, Revising
@@ -30,10 +30,11 @@ class HeldOut:
     ) -> None:
         self._studio, self._workshop, self._designer, self._rng = studio, workshop, designer, rng
         self._rows = held_out_rows(NEWEST)[:count]
-        self._attempts = self._written(held_out_briefs(studio, NEWEST, count))
+        self._trees = write_trees(workshop, designer, held_out_briefs(studio, NEWEST, count), rng)
+        self._levels = self._played(self._trees, 0)
 
     def one_try(self) -> dict[str, Any]:
-        levels = [attempt.level for attempt in self._attempts]
+        levels = self._levels
         good = usable(levels)
 
         def shares(group: Callable[[Brief], str]) -> dict[str, float]:
@@ -84,17 +85,20 @@ class HeldOut:
     def after_a_miss(self, revising: Revising) -> dict[str, dict[str, float | None]]:
         def revised(attempts: Sequence[Attempt]) -> list[Attempt]:
             revisions = revising(attempts, self._rng)
-            levels = self._played([revision.tree for revision in revisions], 0)
+            levels = self._tried([revision.tree for revision in revisions])
             return list(map(Attempt.after, attempts, revisions, levels))
 
         def restarted(attempts: Sequence[Attempt]) -> list[Attempt]:
-            return self._written([attempt.tree.brief for attempt in attempts])
+            briefs = [attempt.tree.brief for attempt in attempts]
+            trees = write_trees(self._workshop, self._designer, briefs, self._rng)
+            return list(map(Attempt, trees, self._tried(trees)))
 
         return {"revising": self._mending(revised), "starting_again": self._mending(restarted)}
 
     def _mending(self, again: Callable[[Sequence[Attempt]], list[Attempt]]) -> dict[str, float | None]:
         """Up to three more rounds on each miss. A level counts if it is also sound under unseen seeds."""
-        missed = [attempt for attempt in self._attempts if not attempt.level.is_sound] * REPEATS
+        trees = [tree for tree, level in zip(self._trees, self._levels, strict=True) if not level.is_sound]
+        missed = list(map(Attempt, trees, self._tried(trees))) * REPEATS
         before, waiting, mended = self._studio.games_played, missed, list[Tree]()
         for _ in range(MOST_ROUNDS):
             attempts = again(waiting)
@@ -108,9 +112,10 @@ class HeldOut:
             "games_for_each": games / sound if sound else None,
         }
 
-    def _written(self, briefs: Sequence[Brief]) -> list[Attempt]:
-        trees = write_trees(self._workshop, self._designer, briefs, self._rng)
-        return list(map(Attempt, trees, self._played(trees, 0)))
+    def _tried(self, trees: Sequence[Tree]) -> list[Judged]:
+        """As `generate` plays them."""
+        built = built_levels(self._studio, [tree.brief for tree in trees], [tree.program for tree in trees])
+        return played_unless_missed(self._studio, built, [0] * len(trees))
 
     def _played(self, trees: Sequence[Tree], seed: int) -> list[Judged]:
         programs = [tree.program for tree in trees]

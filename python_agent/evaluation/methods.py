@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from python_agent.bridge.studio import Studio
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import Brief
+from python_agent.levels.reading import built_levels
 from python_agent.levels.verdict import Judged
 from python_agent.policies.edits import Edit, Tree, edited, write_trees
 from python_agent.policies.plans import Plan, Section, sections_of
@@ -107,9 +108,7 @@ class Search:
         return Judged(brief, program, self._studio.inspect([program])[0], playtest)
 
     def _fits(self, brief: Brief, program: str) -> bool:
-        return not Judged(
-            replace(brief, difficulty=None), program, self._studio.inspect([program])[0], {}
-        ).misses
+        return not built_levels(self._studio, [brief], [program])[0].misses
 
     def _drafted(self, brief: Brief) -> Tree | None:
         for seed in self._rng.integers(OWN_SEEDS, size=4).tolist():

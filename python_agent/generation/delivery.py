@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from python_agent.bridge.studio import Studio
-from python_agent.config.schema import Render
+from python_agent.config.schema import Settings
 from python_agent.errors import InputError, SetupError
 from python_agent.files import replacing, write_atomically, write_json
 from python_agent.generation.generator import Generator
@@ -53,11 +55,24 @@ class Delivery:
     shortfall: str = ""
 
 
-def check_folder(out: Path, force: bool) -> None:
+def check_folder(out: Path, order: Order, force: bool) -> None:
+    """Shards may share a folder, since each has its own numbers and its own report."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file; choose a folder for --out")
-    if not force and (taken := sorted([*out.glob("level_[0-9]*.*"), *out.glob("report/*")])):
+    levels = sorted(out.glob("level_[0-9]*.*"))
+    if order.shard[1] > 1:
+        names = {_name(order, number) for number in order.numbers}
+        levels = [path for path in levels if path.stem in names]
+    if not force and (taken := levels + sorted(_report_folder(out, order).glob("*"))):
         raise InputError(f"{taken[0]} exists; choose another --out folder, or add --force to replace it")
+
+
+def _name(order: Order, number: int) -> str:
+    return f"level_{number + 1:0{max(3, len(str(order.count)))}}"
+
+
+def _report_folder(out: Path, order: Order) -> Path:
+    return out / "report" / (f"shard_{order.shard[0]}" if order.shard[1] > 1 else "")
 
 
 def deliver(
@@ -66,12 +81,14 @@ def deliver(
     policy: Path,
     out: Path,
     formats: Sequence[str],
-    render: Render,
+    settings: Settings,
     on_progress: Callable[[Delivery], None],
 ) -> Delivery:
-    briefs, generator = briefs_for(studio, order), Generator(studio, policy, order.seed)
-    delivery, shown = Delivery(order.count), list[str]()
-    (out / "report").mkdir(parents=True, exist_ok=True)
+    briefs, report = briefs_for(studio, order), _report_folder(out, order)
+    rng = np.random.default_rng([order.seed, order.numbers.start])
+    generator = Generator(studio, policy, rng, on_gpu=settings.training.device == "cuda")
+    delivery, shown = Delivery(len(briefs)), list[str]()
+    report.mkdir(parents=True, exist_ok=True)
 
     def counted(rounds: Iterable[list[Judged]]) -> Iterator[list[Judged]]:
         for levels in rounds:
@@ -81,14 +98,13 @@ def deliver(
 
     def write(name: str, level: Judged) -> None:
         played = Played.of(level.program, level.level, level.playtest)
-        export_level(studio, played, out / name, ["json", *formats], render)
+        export_level(studio, played, out / name, ["json", *formats], settings.render)
         write_atomically(out / f"{name}.level", level.program)
 
-    rounds = counted(generator.rounds(briefs, order.count * order.tries))
+    rounds = counted(generator.rounds(briefs, len(briefs) * order.tries))
     with ThreadPoolExecutor(len(studio.players.engines)) as threads:
         for levels in _rising(rounds) if briefs[0].difficulty != briefs[-1].difficulty else rounds:
-            digits, first = max(3, len(str(order.count))), len(delivery.levels) + 1
-            names = [f"level_{first + index:0{digits}}" for index in range(len(levels))]
+            names = [_name(order, number) for number in order.numbers[len(delivery.levels) :][: len(levels)]]
             written = threads.map(write, names, levels)
             for name, level, _ in zip(names, levels, written, strict=True):
                 asked = level.brief.difficulty or 0.0
@@ -96,11 +112,11 @@ def deliver(
                 shown += [level.program] * (len(shown) < ON_THE_SHEET)
                 on_progress(delivery)
         delivery.games, delivery.flaws = studio.games_played, dict(generator.flaws.most_common())
-        if len(delivery.levels) < order.count:
-            delivery.shortfall = _shortfall(delivery, generator.nearest, out / "report" / "nearest.level")
-        write_json(out / "report" / "summary.json", {"format": FORMAT, **asdict(delivery)})
+        if len(delivery.levels) < delivery.asked:
+            delivery.shortfall = _shortfall(delivery, generator.nearest(), report / "nearest.level")
+        write_json(report / "summary.json", {"format": FORMAT, **asdict(delivery)})
         if delivery.levels:
-            _draw_report(studio, threads, delivery.levels, shown, out / "report")
+            _draw_report(studio, threads, delivery.levels, shown, report)
     return delivery
 
 

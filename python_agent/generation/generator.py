@@ -12,13 +12,14 @@ from python_agent.bridge.studio import Studio
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import Brief, Target, overlap, road_cells
 from python_agent.levels.curriculum import road_lengths
-from python_agent.levels.reading import confirmed_playtests
+from python_agent.levels.reading import built_levels, played_levels, played_unless_missed
 from python_agent.levels.verdict import MIN_PICTURE_OVERLAP, Accepted, Judged
 from python_agent.policies.edits import Tree, write_trees
 from python_agent.policies.policy_file import open_designer
 from python_agent.policies.revising import Attempt, Revision
+from python_agent.policies.writing import decisive, write_programs
 
-LEVELS_IN_A_ROUND = 128
+LEVELS_IN_A_ROUND = 256
 # After this many tries in a row without a usable level, more would not help.
 PATIENCE = 512
 READINGS = 12
@@ -27,20 +28,20 @@ log = logging.getLogger(__name__)
 
 
 class Generator:
-    def __init__(self, studio: Studio, policy: Path, seed: int) -> None:
+    def __init__(self, studio: Studio, policy: Path, rng: np.random.Generator, on_gpu: bool = False) -> None:
         self.tried = self.revised = 0
         # How often each flaw was found; `distinct` stands for a level too like an earlier one.
         self.flaws: Counter[str] = Counter()
         self._studio, self._workshop = studio, Workshop(studio)
-        self._designer, self._revising = open_designer(studio, self._workshop, policy)
-        self._rng = np.random.default_rng(seed)
+        self._designer, self._revising = open_designer(studio, self._workshop, policy, on_gpu)
+        self._rng = rng
         self._accepted = Accepted()
         self._nearest: dict[int, Judged] = {}
 
-    @property
     def nearest(self) -> Judged | None:
-        """The best of the played levels whose briefs were never met."""
-        return min(self._nearest.values(), key=lambda level: level.distance, default=None)
+        """The best of the levels whose briefs were never met, played."""
+        best = min(self._nearest.values(), key=lambda level: level.distance, default=None)
+        return best and played_levels(self._studio, [best.brief], [best.program], [0])[0]
 
     def rounds(self, briefs: Sequence[Brief], most_tries: int) -> Iterator[list[Judged]]:
         """The usable levels of each round. The briefs differ only in their difficulty."""
@@ -68,34 +69,38 @@ class Generator:
     def _attempts(
         self, briefs: Sequence[Brief], earlier: dict[int, Attempt | None]
     ) -> dict[int, Attempt | None]:
-        """A new or revised level for each index, played unless it repeats an accepted one."""
+        """A new or revised level for each index, or None where it is too like another."""
         misses = {index: attempt for index, attempt in earlier.items() if attempt is not None}
         revisions: dict[int, Revision] = {}
         if self._revising is not None:
             revisions = dict(zip(misses, self._revising(list(misses.values()), self._rng), strict=True))
             self.revised += len(revisions)
         fresh = {index: self._varied(briefs[index]) for index in earlier if index not in revisions}
-        trees: dict[int, Tree] = dict(
-            zip(
-                fresh,
-                write_trees(self._workshop, self._designer, list(fresh.values()), self._rng),
-                strict=True,
-            )
+        written = write_programs(
+            self._workshop,
+            decisive(self._designer),
+            list(fresh.values()),
+            self._rng,
+            side_by_side=LEVELS_IN_A_ROUND,
+            is_wanted=self._accepted.has_room_for,
         )
+        trees = {index: Tree.of(one) for index, one in zip(fresh, written, strict=True) if one.program}
         trees |= {index: revision.tree for index, revision in revisions.items()}
 
-        inspections = dict(
-            zip(trees, self._studio.inspect([tree.program for tree in trees.values()]), strict=True)
+        built = built_levels(
+            self._studio, [briefs[index] for index in trees], [tree.program for tree in trees.values()]
         )
-        new = [
-            index
-            for index, tree in trees.items()
-            if self._accepted.is_distinct(briefs[index], inspections[index]["level"], tree.program)
-        ]
-        playtests = confirmed_playtests(self._studio, [trees[index].program for index in new], [0] * len(new))
+        # Of two in one round that are alike, only the first is worth its games.
+        alongside = Accepted()
+        new = {
+            index: level
+            for index, level in zip(trees, built, strict=True)
+            if self._accepted.is_distinct(level) and (level.misses or alongside.admit(level))
+        }
         attempts: dict[int, Attempt | None] = dict.fromkeys(sorted(earlier))
-        for index, playtest in zip(new, playtests, strict=True):
-            level = Judged(briefs[index], trees[index].program, inspections[index], playtest)
+        for index, level in zip(
+            new, played_unless_missed(self._studio, list(new.values()), [0] * len(new)), strict=True
+        ):
             is_revised = index in revisions
             attempts[index] = (
                 misses[index].after(revisions[index], level) if is_revised else Attempt(trees[index], level)

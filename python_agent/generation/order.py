@@ -45,15 +45,23 @@ class Order:
     keep: Sequence[str] = ()
     seed: int = 0
     tries: int = 8
+    # Of so many parts, the one to make, counting from 1.
+    shard: tuple[int, int] = (1, 1)
 
     def __post_init__(self) -> None:
         if problems := list(self._problems()):
             raise InputError("\n".join(problems))
 
     @property
+    def numbers(self) -> range:
+        """Which of the order's levels this shard makes, counting from 0."""
+        part, parts = self.shard
+        return range(self.count * (part - 1) // parts, self.count * part // parts)
+
+    @property
     def difficulties(self) -> list[float]:
         low, high = np.broadcast_to(self.difficulty, 2)
-        return np.linspace(low, high, self.count).round(4).tolist()
+        return np.linspace(low, high, self.count)[self.numbers].round(4).tolist()
 
     def _problems(self) -> Iterator[str]:
         ranges: list[tuple[str, object, float, float]] = [
@@ -74,6 +82,8 @@ class Order:
                 yield f"--{option} {shown}: give {wanted} from {least} to {most}"
         if np.ravel(self.difficulty)[0] > np.ravel(self.difficulty)[-1]:
             yield "--difficulty: a campaign rises, so give the lower value first"
+        if not 1 <= self.shard[0] <= self.shard[1] <= max(self.count, 1):
+            yield f"--shard {self.shard[0]}/{self.shard[1]}: give I/N, where 1 <= I <= N <= --count"
         if (self.source is None) == bool(self.keep):
             yield "--from and --keep go together, as in --from my.level --keep roads,slots"
 

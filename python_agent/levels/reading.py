@@ -1,6 +1,7 @@
 """Level files as users give them, and the checks that playing them needs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from python_agent.bridge.studio import Studio
@@ -36,6 +37,20 @@ def played_levels(
     """The programs before the full panel, with their replays confirmed."""
     measured = studio.inspect(programs), confirmed_playtests(studio, programs, seeds)
     return [Judged(*parts) for parts in zip(briefs, programs, *measured, strict=True)]
+
+
+def played_unless_missed(studio: Studio, levels: Sequence[Judged], seeds: Sequence[int]) -> list[Judged]:
+    """Levels that have only been built. No game is spent on one that misses its brief already."""
+    fitting = [index for index, level in enumerate(levels) if not level.misses]
+    programs = [levels[index].program for index in fitting]
+    playtests = dict(
+        zip(fitting, confirmed_playtests(studio, programs, [seeds[at] for at in fitting]), strict=True)
+    )
+    return [replace(level, playtest=playtests.get(index, {})) for index, level in enumerate(levels)]
+
+
+def built_levels(studio: Studio, briefs: Sequence[Brief], programs: Sequence[str]) -> list[Judged]:
+    return [Judged(*parts, {}) for parts in zip(briefs, programs, studio.inspect(programs), strict=True)]
 
 
 def confirmed_playtests(

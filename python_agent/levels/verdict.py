@@ -8,6 +8,7 @@ from functools import cached_property
 
 from python_agent.bridge.wire import Message
 from python_agent.levels.brief import Brief, Cells, cells_of, overlap, road_cells
+from python_agent.levels.shapes import Shapes
 
 DIFFICULTY_TOLERANCE = 0.1
 LENGTH_TOLERANCE_SHARE = 0.1
@@ -25,7 +26,7 @@ def log_odds(difficulty: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Judged:
-    """A program written for a brief, with all that was measured of it."""
+    """A program written for a brief, with all that was measured of it. An empty `playtest` is none."""
 
     brief: Brief
     program: str
@@ -45,7 +46,7 @@ class Judged:
     @property
     def difficulty_error(self) -> float:
         asked = self.brief.difficulty
-        return 0.0 if asked is None else abs(self.playtest["difficulty"] - asked)
+        return 0.0 if asked is None or not self.playtest else abs(self.playtest["difficulty"] - asked)
 
     @property
     def length_error(self) -> float:
@@ -79,68 +80,67 @@ class Judged:
     @property
     def flaws(self) -> list[str]:
         """The misses, after `winnable` and `real_game` if it is not."""
-        return [name for name in ("winnable", "real_game") if not self.playtest[name]] + self.misses
+        return [name for name in ("winnable", "real_game") if not self.playtest.get(name, True)] + self.misses
 
     @property
     def is_sound(self) -> bool:
         """Usable, if it is also distinct."""
-        return not self.flaws
+        return bool(self.playtest) and not self.flaws
 
     @property
     def distance(self) -> float:
         """Orders the tries for one brief: a winnable level first, then by what is missed and how far."""
         errors = self.difficulty_error / DIFFICULTY_TOLERANCE + self.length_error
-        return 1000 * (not self.playtest["winnable"]) + 2 * len(self.flaws) + errors
+        return 1000 * ("winnable" in self.flaws) + 2 * len(self.flaws) + errors
 
 
 class Accepted:
-    """A set of levels that are distinct from each other. It keeps only their cells, as bit masks."""
+    """A set of levels that are distinct from each other. It keeps only their cells."""
 
     def __init__(self) -> None:
         # By what fixed their roads, if anything: the roads, and the slots that were free.
-        self._roads: dict[Hashable, list[int]] = defaultdict(list)
-        self._slots: dict[Hashable, list[int]] = defaultdict(list)
+        self._roads: dict[Hashable, Shapes] = defaultdict(Shapes)
+        self._slots: dict[Hashable, Shapes] = defaultdict(Shapes)
         self._programs: set[str] = set()
 
-    def is_distinct(self, brief: Brief, level: Message, program: str) -> bool:
-        fixed_by, road, slots = _outline(brief, level)
-        for other, roads in self._roads.items():
-            if fixed_by is None or other is not fixed_by:
-                if not _differs(road, roads):
-                    return False
-            elif not (_differs(slots, self._slots[other]) if slots else program not in self._programs):
-                return False
-        return True
+    def has_room_for(self, brief: Brief, road: Cells) -> bool:
+        """Whether a level with this road could be distinct."""
+        fixed_by = _fixed_by(brief)
+        others = (roads for other, roads in self._roads.items() if fixed_by is None or other is not fixed_by)
+        return all(roads.most_overlap(road) < MAX_SHARED_OVERLAP for roads in others)
 
     def admit(self, judged: Judged) -> bool:
         """Add the level if it is distinct from all before it."""
-        if not self.is_distinct(judged.brief, judged.level, judged.program):
+        if not self.is_distinct(judged):
             return False
-        fixed_by, road, slots = _outline(judged.brief, judged.level)
-        self._roads[fixed_by].append(road)
-        self._slots[fixed_by].append(slots)
+        fixed_by, slots = _fixed_by(judged.brief), _free_slots(judged)
+        self._roads[fixed_by].add(judged.road)
         if not slots:
             self._programs.add(judged.program)
+        elif fixed_by is not None:
+            self._slots[fixed_by].add(slots)
         return True
 
-
-def _outline(brief: Brief, level: Message) -> tuple[Hashable, int, int]:
-    kept, slots = brief.kept, cells_of(level["slots"])
-    if kept is not None:
-        slots = frozenset() if "slots" in kept.parts else slots - kept.cells
-    fixed_by = kept if kept is not None and kept.fixes_roads else brief.target
-    return fixed_by, _mask(road_cells(level)), _mask(slots)
-
-
-def _differs(mask: int, others: Sequence[int]) -> bool:
-    return all(
-        (mask & other).bit_count() / (mask | other).bit_count() < MAX_SHARED_OVERLAP for other in others
-    )
+    def is_distinct(self, judged: Judged) -> bool:
+        fixed_by, slots = _fixed_by(judged.brief), _free_slots(judged)
+        if not self.has_room_for(judged.brief, judged.road):
+            return False
+        if fixed_by is None or fixed_by not in self._roads:
+            return True
+        if not slots:
+            return judged.program not in self._programs
+        return self._slots[fixed_by].most_overlap(slots) < MAX_SHARED_OVERLAP
 
 
-def _mask(cells: Cells) -> int:
-    # Cells are numbered by diagonals, so that a small map has a short mask.
-    return sum(1 << (x + y) * (x + y + 1) // 2 + y for x, y in cells)
+def _fixed_by(brief: Brief) -> Hashable:
+    return brief.kept if brief.kept is not None and brief.kept.fixes_roads else brief.target
+
+
+def _free_slots(judged: Judged) -> Cells:
+    kept, slots = judged.brief.kept, cells_of(judged.level["slots"])
+    if kept is None:
+        return slots
+    return frozenset() if "slots" in kept.parts else slots - kept.cells
 
 
 def usable(levels: Sequence[Judged]) -> list[Judged]:

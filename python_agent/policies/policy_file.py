@@ -9,7 +9,8 @@ from python_agent.bridge.wire import Message
 from python_agent.envs.workshop import Workshop
 from python_agent.policies import revising
 from python_agent.policies.dressing import dresser_beside, use_dresser
-from python_agent.policies.session import FORMAT, open_policy
+from python_agent.policies.graph_parts import reader_and_writer
+from python_agent.policies.session import FORMAT, open_policy, session_for
 from python_agent.policies.writing import Arrays, Step
 
 # The name of the reviser's file, which lies beside its designer's.
@@ -26,9 +27,12 @@ def policy_metadata(agent: str, inputs_version: int, facts: Message) -> dict[str
 class OnnxDesigner:
     """A `Designer` that runs an exported file."""
 
-    def __init__(self, path: Path, expected: dict[str, str]) -> None:
-        self._session = open_policy(path, expected)
-        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+    def __init__(self, path: Path, expected: dict[str, str], on_gpu: bool = False) -> None:
+        self.metadata: dict[str, str] = open_policy(path, expected).get_modelmeta().custom_metadata_map
+        content = path.read_bytes()
+        reader, writer = reader_and_writer(content) or (None, content)
+        self._reader = None if reader is None else session_for(reader, on_gpu)
+        self._session = session_for(writer, on_gpu)
 
     def __call__(self, context: Arrays) -> Step:
         layers, _, _, width = next(item.shape for item in self._session.get_inputs() if item.name == "past")
@@ -38,6 +42,9 @@ class OnnxDesigner:
             nonlocal context, past
             if len(kept) < past.shape[1]:
                 context, past = {name: rows[kept] for name, rows in context.items()}, past[:, kept]
+            if self._reader is not None and not past.shape[2]:
+                [cells] = self._reader.run(None, {**context, **seen, "past": past})
+                context = {**context, self._reader.get_outputs()[0].name: cells}
             probabilities, values, past = self._session.run(
                 ["probabilities", "value", "present"], {**context, **seen, "past": past}
             )
@@ -47,10 +54,12 @@ class OnnxDesigner:
 
 
 def open_designer(
-    studio: Studio, workshop: Workshop, path: Path
+    studio: Studio, workshop: Workshop, path: Path, on_gpu: bool = False
 ) -> tuple[OnnxDesigner, revising.Revising | None]:
     """The designer in `path`, and the reviser beside it if there is one. Its dresser is put to use."""
-    designer = OnnxDesigner(path, policy_metadata("designer", studio.vocabulary["version"], studio.facts))
+    designer = OnnxDesigner(
+        path, policy_metadata("designer", studio.vocabulary["version"], studio.facts), on_gpu
+    )
     if studio.wardrobes:
         use_dresser(studio, dresser_beside(path))
     if not path.with_name(REVISER).exists():

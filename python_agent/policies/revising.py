@@ -25,6 +25,8 @@ HISTORY_SIZE = len(Kind) + 4
 # A node has its builder's state, and these: that it exists, and its cell in the render and the target.
 NODE_EXTRAS = 2 + 2 * 3 * CELL_PIXELS**2
 RENDER_SIDE = 64
+# For a level that misses before any game is played. It is about what a played miss earns.
+UNPLAYED_REWARD = -0.7
 
 # Given a batch of observations, a reviser returns `OUTPUTS`. For each action, `amounts` is the mean
 # of a normal distribution with that `spread`.
@@ -43,7 +45,7 @@ class Attempt:
         return not self.level.is_sound and len(self.history) < MOST_ROUNDS
 
     def after(self, revision: "Revision", level: Judged) -> "Attempt":
-        moved = log_odds(level.playtest["difficulty"]) - log_odds(self.level.playtest["difficulty"])
+        moved = log_odds(_difficulty(level)) - log_odds(_difficulty(self.level))
         figures = [
             1.0,
             *np.eye(len(Kind))[revision.edit.kind],
@@ -65,7 +67,7 @@ class Revision:
 
 def reward(level: Judged) -> float:
     """What an edit earns. It is never above 0, so that the fewest rounds pay best."""
-    return 0.5 * (gameplay(level) - 1) - 0.5 * (not level.is_sound)
+    return 0.5 * (gameplay(level) - 1) - 0.5 * (not level.is_sound) if level.playtest else UNPLAYED_REWARD
 
 
 class Revising:
@@ -75,7 +77,7 @@ class Revising:
     def __call__(
         self, attempts: Sequence[Attempt], rng: np.random.Generator, explores: bool = False
     ) -> list[Revision]:
-        """One edit for each attempt. Only one that `explores` varies its amounts."""
+        """One edit for each attempt. Unless it `explores`, the kind and the amount are the likeliest."""
         if not attempts:
             return []
         pictured = [attempt.tree.program for attempt in attempts if attempt.tree.brief.target]
@@ -83,7 +85,7 @@ class Revising:
         seen = [self._observed(one, next(renders) if one.tree.brief.target else None) for one in attempts]
         batch = {name: stacked([row[name] for row in seen]) for name in INPUTS}
         probabilities, means, spreads, values = self._reviser(batch)
-        actions, log_probs = sample_actions(probabilities, rng)
+        actions, log_probs = sample_actions(probabilities if explores else _of_one_kind(probabilities), rng)
         noise = rng.standard_normal(len(actions)) * explores
         amounts = means[np.arange(len(actions)), actions] + spreads * noise
         log_probs = log_probs - noise**2 / 2 - np.log(spreads * math.sqrt(2 * math.pi))
@@ -117,11 +119,22 @@ class Revising:
         }
 
 
+def _of_one_kind(probabilities: np.ndarray) -> np.ndarray:
+    kinds = np.array([Edit(action, 0.0).kind for action in range(probabilities.shape[1])])
+    likeliest = (probabilities @ np.eye(len(Kind))[kinds]).argmax(axis=1)
+    return probabilities * (kinds == likeliest[:, None])
+
+
+def _difficulty(level: Judged) -> float:
+    """One that was not played is taken at its brief's word."""
+    return level.playtest["difficulty"] if level.playtest else level.brief.difficulty or 0.5
+
+
 def _verdict(level: Judged, unlikeness: float) -> np.ndarray:
     """Its first figure is how much harder the level should be, in log-odds."""
-    brief, measured = level.brief, level.playtest["difficulty"]
+    brief, measured = level.brief, _difficulty(level)
     asked = measured if brief.difficulty is None else brief.difficulty
-    by_player = list(level.playtest["by_player"].values())
+    by_player = list(level.playtest["by_player"].values()) if level.playtest else [measured]
     too_long = brief.road_length is not None and len(level.level["roads"][0]) > brief.road_length
     figures = [
         log_odds(asked) - log_odds(measured),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from python_agent.envs.workshop import Workshop
-from python_agent.levels.brief import Brief, context_of
+from python_agent.levels.brief import Brief, Cells, context_of
 from python_agent.policies.dressing import dressed
 from python_agent.policies.episode import Episode, sample_actions
 from python_agent.policies.plans import Plan, sections_of
@@ -18,6 +18,8 @@ Arrays = dict[str, np.ndarray]
 Step = Callable[[np.ndarray, Arrays], tuple[np.ndarray, np.ndarray]]
 # Given a batch's context, a designer returns the function that steps that batch.
 Designer = Callable[[Arrays], Step]
+# Given a brief and the road cells written for it, whether to write the rest.
+RoadTest = Callable[[Brief, Cells], bool]
 
 NO_ACTION = -1
 # Of 1, 1.5 and 2, this met the most of 400 briefs drawn as in training: 0.80, 0.86 and 0.82.
@@ -27,7 +29,7 @@ SHARPNESS = 1.5
 @dataclass(frozen=True)
 class Written:
     brief: Brief
-    program: str | None  # None if it was cut off.
+    program: str | None  # None if it was cut off, or given up for its roads.
     episode: Episode
     # After each action: the first road's cells, the slots, the waves, and the cells of all roads. [T, 4]
     counts: np.ndarray
@@ -72,6 +74,7 @@ def write_programs(
     max_steps: int = 5000,
     side_by_side: int = 128,
     plans: Sequence[Plan] = (),
+    is_wanted: RoadTest | None = None,
 ) -> list[Written]:
     """One try for each brief, following its plan if there are `plans`. The dresser picks its skins."""
     briefs = dressed(workshop.studio, briefs, rng)
@@ -83,7 +86,9 @@ def write_programs(
         for start in range(0, len(indices), side_by_side):
             batch = indices[start : start + side_by_side]
             chosen = [briefs[index] for index in batch], [plans[index] for index in batch if plans]
-            written.update(zip(batch, _write(workshop, designer, *chosen, rng, max_steps), strict=True))
+            written.update(
+                zip(batch, _write(workshop, designer, *chosen, rng, max_steps, is_wanted), strict=True)
+            )
     return [written[index] for index in range(len(briefs))]
 
 
@@ -94,13 +99,14 @@ def _write(
     plans: Sequence[Plan],
     rng: np.random.Generator,
     max_steps: int,
+    is_wanted: RoadTest | None,
 ) -> list[Written]:
     contexts = [context_of(brief) for brief in briefs]
     step = designer({name: np.stack([context[name] for context in contexts]) for name in contexts[0]})
     active = kept = np.arange(len(briefs))
     seen = workshop.advance(dict(enumerate(briefs))).observations
     seen["previous"] = np.full(len(briefs), NO_ACTION, np.int32)
-    programs: dict[int, str] = {}
+    programs: dict[int, str | None] = {}
     columns: dict[str, list[np.ndarray]] = defaultdict(list)
     for _ in range(max_steps):
         probabilities, values = step(kept, seen)
@@ -116,6 +122,10 @@ def _write(
         for index, result in zip(active.tolist(), progress.results, strict=True):
             if "program" in result:
                 programs[index] = result["program"]
+            elif is_wanted is not None and "roads" in result:
+                width = briefs[index].size[0]
+                road = frozenset((cell % width, cell // width) for cells in result["roads"] for cell in cells)
+                programs |= {} if is_wanted(briefs[index], road) else {index: None}
         kept = np.flatnonzero([index not in programs for index in active.tolist()])
         if not len(kept):
             break

@@ -10,6 +10,7 @@ import torch
 from python_agent.envs.workshop import Workshop
 from python_agent.levels.brief import Brief
 from python_agent.levels.briefs import SEEDS, BriefSource
+from python_agent.levels.reading import built_levels, played_unless_missed
 from python_agent.levels.verdict import Judged
 from python_agent.policies import revising
 from python_agent.policies.edits import Kind, Tree, write_trees
@@ -106,12 +107,9 @@ class RevisionStage:
 
     def _played(self, trees: Sequence[Tree], rng: np.random.Generator) -> list[Judged]:
         """By the full panel, since the reviser learns how far to trust a measurement."""
-        studio, programs = self._job.studio, [tree.program for tree in trees]
-        measured = (
-            studio.inspect(programs),
-            studio.playtest(programs, rng.integers(SEEDS, size=len(trees)).tolist()),
-        )
-        return list(map(Judged, [tree.brief for tree in trees], programs, *measured))
+        studio, seeds = self._job.studio, rng.integers(SEEDS, size=len(trees)).tolist()
+        built = built_levels(studio, [tree.brief for tree in trees], [tree.program for tree in trees])
+        return played_unless_missed(studio, built, seeds)
 
 
 def episode_of(chain: Sequence[tuple[Revision, Judged]]) -> Episode:

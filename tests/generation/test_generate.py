@@ -30,6 +30,26 @@ def source(tmp_path):
     return tmp_path / "source.level"
 
 
+def test_shards_fill_one_folder_with_their_own_parts_of_a_campaign(tmp_path):
+    for part in (2, 1):
+        levels = made(tmp_path, count=5, difficulty=(0.15, 0.75), shard=(part, 2))
+    assert [path.stem for path in sorted(tmp_path.glob("*.level"))] == [f"level_00{n}" for n in range(1, 6)]
+    reports = [json.loads((tmp_path / f"report/shard_{part}/summary.json").read_text()) for part in (1, 2)]
+    asked = [sorted(level["asked"] for level in report["levels"]) for report in reports]
+    assert asked == [[0.15, 0.3], [0.45, 0.6, 0.75]]
+    assert len({road_cells(level) for level in levels}) == 5
+    with pytest.raises(InputError, match="level_003"):
+        made(tmp_path, count=5, shard=(2, 2))
+    with pytest.raises(InputError, match="--shard 3/2"):
+        Order(count=5, shard=(3, 2))
+
+
+def test_no_game_is_spent_on_a_road_that_misses_its_brief(tmp_path):
+    delivery = generate(tmp_path, Order(size=(7, 7), road_length=45, tries=5), formats="json")
+    assert (delivery.tried, delivery.games, delivery.flaws["road_length"]) == (5, 0, 5)
+    assert "difficulty 0." in delivery.shortfall
+
+
 def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, studio, validate_glb):
     brief = [
         "--size",
