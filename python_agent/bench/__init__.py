@@ -1,0 +1,1 @@
+"""`towerforge bench`: our speed beside the stock tools', on the same work."""
