@@ -1,6 +1,7 @@
 """Checks a batch of pictures and brings it to the device as floats from 0 to 1."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -27,12 +28,19 @@ def checked(pictures: Pictures, name: str, input_range: tuple[float, float]) -> 
     return batch if batch.shape[3] == 3 else batch.permute(0, 2, 3, 1)
 
 
-def unit_floats(batch: Tensor, input_range: tuple[float, float], device: torch.device) -> Tensor:
-    """[n, H, W, 3] of any accepted type to float32 [n, 3, H, W], channels last in memory."""
-    batch = batch.contiguous()
+def on_device(batch: Tensor, device: torch.device) -> Tensor:
+    """In its own type, so that bytes cross as bytes; to a GPU from pinned memory, without waiting."""
     if device.type == "cuda" and batch.device.type == "cpu":
-        batch = batch.pin_memory().to(device, non_blocking=True)
-    batch = batch.to(device).permute(0, 3, 1, 2)
+        return batch.contiguous().pin_memory().to(device, non_blocking=True)
+    return batch.to(device).contiguous()
+
+
+def rows_of(batches: Sequence[Tensor], rows: Sequence[int]) -> list[Tensor]:
+    places = on_device(torch.tensor(rows), batches[0].device)
+    return [batch.index_select(0, places) for batch in batches]
+
+
+def unit_floats(batch: Tensor, input_range: tuple[float, float]) -> Tensor:
     if batch.dtype == torch.uint8:
         return batch.float().div_(255)
     low, high = input_range

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from reward_gpu.spectral import MOST_PLACES, SpectralConvolution
+
 State = Mapping[str, Tensor]
 
 _IMAGENET_MEAN = (0.485, 0.456, 0.406)
@@ -19,11 +21,12 @@ class Network(Protocol):
     name: str
 
     def features(self, pictures: Tensor) -> list[Tensor]:
-        """Layers as [n, h, w, channels], for pictures [n, 3, H, W] from -1 to 1."""
+        """Layers as [n, h, w, channels], for contiguous pictures [n, H, W, 3] from -1 to 1, which it overwrites."""
 
 
 def distance(first: Sequence[Tensor], second: Sequence[Tensor]) -> Tensor:
-    layers = [(x - y).square_().sum((1, 2, 3)) for x, y in zip(first, second, strict=True)]
+    """It overwrites `first`."""
+    layers = [x.sub_(y).square_().sum((1, 2, 3)) for x, y in zip(first, second, strict=True)]
     return torch.stack(layers).sum(0)
 
 
@@ -46,23 +49,37 @@ class _Input:
     """Standardises pictures as both networks saw them in training, and enlarges tiny ones."""
 
     def __init__(self, device: torch.device) -> None:
-        self._centre = torch.tensor(_IMAGENET_MEAN, device=device).view(3, 1, 1) * 2 - 1
-        self._spread = torch.tensor(_IMAGENET_DEVIATION, device=device).view(3, 1, 1) * 2
+        self._centre = torch.tensor(_IMAGENET_MEAN, device=device) * 2 - 1
+        self._spread = torch.tensor(_IMAGENET_DEVIATION, device=device) * 2
 
     def __call__(self, pictures: Tensor) -> Tensor:
-        height, width = pictures.shape[-2:]
+        _, height, width, _ = pictures.shape
+        # A whole row at a time: broadcasting over three channels is not vectorised.
+        pictures.flatten(2).sub_(self._centre.repeat(width)).div_(self._spread.repeat(width))
+        pictures = pictures.permute(0, 3, 1, 2)
         if min(height, width) < _SMALLEST_SIDE:
             size = [side * math.ceil(_SMALLEST_SIDE / side) for side in (height, width)]
             pictures = functional.interpolate(pictures, size)
-        return (pictures - self._centre).div_(self._spread).contiguous(memory_format=torch.channels_last)
+        return pictures.contiguous(memory_format=torch.channels_last)
 
 
 def _directions(maps: Tensor, gain: Tensor | float, epsilon: float) -> Tensor:
-    """Unit vectors along the channels, scaled so that a plain sum of squares is a weighted mean."""
-    vectors = maps.permute(0, 2, 3, 1)
+    """Unit vectors along the channels, scaled so that a plain sum of squares is a weighted mean.
+
+    It overwrites `maps`: fresh memory of this size costs more than the arithmetic.
+    """
+    vectors = maps.float().permute(0, 2, 3, 1)
     places = vectors.shape[1] * vectors.shape[2]
     squares = torch.linalg.vector_norm(vectors, dim=3, keepdim=True).square_()
-    return (vectors * squares.add_(epsilon).mul_(places).rsqrt_()).mul_(gain)
+    return vectors.mul_(squares.add_(epsilon).mul_(places).rsqrt_()).mul_(gain)
+
+
+def _pooled(maps: Tensor) -> Tensor:
+    """`max_pool2d(maps, 3, 2)`, in any layout and without the indices that it always works out."""
+    for axis in (2, 3):
+        first, second, third = maps.unfold(axis, 3, 2).unbind(-1)
+        maps = torch.maximum(first, second).clamp_(min=third)
+    return maps
 
 
 class LpipsAlex:
@@ -78,6 +95,8 @@ class LpipsAlex:
             _convolution(trunk[f"features.{at}.weight"], trunk[f"features.{at}.bias"], stride, pad, device)
             for at, stride, pad in self._LAYERS
         ]
+        # For each layer, the last size of map and the convolution for it.
+        self._spectral: dict[int, tuple[tuple[int, int], SpectralConvolution]] = {}
         self._gains = [
             channel_weights[f"lin{depth}.model.1.weight"].flatten().sqrt().to(device) for depth in range(5)
         ]
@@ -85,12 +104,30 @@ class LpipsAlex:
     def features(self, pictures: Tensor) -> list[Tensor]:
         maps = self._input(pictures)
         layers = []
-        for depth, (layer, gain) in enumerate(zip(self._layers, self._gains, strict=True)):
+        for depth in range(len(self._layers)):
             if depth in (1, 2):
-                maps = functional.max_pool2d(maps, 3, 2)
-            maps = layer(maps).relu_()
-            layers.append(_directions(maps, gain, self._epsilon))
-        return layers
+                maps = _pooled(maps)
+            maps = self._convolve(depth, maps).relu_()
+            layers.append(maps)
+        return [
+            _directions(maps, gain, self._epsilon) for maps, gain in zip(layers, self._gains, strict=True)
+        ]
+
+    def _convolve(self, depth: int, maps: Tensor) -> Tensor:
+        layer, (height, width) = self._layers[depth], maps.shape[2:]
+        if (
+            maps.is_cuda
+            or torch.is_autocast_enabled("cpu")
+            or layer.stride > 1
+            or height * width > MOST_PLACES
+        ):
+            return layer(maps)
+        if self._spectral.get(depth, (None,))[0] != (height, width):
+            self._spectral[depth] = (
+                (height, width),
+                SpectralConvolution(layer.kernel, layer.bias, height, width),
+            )
+        return self._spectral[depth][1](maps)
 
 
 class ResNetStage:
@@ -119,5 +156,5 @@ class ResNetStage:
         layers = []
         for first, second in self._blocks:
             maps = second(first(maps).relu_()).add_(maps).relu_()
-            layers.append(_directions(maps, gain, 1e-12))
-        return layers
+            layers.append(maps)
+        return [_directions(maps, gain, 1e-12) for maps in layers]

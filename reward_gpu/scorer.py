@@ -13,13 +13,14 @@ import torch
 from torch import Tensor
 
 from reward_gpu import networks, ssim
-from reward_gpu.batches import Pictures, checked, content_keys, unit_floats
+from reward_gpu.batches import Pictures, checked, content_keys, on_device, rows_of, unit_floats
 from reward_gpu.cache import CacheInfo, TargetCache
 from reward_gpu.errors import ScoringError
-from reward_gpu.weights import BACKENDS, NETWORKS, load_network
+from reward_gpu.weights import BACKENDS, NETWORKS, load_network, log
 
 # Pixels handled at once. A CPU is fastest while the maps fit its caches; a GPU wants few, large launches.
-_CPU_CHUNK = 64 * 64 * 64
+_CPU_CHUNK = 128 * 64 * 64
+_CPU_SSIM_CHUNK = 16 * 64 * 64
 _GPU_CHUNK = 1024 * 64 * 64
 
 
@@ -41,6 +42,7 @@ class Scorer:
     cache_size: how many targets to remember; 0 for none.
     input_range: the values of black and white in float pictures. uint8 always runs from 0 to 255.
     normalize: stretch `input_range` to the -1 to 1 that the networks expect, or pass it on as it is.
+    mixed_precision: run the network's convolutions in float16, which pays on a GPU. SSIM stays in float32.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Scorer:
         cache_size: int = 512,
         input_range: tuple[float, float] = (0.0, 1.0),
         normalize: bool = True,
+        mixed_precision: bool = False,
     ) -> None:
         for name, value, choices in (("backend", backend, BACKENDS), ("network", network, NETWORKS)):
             if value not in choices:
@@ -68,6 +71,7 @@ class Scorer:
         self._network_range = (-1.0, 1.0) if normalize else (low, high)
         self._network = load_network(network, backend, Path(weights) if weights else None, self.device)
         self._cache = TargetCache(cache_size)
+        self._is_mixed = mixed_precision
         self._lock = threading.Lock()
 
     @property
@@ -97,28 +101,43 @@ class Scorer:
         if count == 0:
             return Scores(np.empty(0, np.float32), np.empty(0, np.float32))
 
-        names = [(key, height, width) for key in (content_keys(targets) if keys is None else keys)]
+        names = content_keys(targets) if keys is None else list(keys)
         step = max(1, (_GPU_CHUNK if self.device.type == "cuda" else _CPU_CHUNK) // (height * width))
         chunks = [slice(start, start + step) for start in range(0, count, step)]
-        with self._lock, torch.inference_mode(), _full_precision(self.device):
+
+        def scored() -> np.ndarray:
             parts = [self._score_chunk(frames[chunk], targets[chunk], names[chunk]) for chunk in chunks]
-            values = torch.cat(parts, dim=1).cpu().numpy()  # [2, n]
+            return torch.cat(parts, dim=1).cpu().numpy()  # [2, n]
+
+        with self._lock, torch.inference_mode(), _full_precision(self.device):
+            values = scored()
+            if self._is_mixed and not np.isfinite(values).all():
+                log.warning("%s overflowed in float16; scoring in float32 from now on.", self.perceptual)
+                self._is_mixed = False
+                self._cache.clear()
+                values = scored()
         if not np.isfinite(values).all():
             raise ScoringError(f"{self.perceptual} gave a non-finite score; its weights file is damaged")
         return Scores(*values)
 
     def _score_chunk(self, frames: Tensor, targets: Tensor, names: Sequence[Hashable]) -> Tensor:
-        entries = self._cache.fetch(names, lambda positions: self._describe(targets[positions]))
-        wanted = [torch.stack(rows) if rows[1:] else rows[0][None] for rows in zip(*entries, strict=True)]
-        drawn = self._describe(frames)
-        return torch.stack([ssim.similarity(drawn[:3], wanted[:3]), networks.distance(drawn[3:], wanted[3:])])
+        frames, targets = on_device(frames, self.device), on_device(targets, self.device)
+        wanted = self._cache.fetch(
+            targets.shape[1:], names, lambda rows: self._features(*rows_of([targets], rows))
+        )
+        distances = networks.distance(self._features(frames), wanted)
+        step = len(frames) if frames.is_cuda else max(1, _CPU_SSIM_CHUNK // frames[0, ..., 0].numel())
+        similarities = [
+            ssim.similarity(unit_floats(first, self._input_range), unit_floats(second, self._input_range))
+            for first, second in zip(frames.split(step), targets.split(step), strict=True)
+        ]
+        return torch.stack([torch.cat(similarities), distances])
 
-    def _describe(self, batch: Tensor) -> list[Tensor]:
-        """SSIM's three moments, then the network's layers."""
-        pictures = unit_floats(batch, self._input_range, self.device)
+    def _features(self, batch: Tensor) -> list[Tensor]:
         low, high = self._network_range
-        features = self._network.features((pictures * (high - low)).add_(low))
-        return [*ssim.moments(pictures), *features]
+        pictures = unit_floats(batch, self._input_range).mul_(high - low).add_(low)
+        with torch.autocast(self.device.type, torch.float16, enabled=self._is_mixed):
+            return self._network.features(pictures)
 
 
 def _device(wanted: str | torch.device) -> torch.device:

@@ -1,66 +1,67 @@
-"""Structural similarity (Wang et al. 2004): an 11-pixel Gaussian window over mirrored borders."""
+"""Structural similarity (Wang et al. 2004): an 11-pixel Gaussian window over mirrored borders.
+
+It is worked out from the sum and the difference of two pictures, which takes four blurs, not five.
+"""
 
 from functools import lru_cache
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 _RADIUS = 5
 _BELL = np.exp(-0.5 * (np.arange(-_RADIUS, _RADIUS + 1) / 1.5) ** 2)
 _WINDOW = _BELL / _BELL.sum()
 _C1, _C2 = 0.01**2, 0.03**2
 
-# A matrix product costs a whole side for each pixel; past this length eleven shifted sums cost less.
-_LONGEST_BANDED_SIDE = 512
+
+def similarity(first: Tensor, second: Tensor) -> Tensor:
+    """The SSIM of each pair, [n], of pictures [n, H, W, 3] from 0 to 1."""
+    count, height, width, _ = first.shape
+    # Every colour of every picture is a channel of one map, so a blur fills the vector registers.
+    x, y = (side.flatten(1).T.contiguous().view(height, width, -1) for side in (first, second))
+    # Centring lessens the magnitudes whose squares cancel in the variance, where float32 is weakest.
+    total, variance_of_total = _moments((x + y).sub_(1))
+    gap, variance_of_gap = _moments(x - y)
+    luminance = _contrast(total.add_(1).square_(), gap.square_(), _C1)
+    structure = _contrast(variance_of_total, variance_of_gap, _C2)
+    return luminance.mul_(structure).view(height, -1, count).sum(0).sum(0) / (height * width * 3)
 
 
-def moments(pictures: Tensor) -> list[Tensor]:
-    """Centred pixels, their local mean and their local variance, each [n, 3, H, W]."""
-    # Centring halves the magnitudes whose squares cancel in the variance, where float32 is weakest.
-    pixels = pictures.contiguous() - 0.5
-    mean = _blur(pixels)
-    variance = _blur(pixels * pixels).addcmul_(mean, mean, value=-1)
-    return [pixels, mean, variance]
+def _contrast(of_total: Tensor, of_gap: Tensor, constant: float) -> Tensor:
+    """(total - gap + 2c) / (total + gap + 2c). It overwrites both."""
+    below = of_total.add_(2 * constant) + of_gap
+    return of_total.sub_(of_gap).div_(below)
 
 
-def similarity(first: list[Tensor], second: list[Tensor]) -> Tensor:
-    """The SSIM of each pair, [n], from the two sides' moments."""
-    (x, mean_x, variance_x), (y, mean_y, variance_y) = first, second
-    covariance = _blur(x * y).addcmul_(mean_x, mean_y, value=-1)
-    structure = covariance.mul_(2).add_(_C2).div_((variance_x + variance_y).add_(_C2))
-    light_x, light_y = mean_x + 0.5, mean_y + 0.5
-    energy = (light_x * light_x).addcmul_(light_y, light_y).add_(_C1)
-    luminance = light_x.mul_(light_y).mul_(2).add_(_C1).div_(energy)
-    return structure.mul_(luminance).mean((1, 2, 3))
+def _moments(pixels: Tensor) -> tuple[Tensor, Tensor]:
+    """The local mean and variance of [H, W, channels]."""
+    height, width, channels = pixels.shape
+    padded = pixels.view(-1, channels).index_select(0, _mirrored(height, width, pixels.device))
+    padded = padded.view(1, height + 2 * _RADIUS, -1, channels).permute(0, 3, 1, 2)
+    mean = _blur(padded)
+    return mean, _blur(padded.square_()).addcmul_(mean, mean, value=-1)
 
 
-def _blur(maps: Tensor) -> Tensor:
-    height, width = maps.shape[-2:]
-    # On CUDA a host program may have switched matrix products to TF32, which is too coarse for variances.
-    if maps.is_cuda or max(height, width) > _LONGEST_BANDED_SIDE:
-        return _shifted_sum(_shifted_sum(maps, -1), -2)
-    return _band(height) @ (maps @ _band(width).T)
-
-
-def _mirrored(length: int) -> np.ndarray:
-    return np.pad(np.arange(length), _RADIUS, mode="reflect")
+def _blur(padded: Tensor) -> Tensor:
+    channels = padded.shape[1]
+    window = _window(channels, padded.device)
+    down = functional.conv2d(padded, window.view(channels, 1, -1, 1), groups=channels)
+    return (
+        functional.conv2d(down, window.view(channels, 1, 1, -1), groups=channels)[0]
+        .permute(1, 2, 0)
+        .contiguous()
+    )
 
 
 @lru_cache(maxsize=16)
-def _band(length: int) -> Tensor:
-    """The window as a [length, length] matrix, with the mirrored border folded into its edge rows."""
-    matrix = np.zeros((length, length))
-    rows, sources = np.arange(length), _mirrored(length)
-    for offset, weight in enumerate(_WINDOW):
-        matrix[rows, sources[offset : offset + length]] += weight
-    return torch.from_numpy(matrix).float()
+def _window(channels: int, device: torch.device) -> Tensor:
+    return torch.from_numpy(_WINDOW).float().repeat(channels).to(device)
 
 
-def _shifted_sum(maps: Tensor, axis: int) -> Tensor:
-    length = maps.shape[axis]
-    padded = maps.index_select(axis, torch.from_numpy(_mirrored(length)).to(maps.device))
-    total = torch.zeros_like(maps)
-    for offset, weight in enumerate(_WINDOW.tolist()):
-        total.add_(padded.narrow(axis, offset, length), alpha=weight)
-    return total
+@lru_cache(maxsize=4)
+def _mirrored(height: int, width: int, device: torch.device) -> Tensor:
+    """For each pixel of the padded picture, the one that it repeats."""
+    places = np.arange(height * width, dtype=np.int32).reshape(height, width)
+    return torch.from_numpy(np.pad(places, _RADIUS, mode="reflect").ravel()).to(device)

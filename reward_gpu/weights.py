@@ -45,7 +45,7 @@ def load_network(network: str, backend: str, weights: Path | None, device: torch
             weights = weights or _resnet_file()
             return ResNetStage(_read(weights, "ResNet-18", _RESNET_KERNELS), device)
         weights = weights or _alexnet_file()
-        return LpipsAlex(_read(weights, "AlexNet", _ALEXNET_KERNELS), *_calibration(backend), device)
+        return LpipsAlex(read_alexnet(weights), *_calibration(backend), device)
     except KeyError as error:
         raise ScoringError(f"{weights}: the tensor {error} is missing; give a complete file") from error
 
@@ -60,9 +60,17 @@ def _alexnet_available() -> bool:
     return True
 
 
+def alexnet_path() -> Path:
+    """Where torchvision would keep its download."""
+    return Path(torch.hub.get_dir(), "checkpoints", ALEXNET_URL.rpartition("/")[2])
+
+
+def read_alexnet(path: Path) -> State:
+    return _read(path, "AlexNet", _ALEXNET_KERNELS)
+
+
 def _alexnet_file() -> Path:
-    """The file that torchvision would download, in the place where it would keep it."""
-    path = Path(torch.hub.get_dir(), "checkpoints", ALEXNET_URL.rpartition("/")[2])
+    path = alexnet_path()
     if path.is_file():
         return path
     try:

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import metadata
-from pathlib import Path
 from types import ModuleType
 
 from packaging.requirements import Requirement
@@ -106,12 +105,11 @@ def check_cuda() -> str:
 
 
 def check_perceptual() -> str:
-    import torch
     from huggingface_hub import try_to_load_from_cache
 
-    from reward_gpu.weights import ALEXNET_URL, RESNET_REPOSITORY
+    from reward_gpu.weights import ALEXNET_URL, RESNET_REPOSITORY, alexnet_path
 
-    alexnet = Path(torch.hub.get_dir(), "checkpoints", ALEXNET_URL.rpartition("/")[2])
+    alexnet = alexnet_path()
     if alexnet.is_file():
         return f"AlexNet (LPIPS) at {alexnet}"
     has_resnet = isinstance(try_to_load_from_cache(RESNET_REPOSITORY, "model.safetensors"), str)

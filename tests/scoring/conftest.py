@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from python_agent.bench.alexnet import alexnet_weights
 from reward_gpu import Scorer
-
-from .alexnet_weights import alexnet_weights
 
 
 @pytest.fixture(scope="session")

@@ -87,3 +87,25 @@ def test_resnet_distance_is_the_cosine_distance_of_torchvisions_features(resnet,
         maps = block(maps)
         expected += (1 - torch.cosine_similarity(maps[:3], maps[3:])).mean((1, 2)) / 2
     np.testing.assert_allclose(resnet.score(frames, targets).perceptual_distance, expected, atol=1e-5)
+
+
+def test_mixed_precision_stays_near_float32(alexnet_file, sketches):
+    frames, targets = sketches(2), sketches(2, seed=1)
+    full, mixed = (
+        Scorer("cpu", weights=alexnet_file, mixed_precision=on).score(frames, targets) for on in (False, True)
+    )
+    assert np.array_equal(mixed.ssim, full.ssim)
+    assert 0 < np.abs(mixed.perceptual_distance - full.perceptual_distance).max() < 2e-3
+
+
+def test_an_overflow_in_float16_is_scored_again_in_float32(alexnet_file, sketches, tmp_path, caplog):
+    trunk = torch.load(alexnet_file, weights_only=True)
+    trunk["features.0.weight"] *= 1e4
+    torch.save(trunk, tmp_path / "loud.pth")
+    frames, targets = sketches(2), sketches(2, seed=1)
+    full, mixed = (
+        Scorer("cpu", weights=tmp_path / "loud.pth", mixed_precision=on).score(frames, targets)
+        for on in (False, True)
+    )
+    assert "overflowed in float16" in caplog.text
+    assert np.array_equal(mixed.perceptual_distance, full.perceptual_distance)

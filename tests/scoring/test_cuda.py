@@ -34,3 +34,11 @@ def test_cuda_matches_the_cpu_fresh_cached_and_under_autocast(options, sketches,
         np.testing.assert_allclose(scores.ssim, expected.ssim, atol=1e-4)
         np.testing.assert_allclose(scores.perceptual_distance, expected.perceptual_distance, atol=1e-4)
     assert scorer.cache_info().hits == 16
+
+
+def test_mixed_precision_on_cuda_stays_near_float32(options, sketches):
+    frames, targets = sketches(16), sketches(16, seed=1)
+    expected = Scorer("cpu", **options).score(frames, targets)
+    scores = Scorer("cuda", mixed_precision=True, **options).score(frames, targets)
+    np.testing.assert_allclose(scores.ssim, expected.ssim, atol=1e-4)
+    np.testing.assert_allclose(scores.perceptual_distance, expected.perceptual_distance, atol=2e-3)

@@ -113,3 +113,14 @@ def test_bad_batches_are_explained(resnet, frames, keys, message):
 def test_bad_options_are_explained(options, message):
     with pytest.raises(ScoringError, match=message):
         Scorer(network="resnet18", **options)
+
+
+def test_a_small_cache_of_two_sizes_never_gives_another_targets_features(sketches):
+    cached, plain = (Scorer("cpu", network="resnet18", cache_size=size) for size in (4, 0))
+    pools, rng = [sketches(7, side, side) for side in (32, 36)], np.random.default_rng(0)
+    for _ in range(30):
+        pool, keys = pools[rng.integers(2)], rng.integers(7, size=rng.integers(1, 8))
+        scores = [one.score(pool[keys - 1], pool[keys], keys.tolist()) for one in (cached, plain)]
+        np.testing.assert_allclose(*(one.perceptual_distance for one in scores), atol=1e-6)
+    assert cached.cache_info().size == 4
+    assert cached.cache_info().hits > plain.cache_info().hits
