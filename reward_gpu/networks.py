@@ -21,7 +21,7 @@ class Network(Protocol):
     name: str
 
     def features(self, pictures: Tensor) -> list[Tensor]:
-        """Layers as [n, h, w, channels], for contiguous pictures [n, H, W, 3] from -1 to 1, which it overwrites."""
+        """Layers as [n, h, w, channels], for pictures [n, H, W, 3] from -1 to 1, which it overwrites."""
 
 
 def distance(first: Sequence[Tensor], second: Sequence[Tensor]) -> Tensor:

@@ -21,11 +21,7 @@ func _init(options: TfRlOptions, index: int) -> void:
 func restart() -> void:
 	_steps = 0
 	# Dice of its own keep the sequence of tasks the same whatever the trainer does in them.
-	var dice: TfDice = TfDice.new(_dice.below(1 << 31), 1)
-	if _options.agent == "defender":
-		task = TfRlDefending.new(_options.rules, dice, _options.size)
-	else:
-		task = TfRlDesigning.new(_options.rules, dice, _options.size)
+	task = _new_task(TfDice.new(_dice.below(1 << 31), 1))
 
 
 ## A new episode, unless this one has not begun.
@@ -62,3 +58,10 @@ func step(sent: Variant) -> Dictionary:
 		info.merge({"TimeLimit.truncated": not task.is_over(), "terminal_observation": observe()})
 		restart()
 	return {"reward": reward, "done": is_done, "info": info}
+
+
+func _new_task(dice: TfDice) -> RefCounted:
+	if _options.agent == "designer":
+		return TfRlDesigning.new(_options.rules, dice, _options.size)
+	var drill: TfDrill = TfDrill.new(_options.rules, dice, _options.size)
+	return TfRlDefending.new(_options.rules, drill.level, drill.text(), TfDrill.most_slots(_options.size))

@@ -1,16 +1,16 @@
 class_name TfRlDefending
 extends RefCounted
-## The defender's task for godot-rl: one game on a drill, padded to the most slots of its size.
+## The defender's task for godot-rl: one game on a level, padded to a fixed number of slots.
 
-var _drill: TfDrill
+var _program: String
 var _defence: TfDefence
 var _slots: int
 
 
-func _init(rules: TfRules, dice: TfDice, size: Vector2i) -> void:
-	_drill = TfDrill.new(rules, dice, size)
-	_defence = TfDefence.new(TfLookout.new(TfBoard.new(_drill.level, rules)))
-	_slots = TfDrill.most_slots(size)
+func _init(rules: TfRules, level: TfLevel, text: String, slots: int) -> void:
+	_program = text
+	_defence = TfDefence.new(TfLookout.new(TfBoard.new(level, rules)))
+	_slots = slots
 
 
 func mask() -> PackedByteArray:
@@ -22,7 +22,7 @@ func mask() -> PackedByteArray:
 func figures() -> Dictionary:
 	var seen: Dictionary[String, PackedFloat32Array] = _defence.lookout.observe(_defence.game)
 	for name: String in ["slots", "options"]:
-		seen[name].resize(seen[name].size() / _drill.level.slots.size() * _slots)
+		seen[name].resize(seen[name].size() / _defence.game.towers.size() * _slots)
 	return seen
 
 
@@ -39,7 +39,7 @@ func outcome() -> Dictionary:
 
 
 func program() -> String:
-	return _drill.text()
+	return _program
 
 
 ## A game to show in the window.

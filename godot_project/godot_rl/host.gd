@@ -23,7 +23,7 @@ func _ready() -> void:
 	OS.low_processor_usage_mode_sleep_usec = 0
 	_link = TfRlLink.new(_options.port)
 	for index: int in _options.agent_count:
-		_agents.append(TfRlAgent.new(_options, index))
+		_agents.append(_new_agent(index))
 	if DisplayServer.get_name() != "headless":
 		_monitor = TfRlMonitor.new(_options)
 		add_child(_monitor)
@@ -42,6 +42,10 @@ func _process(_delta: float) -> void:
 			OS.delay_usec(NAP_MICROSECONDS if _link.has_connected else FRAME_MICROSECONDS)
 	if not (_link.has_connected or _options.is_attached) and Time.get_ticks_msec() > CONNECT_MILLISECONDS:
 		_quit("No trainer is listening on port %d." % _options.port)
+
+
+func _new_agent(index: int) -> TfRlAgent:
+	return TfRlAgent.new(_options, index)
 
 
 func _answer(message: Dictionary) -> void:

@@ -4,26 +4,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
-from python_agent.install.programs import run_program
+from python_agent.bench.stock import stock_packages
 from python_agent.install.standalone import build_game
-from python_agent.paths import cache_folder
-
-PACKAGES = ["godot-rl==0.8.2", "stable-baselines3==2.9.2"]
 
 
 @pytest.fixture(scope="session")
 def packages() -> Path:
-    """A folder with both packages and none of their pins, which would replace numpy and onnxruntime."""
-    folder = cache_folder() / "-".join(PACKAGES).replace("==", "-")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"):
-        if not (folder / "installed").exists():
-            install = ["install", "--no-deps", "--upgrade", "--target", str(folder), *PACKAGES]
-            run_program([sys.executable, "-m", "pip", *install], seconds=200)
-            (folder / "installed").touch()
-    return folder
+    return stock_packages()
 
 
 @pytest.fixture

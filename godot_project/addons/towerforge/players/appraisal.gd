@@ -8,12 +8,22 @@ extends RefCounted
 ## A tower goes on firing while a wave streams past, as if it reached this many more steps.
 const STREAM_STEPS: int = 14
 
-var board: TfBoard
+var board: TfBoard:
+	set(value):
+		board = value
+		_threats.clear()
 ## For each slot, the steps' worth of firing that each model gets there.
 var exposure: Array[PackedInt32Array] = []
-## For each model, the damage it deals to each kind of enemy during one step of that enemy, x 100.
+## For each kind of enemy, the damage that each model deals during one step of that enemy, x 100.
 var punch: Array[PackedInt32Array] = []
 var costs: PackedInt32Array = []
+var cheapest: int
+var first_tiers: PackedInt32Array
+## For each model, the next tier, or -1.
+var upgrades: PackedInt32Array = []
+var slow_percents: PackedInt32Array = []
+
+var _threats: Dictionary[Vector2i, PackedInt64Array] = {}
 
 
 func _init(played_on: TfBoard) -> void:
@@ -21,28 +31,44 @@ func _init(played_on: TfBoard) -> void:
 	var rules: TfRules = board.rules
 	for model: TfRules.Model in rules.models:
 		costs.append(model.cost)
+		upgrades.append(-1 if model.is_last_tier else costs.size())
+		slow_percents.append(model.slow_percent)
+	for kind: int in rules.enemies.size():
 		var row: PackedInt32Array = []
-		for kind: int in rules.enemies.size():
+		for model: TfRules.Model in rules.models:
 			row.append(_punch(model, kind))
 		punch.append(row)
+	cheapest = Array(costs).min()
+	first_tiers = PackedInt32Array(rules.towers.values())
+	var roads: int = board.level.roads.size()
 	for slot: int in board.level.slots.size():
+		var by_reach: Dictionary[int, int] = {}
 		var row: PackedInt32Array = []
-		for model: int in rules.models.size():
-			var steps: int = board.cover(slot, model)
-			row.append(steps / board.level.roads.size() + mini(4 * steps, STREAM_STEPS))
+		for model: TfRules.Model in rules.models:
+			if model.reach not in by_reach:
+				var steps: int = played_on.cover(slot, row.size())
+				by_reach[model.reach] = steps / roads + mini(4 * steps, STREAM_STEPS)
+			row.append(by_reach[model.reach])
 		exposure.append(row)
 
 
-## The health of each kind of enemy that a player expects, reading [param foresight] waves on.
+## The health of each kind of enemy that a player expects, reading [param foresight] waves on,
+## in thousandths of the largest. A kind with under a fiftieth of that is ignored.
 func threat(wave: int, foresight: int) -> PackedInt64Array:
-	var expected: PackedInt64Array = []
-	expected.resize(board.rules.enemies.size())
-	expected[0] = 1
-	for ahead: int in mini(foresight, board.rosters.size() - wave):
-		var healths: PackedInt64Array = board.rosters[wave + ahead].health_by_kind
+	var key: Vector2i = Vector2i(wave, foresight)
+	if key not in _threats:
+		var expected: PackedInt64Array = []
+		expected.resize(board.rules.enemies.size())
+		expected[0] = 1
+		for ahead: int in mini(foresight, board.rosters.size() - wave):
+			var healths: PackedInt64Array = board.rosters[wave + ahead].health_by_kind
+			for kind: int in expected.size():
+				expected[kind] += healths[kind] / (1 + ahead * ahead)
+		var largest: int = Array(expected).max()
 		for kind: int in expected.size():
-			expected[kind] += healths[kind] / (1 + ahead * ahead)
-	return expected
+			expected[kind] = 0 if expected[kind] * 50 < largest else 1000 * expected[kind] / largest
+		_threats[key] = expected
+	return _threats[key]
 
 
 func _punch(model: TfRules.Model, kind: int) -> int:

@@ -32,9 +32,8 @@ var _habits: Habits
 var _dice: TfDice
 var _idle_percent: int
 var _spent: int = 0
-var _slot_tastes: PackedInt32Array = []
-var _model_tastes: PackedInt32Array = []
-var _first_tiers: PackedInt32Array
+var _slot_tastes: PackedInt32Array
+var _model_tastes: PackedInt32Array
 ## The damage that its towers can deal to each kind of enemy.
 var _capacity: PackedInt64Array = []
 var _slowing_towers: int = 0
@@ -46,93 +45,116 @@ func _init(appraisal: TfAppraisal, habits: Habits, dice: TfDice) -> void:
 	_habits = habits
 	_dice = dice
 	_idle_percent = dice.between(habits.least_idle, habits.most_idle)
-	_first_tiers = PackedInt32Array(_rules.towers.values())
 	_capacity.resize(_rules.enemies.size())
-	for _slot: int in appraisal.exposure.size():
-		_slot_tastes.append(100 + dice.between(-habits.bias, habits.bias))
-	for model: TfRules.Model in _rules.models:
-		var taste: int = 100 + dice.between(-habits.bias, habits.bias)
-		_model_tastes.append(taste if model.tier == 0 else _model_tastes[-1])
+	_slot_tastes = dice.several(appraisal.exposure.size(), 100 - habits.bias, 100 + habits.bias)
+	_model_tastes = dice.several(_rules.models.size(), 100 - habits.bias, 100 + habits.bias)
+	for model: int in _model_tastes.size():
+		if appraisal.upgrades[model] >= 0:
+			_model_tastes[model + 1] = _model_tastes[model]
 
 
 func play() -> TfGame:
 	var game: TfGame = TfGame.new(_appraisal.board)
 	while not game.is_over():
-		_shop(game)
+		shop(game)
 		game.start_wave()
 		game.advance()
 	return game
 
 
-func _shop(game: TfGame) -> void:
-	var threat: PackedInt64Array = _appraisal.threat(game.wave, _habits.foresight)
-	var cheapest: int = Array(_appraisal.costs).min()
+## Makes its purchases before the next wave.
+func shop(game: TfGame) -> void:
+	var cheapest: int = _appraisal.cheapest
 	# Even the idlest player puts up a first tower.
 	var budget: int = game.gold - (game.gold + _spent) * _idle_percent / 100
 	if _spent == 0:
 		budget = maxi(budget, mini(cheapest, game.gold))
 	while budget >= cheapest:
-		var purchase: Vector2i = _choose(game, threat, budget)
+		var purchase: Vector2i = _on_a_whim(game, budget) if _dice.chance(_habits.whim) else _best(game, budget)
 		if purchase == NO_PURCHASE:
 			return
 		budget -= _appraisal.costs[purchase.y]
 		_buy(game, purchase.x, purchase.y)
 
 
-## The slot and model to buy next.
-func _choose(game: TfGame, threat: PackedInt64Array, budget: int) -> Vector2i:
-	var worths: PackedInt64Array = _worths(threat)
-	var on_a_whim: bool = _dice.chance(_habits.whim)
+## The slot and model that seem worth most for their price.
+func _best(game: TfGame, budget: int) -> Vector2i:
+	var worths: PackedInt64Array = _worths(_appraisal.threat(game.wave, _habits.foresight))
 	var costs: PackedInt32Array = _appraisal.costs
-	var new_towers: PackedInt32Array = _first_tiers if game.has_room() else PackedInt32Array()
+	var new_towers: PackedInt32Array = _new_towers(game, budget)
 	var mining: PackedInt32Array = _mining_income(game)
 	var best: Vector2i = NO_PURCHASE
-	var best_value: int = 0
-	for slot: int in _slot_tastes.size():
-		var standing: int = game.towers[slot]
+	var best_value: int = -1
+	var slot: int = -1
+	for standing: int in game.towers:
+		slot += 1
 		var exposure: PackedInt32Array = _appraisal.exposure[slot]
 		var options: PackedInt32Array = new_towers
 		var replaced: int = 0
 		if standing != TfGame.EMPTY:
-			if _rules.models[standing].is_last_tier:
+			if _appraisal.upgrades[standing] < 0 or costs[standing + 1] > budget:
 				continue
 			options = [standing + 1]
 			replaced = worths[standing] * exposure[standing]
+		var taste: int = _slot_tastes[slot]
+		var income: int = mining[slot]
 		for model: int in options:
-			if costs[model] > budget or exposure[model] == 0:
-				continue
-			var price: int = maxi(costs[model] - mining[slot], costs[model] / 2 + 1)
-			var value: int = (
-				1 + maxi(worths[model] * exposure[model] - replaced, 0) * _slot_tastes[slot] / price
-			)
-			if on_a_whim:
-				value = 1 + _dice.below(1000)
-			if value > best_value:
+			var price: int = maxi(costs[model] - income, costs[model] / 2 + 1) if income else costs[model]
+			var value: int = maxi(worths[model] * exposure[model] - replaced, 0) * taste / price
+			if value > best_value and exposure[model] > 0:
 				best_value = value
 				best = Vector2i(slot, model)
 	return best
 
 
+## Any slot and model that it can pay for and that reach a road.
+func _on_a_whim(game: TfGame, budget: int) -> Vector2i:
+	var new_towers: PackedInt32Array = _new_towers(game, budget)
+	var options: Array[Vector2i] = []
+	var slot: int = -1
+	for standing: int in game.towers:
+		slot += 1
+		var exposure: PackedInt32Array = _appraisal.exposure[slot]
+		if standing == TfGame.EMPTY:
+			for model: int in new_towers:
+				if exposure[model] > 0:
+					options.append(Vector2i(slot, model))
+		elif _appraisal.upgrades[standing] >= 0:
+			if _appraisal.costs[standing + 1] <= budget and exposure[standing + 1] > 0:
+				options.append(Vector2i(slot, standing + 1))
+	var rolls: Array = Array(_dice.several(options.size(), 0, 999))
+	return options[rolls.find(rolls.max())] if options else NO_PURCHASE
+
+
+func _new_towers(game: TfGame, budget: int) -> PackedInt32Array:
+	var models: PackedInt32Array = []
+	if game.has_room():
+		for model: int in _appraisal.first_tiers:
+			if _appraisal.costs[model] <= budget:
+				models.append(model)
+	return models
+
+
 ## What one step of exposure is worth for each model. Enemies that outmatch the towers count most.
 func _worths(threat: PackedInt64Array) -> PackedInt64Array:
-	var largest: int = Array(threat).max()
 	var strongest: int = Array(_capacity).max() + 1
 	var worths: PackedInt64Array = []
-	worths.resize(_rules.models.size())
+	worths.resize(_model_tastes.size())
 	var firepower: int = 0
+	var punch: Array[PackedInt32Array] = _appraisal.punch
 	for kind: int in threat.size():
-		if threat[kind] * 50 < largest:
+		if threat[kind] == 0:
 			continue
-		var weight: int = 1000 * threat[kind] / largest * strongest / (_capacity[kind] + strongest / 4 + 1)
+		var weight: int = threat[kind] * strongest / (_capacity[kind] + strongest / 4 + 1)
 		firepower += weight * _capacity[kind]
+		var against: PackedInt32Array = punch[kind]
 		for model: int in worths.size():
-			worths[model] += weight * _appraisal.punch[model][kind]
+			worths[model] += weight * against[model]
+	# Slowing is worth a part of what the other towers deal, and less with each tower that does it.
+	var parts: int = 1400 << mini(2 * _slowing_towers, 20)
+	var slows: PackedInt32Array = _appraisal.slow_percents
 	for model: int in worths.size():
-		# Slowing is worth a part of what the other towers deal, and less with each tower that does it.
-		var help: int = (
-			firepower * _rules.models[model].slow_percent / (1400 << mini(2 * _slowing_towers, 20))
-		)
-		worths[model] = (worths[model] + help) * _model_tastes[model] / 100
+		worths[model] = (worths[model] + firepower * slows[model] / parts) * _model_tastes[model] / 100
 	return worths
 
 
@@ -141,7 +163,7 @@ func _mining_income(game: TfGame) -> PackedInt32Array:
 	var income: PackedInt32Array = []
 	income.resize(_slot_tastes.size())
 	var waves: int = mini(_habits.foresight, game.losses.size() - game.wave - 1)
-	for resource: int in game.board.miners.size():
+	for resource: int in game.board.miners.size() if waves > 0 else 0:
 		if not game.is_mined(resource):
 			for slot: int in game.board.miners[resource]:
 				income[slot] += waves * _rules.economy["resource_income"]
@@ -152,9 +174,9 @@ func _buy(game: TfGame, slot: int, model: int) -> void:
 	var standing: int = game.towers[slot]
 	var exposure: PackedInt32Array = _appraisal.exposure[slot]
 	for kind: int in _capacity.size():
-		_capacity[kind] += _appraisal.punch[model][kind] * exposure[model]
+		_capacity[kind] += _appraisal.punch[kind][model] * exposure[model]
 		if standing != TfGame.EMPTY:
-			_capacity[kind] -= _appraisal.punch[standing][kind] * exposure[standing]
+			_capacity[kind] -= _appraisal.punch[kind][standing] * exposure[standing]
 	_spent += _appraisal.costs[model]
 	if standing != TfGame.EMPTY:
 		game.upgrade(slot)

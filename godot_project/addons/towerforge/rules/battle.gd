@@ -5,12 +5,16 @@ extends RefCounted
 ##
 ## No enemy is moved tick by tick. Its position is a function of the tick, and each tower sleeps
 ## until it has reloaded and an enemy could be in reach, so only ticks with events cost anything.
+## Most of training is spent here, and a call costs as much as ten lines, so the loops write out
+## [method position_of].
 
 const STEP: int = TfBoard.STEP
 const NEVER: int = TfBoard.NEVER
 const LEAK: int = 0
 const SPAWN: int = 1
-const FIRST_SLOT: int = 2
+const FIRST_TOWER: int = 2
+## An enemy this far from a tower's reach has passed it for good.
+const PASSED: int = NEVER / 2
 
 var tick: int
 var roster: TfBoard.Roster
@@ -34,15 +38,18 @@ var _goals: PackedInt64Array
 var _kinds: PackedInt32Array
 var _origins: PackedInt64Array = []
 var _lags: PackedInt64Array = []
-var _armed: PackedInt32Array = []
-var _models: Array[TfRules.Model] = []
-var _entries: Array[PackedInt64Array] = []
+var _route: Array[Vector2i]
 var _max_enemies: int
-## The next tick at which a leak, a spawn or each slot needs attention. Too early is harmless.
-var _due: Array[int] = []
+var _slows_last_alike: bool
+## The next tick at which a leak, a spawn or each tower needs attention. Too early is harmless.
+var _due: Array[int] = [NEVER, NEVER]
+## Beside [member _due], with the towers in the order of their slots.
+var _slots: PackedInt32Array = [-1, -1]
+var _towers: Array[TfBoard.Tower] = [null, null]
 
 
-func _init(board: TfBoard, wave: int, first_tick: int) -> void:
+## [param towers] has the model on each slot, or -1.
+func _init(board: TfBoard, wave: int, first_tick: int, towers: PackedInt32Array) -> void:
 	_board = board
 	tick = first_tick
 	roster = board.rosters[wave]
@@ -50,29 +57,32 @@ func _init(board: TfBoard, wave: int, first_tick: int) -> void:
 	_speeds = roster.speeds
 	_goals = roster.goals
 	_kinds = roster.kinds
+	_route = board.route
 	_max_enemies = board.rules.environment["max_enemies"]
+	_slows_last_alike = board.rules.slows_last_alike
 	_origins.resize(healths.size())
 	_lags.resize(healths.size())
 	slowed_until.resize(healths.size())
-	var slots: int = board.level.slots.size()
-	loaded_at.resize(slots)
-	_models.resize(slots)
-	_entries.resize(slots)
-	_due.resize(FIRST_SLOT + slots)
-	_due.fill(NEVER)
+	loaded_at.resize(towers.size())
 	_due[SPAWN] = tick + 1
+	for slot: int in towers.size():
+		if towers[slot] >= 0:
+			_slots.append(slot)
+			_towers.append(board.tower(slot, towers[slot]))
+			_due.append(NEVER)
 
 
 ## Puts a tower of [param model] on [param slot], or with -1 takes it away.
 func arm(slot: int, model: int) -> void:
-	_armed.erase(slot)
-	_due[FIRST_SLOT + slot] = NEVER
+	var seat: int = _slots.bsearch(slot)
+	if slot in _slots:
+		_slots.remove_at(seat)
+		_towers.remove_at(seat)
+		_due.remove_at(seat)
 	if model >= 0:
-		_armed.append(slot)
-		_models[slot] = _board.rules.models[model]
-		_entries[slot] = _board.entries(slot, model)
-		if not alive.is_empty():
-			_due[FIRST_SLOT + slot] = maxi(loaded_at[slot], tick + 1)
+		_slots.insert(seat, slot)
+		_towers.insert(seat, _board.tower(slot, model))
+		_due.insert(seat, NEVER if alive.is_empty() else maxi(loaded_at[slot], tick + 1))
 
 
 func is_cleared() -> bool:
@@ -86,15 +96,15 @@ func position_of(enemy: int) -> int:
 ## Plays to the end of tick [param last], or until the wave is cleared or [param lives] are lost.
 func run(last: int, lives: int) -> void:
 	var total: int = healths.size()
-	while lives_lost < lives and (spawned < total or not alive.is_empty()):
+	while lives_lost < lives and (spawned < total or alive):
 		var now: int = _due.min()
 		if now > last:
 			tick = last
 			return
 		tick = now
 		var event: int = _due.find(now)
-		if event >= FIRST_SLOT:
-			_due[event] = _aim(event - FIRST_SLOT)
+		if event >= FIRST_TOWER:
+			_due[event] = _aim(_towers[event])
 		elif event == SPAWN:
 			_spawn()
 		else:
@@ -107,14 +117,16 @@ func _spawn() -> void:
 		return
 	var start: int = roster.starts[spawned]
 	var speed: int = _speeds[spawned]
-	_origins[spawned] = start - speed * tick
+	var kind: int = _kinds[spawned]
+	var origin: int = start - speed * tick
+	_origins[spawned] = origin
 	alive.append(spawned)
-	_due[LEAK] = mini(_due[LEAK], tick + (_goals[spawned] - start) / speed)
-	var step: int = start / STEP
-	for slot: int in _armed:
-		var arrival: int = tick + maxi(_entries[slot][step] - start, 0) / speed
-		if arrival < _due[FIRST_SLOT + slot]:
-			_due[FIRST_SLOT + slot] = maxi(arrival, loaded_at[slot])
+	_due[LEAK] = mini(_due[LEAK], (_goals[spawned] - origin - 1) / speed + 1)
+	for seat: int in range(FIRST_TOWER, _towers.size()):
+		var tower: TfBoard.Tower = _towers[seat]
+		var arrival: int = (tower.entries[start / STEP] - origin + speed - 1) / speed
+		if arrival < _due[seat] and tower.damage[kind] > 0:
+			_due[seat] = maxi(maxi(arrival, tick), loaded_at[_slots[seat]])
 	_due[SPAWN] = tick + roster.gaps[spawned] if spawned + 1 < healths.size() else NEVER
 	spawned += 1
 
@@ -122,68 +134,92 @@ func _spawn() -> void:
 func _leak() -> void:
 	var wait: int = NEVER
 	for enemy: int in alive.duplicate():
-		var left: int = _goals[enemy] - position_of(enemy)
+		var left: int = _goals[enemy] - _origins[enemy] - _speeds[enemy] * tick
+		if slowed_until[enemy] > tick:
+			left -= _lags[enemy] * (slowed_until[enemy] - tick)
 		if left <= 0:
 			lives_lost += _board.rules.enemies[_kinds[enemy]]["lives"]
 			alive.erase(enemy)
-		else:
-			wait = mini(wait, (left - 1) / _speeds[enemy] + 1)
+		elif left < wait * _speeds[enemy]:
+			wait = mini(wait, _ticks_to_walk(enemy, left))
 	_due[LEAK] = tick + wait
 
 
 ## Shoots the enemy in reach that is nearest its base. Returns when to look again.
-func _aim(slot: int) -> int:
-	var model: TfRules.Model = _models[slot]
-	var damage: PackedInt32Array = model.damage
-	var entries: PackedInt64Array = _entries[slot]
+func _aim(tower: TfBoard.Tower) -> int:
+	var damage: PackedInt32Array = tower.damage
+	var entries: PackedInt64Array = tower.entries
 	var target: int = -1
+	var target_position: int
 	var least_left: int = NEVER
+	var position: int
+	for enemy: int in alive:
+		position = _origins[enemy] + _speeds[enemy] * tick
+		if slowed_until[enemy] > tick:
+			position += _lags[enemy] * (slowed_until[enemy] - tick)
+		if entries[position / STEP] <= position:
+			if _goals[enemy] - position < least_left and damage[_kinds[enemy]] > 0:
+				least_left = _goals[enemy] - position
+				target_position = position
+				target = enemy
+	if target < 0:
+		return _next_arrival(damage, entries)
+	if records_shots:
+		shots.append(Vector3i(tick, tower.slot, target))
+	if tower.blasts:
+		_blast(tower.model, target, _route[target_position / STEP])
+	else:
+		healths[target] -= damage[_kinds[target]]
+		if healths[target] <= 0:
+			_kill(target)
+	loaded_at[tower.slot] = tick + tower.reload
+	return tick + tower.reload
+
+
+## When an enemy that the tower can hurt could first be in its reach.
+func _next_arrival(damage: PackedInt32Array, entries: PackedInt64Array) -> int:
 	var wait: int = NEVER
 	for enemy: int in alive:
-		# This is position_of(), written out: a call here costs a third of a game's time.
 		var position: int = _origins[enemy] + _speeds[enemy] * tick
 		if slowed_until[enemy] > tick:
 			position += _lags[enemy] * (slowed_until[enemy] - tick)
 		var ahead: int = entries[position / STEP] - position
-		if ahead <= 0:
-			if _goals[enemy] - position < least_left and damage[_kinds[enemy]] > 0:
-				least_left = _goals[enemy] - position
-				target = enemy
-		elif target < 0 and damage[_kinds[enemy]] > 0:
-			wait = mini(wait, (ahead - 1) / _speeds[enemy] + 1)
-	if target < 0:
-		return tick + wait
-	if records_shots:
-		shots.append(Vector3i(tick, slot, target))
-	if model.splash_squared > 0 or model.slow_percent > 0:
-		_blast(model, target)
-	else:
-		_hurt(target, damage[_kinds[target]])
-	loaded_at[slot] = tick + model.reload
-	return loaded_at[slot]
+		if ahead < PASSED and ahead < wait * _speeds[enemy] and damage[_kinds[enemy]] > 0:
+			wait = mini(wait, _ticks_to_walk(enemy, ahead))
+	return tick + wait
 
 
-func _blast(model: TfRules.Model, target: int) -> void:
-	var route: Array[Vector2i] = _board.route
-	var centre: Vector2i = route[position_of(target) / STEP]
+## The fewest ticks in which [param enemy] can cover [param distance].
+func _ticks_to_walk(enemy: int, distance: int) -> int:
+	var slow_left: int = slowed_until[enemy] - tick
+	# Where towers slow for different times, a later shot can cut a slow short.
+	if slow_left <= 0 or not _slows_last_alike:
+		return (distance - 1) / _speeds[enemy] + 1
+	var while_slow: int = (distance - 1) / (_speeds[enemy] - _lags[enemy])
+	return mini(while_slow, (distance + _lags[enemy] * slow_left - 1) / _speeds[enemy]) + 1
+
+
+func _blast(model: TfRules.Model, target: int, centre: Vector2i) -> void:
 	var limit: int = model.splash_squared / 100
 	var damage: PackedInt32Array = model.damage
 	var slow_percent: int = model.slow_percent
 	for enemy: int in alive.duplicate() if model.splash_squared > 0 else PackedInt32Array([target]):
-		var slow_left: int = maxi(slowed_until[enemy] - tick, 0)
-		var position: int = _origins[enemy] + _speeds[enemy] * tick + _lags[enemy] * slow_left
-		if centre.distance_squared_to(route[position / STEP]) > limit or damage[_kinds[enemy]] == 0:
+		var position: int = _origins[enemy] + _speeds[enemy] * tick
+		if slowed_until[enemy] > tick:
+			position += _lags[enemy] * (slowed_until[enemy] - tick)
+		if centre.distance_squared_to(_route[position / STEP]) > limit or damage[_kinds[enemy]] == 0:
 			continue
-		var lag: int = _speeds[enemy] * slow_percent / 100
-		if lag > 0 and (slow_left == 0 or lag >= _lags[enemy]):
-			_lags[enemy] = lag
-			slowed_until[enemy] = tick + model.slow_ticks
-			_origins[enemy] = position - _speeds[enemy] * tick - lag * model.slow_ticks
-		_hurt(enemy, damage[_kinds[enemy]])
+		if slow_percent > 0:
+			var lag: int = _speeds[enemy] * slow_percent / 100
+			if lag > 0 and (lag >= _lags[enemy] or slowed_until[enemy] <= tick):
+				_lags[enemy] = lag
+				slowed_until[enemy] = tick + model.slow_ticks
+				_origins[enemy] = position - _speeds[enemy] * tick - lag * model.slow_ticks
+		healths[enemy] -= damage[_kinds[enemy]]
+		if healths[enemy] <= 0:
+			_kill(enemy)
 
 
-func _hurt(enemy: int, damage: int) -> void:
-	healths[enemy] -= damage
-	if healths[enemy] <= 0:
-		bounty += _board.rules.enemies[_kinds[enemy]]["bounty"]
-		alive.erase(enemy)
+func _kill(enemy: int) -> void:
+	bounty += _board.rules.enemies[_kinds[enemy]]["bounty"]
+	alive.erase(enemy)

@@ -23,6 +23,16 @@ class Roster:
 	var health_by_kind: PackedInt64Array = []
 
 
+## A model on a slot, with all that a shot needs at hand.
+class Tower:
+	var slot: int
+	var model: TfRules.Model
+	var damage: PackedInt32Array
+	var reload: int
+	var blasts: bool
+	var entries: PackedInt64Array
+
+
 var level: TfLevel
 var rules: TfRules
 var route: Array[Vector2i] = []
@@ -34,6 +44,7 @@ var miners: Array[PackedInt32Array] = []
 
 var _entries: Dictionary[Vector2i, PackedInt64Array] = {}
 var _covers: Dictionary[Vector2i, int] = {}
+var _towers: Dictionary[Vector2i, Tower] = {}
 
 
 func _init(built: TfLevel, played_by: TfRules) -> void:
@@ -62,6 +73,20 @@ static func health_of(by: TfRules, kind: int, wave: int, health: int, strength: 
 ## How far [param model] shoots from [param slot], in tenths of a cell.
 func reach(slot: int, model: int) -> int:
 	return rules.models[model].reach + level.heights[level.slots[slot]] * rules.economy["reach_per_height"]
+
+
+func tower(slot: int, model: int) -> Tower:
+	var key: Vector2i = Vector2i(slot, model)
+	if key not in _towers:
+		var made: Tower = Tower.new()
+		made.slot = slot
+		made.model = rules.models[model]
+		made.damage = made.model.damage
+		made.reload = made.model.reload
+		made.blasts = made.model.splash_squared > 0 or made.model.slow_percent > 0
+		made.entries = entries(slot, model)
+		_towers[key] = made
+	return _towers[key]
 
 
 ## For each step of the route, where its road next comes within reach of this tower.

@@ -25,6 +25,17 @@ func between(least: int, most: int) -> int:
 	return least + below(most - least + 1)
 
 
+## [param count] rolls of [method between], without a call for each.
+func several(count: int, least: int, most: int) -> PackedInt32Array:
+	var rolls: PackedInt32Array = []
+	for _roll: int in count:
+		_state ^= (_state << 13) & MASK
+		_state ^= _state >> 17
+		_state ^= (_state << 5) & MASK
+		rolls.append(least + ((_state * (most - least + 1)) >> 32))
+	return rolls
+
+
 func chance(percent: int) -> bool:
 	return below(100) < percent
 

@@ -55,7 +55,7 @@ func is_won() -> bool:
 
 
 func is_over() -> bool:
-	return lives <= 0 or is_won()
+	return lives <= 0 or (battle == null and wave == losses.size())
 
 
 func has_room() -> bool:
@@ -113,10 +113,7 @@ func sell(slot: int) -> bool:
 func start_wave() -> bool:
 	if not can_start_wave():
 		return false
-	battle = TfBattle.new(board, wave, tick)
-	for slot: int in towers.size():
-		if towers[slot] != EMPTY:
-			battle.arm(slot, towers[slot])
+	battle = TfBattle.new(board, wave, tick, towers)
 	wave += 1
 	replay.append([tick, "wave"])
 	return true

@@ -40,6 +40,8 @@ var enemy_names: PackedStringArray = []
 var models: Array[Model] = []
 ## The first-tier model of each tower that may be built, by name.
 var towers: Dictionary[String, int] = {}
+## Whether all towers that slow do so for the same time.
+var slows_last_alike: bool
 
 
 ## The rules in the JSON [param text]; [param settings] replace keys of its environment.
@@ -72,6 +74,8 @@ func _read(data: Dictionary) -> void:
 	var kept: Array = data["towers"].filter(func(tower: Dictionary) -> bool: return tower["name"] in allowed)
 	for tower: Dictionary in kept:
 		_add_tower(tower)
+	var slowing: Array = models.filter(func(model: Model) -> bool: return model.slow_percent > 0)
+	slows_last_alike = slowing.all(func(model: Model) -> bool: return model.slow_ticks == slowing[0].slow_ticks)
 	environment["tower_types"] = towers.keys()
 	fingerprint = JSON.stringify([MECHANICS, environment, economy, kept, enemies]).sha256_text().left(16)
 

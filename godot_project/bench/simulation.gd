@@ -1,0 +1,73 @@
+extends SceneTree
+## Times panel games, and prints the seconds and each game's final hash as a line of JSON.
+##
+## Its argument is a JSON file: the [code]programs[/code], the [code]games[/code] on each, and how many
+## games advance by one tick in each engine frame ([code]per_frame[/code]). With 0 they run flat out.
+
+
+class Table:
+	var index: int
+	var player: TfPlayer
+	var game: TfGame
+
+
+var _rules: TfRules = TfRules.new()
+var _levels: Array[TfLevel] = []
+var _games: int
+var _per_frame: int
+var _appraisal: TfAppraisal
+var _tables: Array[Table] = []
+var _seated: int = 0
+var _finished: Array[TfGame] = []
+var _start: int = 0
+
+
+func _initialize() -> void:
+	var order: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(OS.get_cmdline_user_args()[0]))
+	for program: String in order["programs"]:
+		_levels.append(TfLevelFile.parse(program, _rules).level)
+	_games = order["games"]
+	_per_frame = order["per_frame"]
+	_finished.resize(_levels.size() * _games)
+
+
+func _physics_process(_delta: float) -> bool:
+	if _start == 0:
+		_start = Time.get_ticks_usec()
+	if _per_frame == 0:
+		for index: int in _finished.size():
+			_finished[index] = _player(index).play()
+	elif _tick():
+		return false
+	var seconds: float = (Time.get_ticks_usec() - _start) / 1e6
+	var hashes: Array = _finished.map(func(game: TfGame) -> String: return game.state_hash())
+	print(JSON.stringify({"seconds": seconds, "hashes": hashes, "frames": Engine.get_physics_frames()}))
+	return true
+
+
+## Advances the game at each table by one tick. Returns whether any game is still to finish.
+func _tick() -> bool:
+	while _tables.size() < _per_frame and _seated < _finished.size():
+		var table: Table = Table.new()
+		table.index = _seated
+		table.player = _player(_seated)
+		table.game = TfGame.new(_appraisal.board)
+		_tables.append(table)
+		_seated += 1
+	for seat: int in range(_tables.size() - 1, -1, -1):
+		var game: TfGame = _tables[seat].game
+		if game.battle == null:
+			_tables[seat].player.shop(game)
+			game.start_wave()
+		game.advance(1)
+		if game.battle == null and game.is_over():
+			_finished[_tables[seat].index] = game
+			_tables.remove_at(seat)
+	return _seated < _finished.size() or not _tables.is_empty()
+
+
+func _player(index: int) -> TfPlayer:
+	if index % _games == 0:
+		_appraisal = TfAppraisal.new(TfBoard.new(_levels[index / _games], _rules))
+	var figures: Array = TfPanel.PLAYERS.values()[index % _games % TfPanel.PLAYERS.size()]
+	return TfPlayer.new(_appraisal, TfPlayer.Habits.new(figures), TfDice.new(0, index % _games))
