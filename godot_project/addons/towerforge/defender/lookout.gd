@@ -28,6 +28,10 @@ var _matchups: TfMatchups
 var _places: PackedVector2Array = []
 var _sites: Array[PackedFloat32Array] = []
 var _site_covers: Array[PackedInt32Array] = []
+## What does not change within a wave, by wave; and what no move changes, by the weakest road.
+var _wave_rows: Dictionary[int, PackedFloat32Array] = {}
+var _site_rows: Dictionary[int, PackedFloat32Array] = {}
+var _group_rows: Dictionary[TfMatchups.Group, PackedFloat32Array] = {}
 var _neighbours: Dictionary[int, Dictionary] = {}
 
 
@@ -94,9 +98,11 @@ func mask(game: TfGame) -> PackedByteArray:
 func observe(game: TfGame) -> Dictionary[String, PackedFloat32Array]:
 	var built: PackedInt32Array = []
 	var options: PackedFloat32Array = []
-	for slot: int in game.towers.size():
-		options.append_array(_matchups.options(slot, game.towers[slot], game.wave))
-		if game.towers[slot] != TfGame.EMPTY:
+	var towers: PackedInt32Array = game.towers
+	var wave: int = game.wave
+	for slot: int in towers.size():
+		options.append_array(_matchups.options(slot, towers[slot], wave))
+		if towers[slot] != TfGame.EMPTY:
 			built.append(slot)
 	var guards: Array[float] = _guards(game, built)
 	return {
@@ -146,33 +152,39 @@ func _waves(game: TfGame, built: PackedInt32Array) -> PackedFloat32Array:
 		var kills: PackedFloat32Array = _matchups.kills(slot, game.towers[slot], game.wave)
 		for group: int in TfMatchups.GROUPS:
 			capacities[group] += kills[group]
-	var rows: PackedFloat32Array = []
-	for group: TfMatchups.Group in _matchups.coming(game.wave):
-		var enemy: Dictionary = _rules.enemies[group.kind]
-		var capacity: float = capacities[rows.size() / WAVE_SIZE]
-		(
-			rows
-			. append_array(
-				[
-					1.0,
-					minf(capacity, LIMIT),
-					TfMatchups.scaled(capacity, 1.0) * 0.75,
-					float(group.wave == game.wave),
-					(group.wave - game.wave) / 2.0,
-					float(group.wave == game.losses.size() - 1),
-					minf(board.level.waves[group.wave].size() - 1.0, 2.0),
-					TfMatchups.scaled(group.count, 8.0),
-					TfMatchups.scaled(group.health, 100.0),
-					TfMatchups.scaled(enemy["speed"], 160.0),
-					minf(enemy["armour"] / 6.0, LIMIT),
-					float(enemy["flying"]),
-					TfMatchups.scaled(float(group.count) * enemy["lives"] / board.level.lives, 0.5),
-					TfMatchups.scaled(group.count * enemy["bounty"], 35.0),
-				]
-			)
-		)
+	if game.wave not in _wave_rows:
+		_wave_rows[game.wave] = _coming(game.wave)
+	var rows: PackedFloat32Array = _wave_rows[game.wave].duplicate()
+	for group: int in rows.size() / WAVE_SIZE:
+		rows[group * WAVE_SIZE + 1] = minf(capacities[group], LIMIT)
+		rows[group * WAVE_SIZE + 2] = TfMatchups.scaled(capacities[group], 1.0) * 0.75
 	rows.resize(TfMatchups.GROUPS * WAVE_SIZE)
 	return rows
+
+
+func _coming(wave: int) -> PackedFloat32Array:
+	var rows: PackedFloat32Array = []
+	for group: TfMatchups.Group in _matchups.coming(wave):
+		if group not in _group_rows:
+			_group_rows[group] = _group_row(group)
+		rows.append_array([1.0, 0.0, 0.0, float(group.wave == wave), (group.wave - wave) / 2.0])
+		rows.append_array(_group_rows[group])
+	return rows
+
+
+func _group_row(group: TfMatchups.Group) -> PackedFloat32Array:
+	var enemy: Dictionary = _rules.enemies[group.kind]
+	return [
+		float(group.wave == board.rosters.size() - 1),
+		minf(board.level.waves[group.wave].size() - 1.0, 2.0),
+		TfMatchups.scaled(group.count, 8.0),
+		TfMatchups.scaled(group.health, 100.0),
+		TfMatchups.scaled(enemy["speed"], 160.0),
+		minf(enemy["armour"] / 6.0, LIMIT),
+		float(enemy["flying"]),
+		TfMatchups.scaled(float(group.count) * enemy["lives"] / board.level.lives, 0.5),
+		TfMatchups.scaled(group.count * enemy["bounty"], 35.0),
+	]
 
 
 ## The latest moves, newest first: the kind of each, its reward, and the gold now on its slot.
@@ -192,10 +204,13 @@ func _history(game: TfGame) -> PackedFloat32Array:
 
 
 func _slots(game: TfGame, built: PackedInt32Array, weakest_road: int) -> PackedFloat32Array:
-	var rows: PackedFloat32Array = []
-	for slot: int in _sites.size():
-		rows.append_array(_sites[slot])
-		rows[slot * SLOT_SIZE + 4] = minf(_site_covers[slot][weakest_road] / 6.0, LIMIT)
+	if weakest_road not in _site_rows:
+		var sites: PackedFloat32Array = []
+		for slot: int in _sites.size():
+			sites.append_array(_sites[slot])
+			sites[slot * SLOT_SIZE + 4] = minf(_site_covers[slot][weakest_road] / 6.0, LIMIT)
+		_site_rows[weakest_road] = sites
+	var rows: PackedFloat32Array = _site_rows[weakest_road].duplicate()
 	for slot: int in built:
 		var model: TfRules.Model = _rules.models[game.towers[slot]]
 		rows[slot * SLOT_SIZE + 5] = minf(model.invested / 100.0, LIMIT)

@@ -25,15 +25,26 @@ class Group:
 	var cells_per_tick: float
 
 
+## A model with so many steps of each road in reach. Slots that reach as much share one, which
+## spares most of a large level's work.
+class Stand:
+	var model: TfRules.Model
+	var steps: PackedInt32Array
+	## The share that it kills of each group, as far as any game has read.
+	var kills: PackedFloat32Array = []
+	## The end of the row for buying it.
+	var figures: PackedFloat32Array
+
+
 var board: TfBoard
 
 var _rules: TfRules
 var _groups: Array[Group] = []
 var _first_groups: PackedInt32Array = []
 var _covers: Dictionary[Vector2i, PackedInt32Array] = {}
-var _kills: Dictionary[Array, PackedFloat32Array] = {}
+var _stands: Dictionary[Vector2i, Stand] = {}
+var _shared: Dictionary[PackedInt32Array, Stand] = {}
 var _options: Dictionary[Vector3i, PackedFloat32Array] = {}
-var _purchases: Dictionary[Array, PackedFloat32Array] = {}
 
 
 func _init(played_on: TfBoard) -> void:
@@ -68,15 +79,7 @@ func covers(slot: int, model: int) -> PackedInt32Array:
 
 ## For each coming group, the share of it that this tower would kill alone. It may exceed 1.
 func kills(slot: int, model: int, wave: int) -> PackedFloat32Array:
-	var steps: PackedInt32Array = covers(slot, model)
-	var key: Array = [steps, model, wave]
-	if key not in _kills:
-		var shares: PackedFloat32Array = []
-		for group: Group in coming(wave):
-			shares.append(_kill_share(_rules.models[model], steps, group))
-		shares.resize(GROUPS)
-		_kills[key] = shares
-	return _kills[key]
+	return _coming_kills(_stand(slot, model), wave)
 
 
 ## A row of [constant OPTION_SIZE] for building each tower on [param slot], then one for upgrading
@@ -87,14 +90,13 @@ func options(slot: int, standing: int, wave: int) -> PackedFloat32Array:
 		var rows: PackedFloat32Array = []
 		if standing == TfGame.EMPTY:
 			for model: int in _rules.towers.values():
-				rows.append_array(_purchase(slot, model, wave))
+				var stand: Stand = _stand(slot, model)
+				rows.append_array(_coming_kills(stand, wave))
+				rows.append_array(stand.figures)
 			rows.resize(rows.size() + 2 * OPTION_SIZE)
 		else:
 			rows.resize(_rules.towers.size() * OPTION_SIZE)
-			if not _rules.models[standing].is_last_tier:
-				rows.append_array(_change(slot, standing, standing + 1, wave))
-			rows.resize((_rules.towers.size() + 1) * OPTION_SIZE)
-			rows.append_array(_change(slot, standing, TfGame.EMPTY, wave))
+			rows.append_array(_changes(slot, standing, wave))
 		_options[key] = rows
 	return _options[key]
 
@@ -104,42 +106,62 @@ static func scaled(value: float, usual: float) -> float:
 	return clampf(log((value + usual / 8.0) / usual), -LIMIT, LIMIT)
 
 
-## Slots that reach as much of each road share one row, which spares most of a large level's work.
-func _purchase(slot: int, model: int, wave: int) -> PackedFloat32Array:
-	var key: Array = [covers(slot, model), model, wave]
-	if key not in _purchases:
-		_purchases[key] = _change(slot, TfGame.EMPTY, model, wave)
-	return _purchases[key]
+func _stand(slot: int, model: int) -> Stand:
+	var place: Vector2i = Vector2i(slot, model)
+	if place not in _stands:
+		var steps: PackedInt32Array = covers(slot, model)
+		var key: PackedInt32Array = steps + PackedInt32Array([model])
+		if key not in _shared:
+			_shared[key] = _new_stand(_rules.models[model], steps, board.cover(slot, model))
+		_stands[place] = _shared[key]
+	return _stands[place]
 
 
-func _change(slot: int, before: int, after: int, wave: int) -> PackedFloat32Array:
-	var is_sale: bool = after == TfGame.EMPTY
-	var index: int = before if is_sale else after
-	var model: TfRules.Model = _rules.models[index]
-	var row: PackedFloat32Array = kills(slot, index, wave).duplicate()
-	if before != TfGame.EMPTY:
-		var lost: PackedFloat32Array = kills(slot, before, wave)
+func _new_stand(model: TfRules.Model, steps: PackedInt32Array, cover: int) -> Stand:
+	var stand: Stand = Stand.new()
+	stand.model = model
+	stand.steps = steps
+	stand.figures = [
+		minf(model.cost / 100.0, LIMIT),
+		float(model.tier == 0),
+		0.0,
+		float(model.is_last_tier),
+		model.slow_percent / 50.0,
+		minf(sqrt(model.splash_squared) / 15.0, LIMIT),
+		scaled(model.reload, 12.0),
+		scaled(float(cover) / steps.size(), 8.0),
+		float(steps.count(0)) / steps.size(),
+	]
+	return stand
+
+
+func _coming_kills(stand: Stand, wave: int) -> PackedFloat32Array:
+	var first: int = _first_groups[wave]
+	var known: PackedFloat32Array = stand.kills
+	if known.size() < first + GROUPS:
+		for group: Group in _groups.slice(known.size(), first + GROUPS):
+			known.append(_kill_share(stand.model, stand.steps, group))
+		if known.size() == _groups.size():
+			known.resize(known.size() + GROUPS)
+	return known.slice(first, first + GROUPS)
+
+
+## The rows for upgrading and for selling.
+func _changes(slot: int, standing: int, wave: int) -> PackedFloat32Array:
+	var stand: Stand = _stand(slot, standing)
+	var now: PackedFloat32Array = _coming_kills(stand, wave)
+	var rows: PackedFloat32Array = []
+	if not stand.model.is_last_tier:
+		var next: Stand = _stand(slot, standing + 1)
+		rows = _coming_kills(next, wave) + next.figures
 		for group: int in GROUPS:
-			row[group] = (0.0 if is_sale else row[group]) - lost[group]
-	var gold: int = model.invested * _rules.economy["sell_percent"] / 100 if is_sale else model.cost
-	var roads: PackedInt32Array = covers(slot, index)
-	(
-		row
-		. append_array(
-			[
-				minf(gold / 100.0, LIMIT),
-				float(before == TfGame.EMPTY),
-				float(is_sale),
-				float(model.is_last_tier),
-				model.slow_percent / 50.0,
-				minf(sqrt(model.splash_squared) / 15.0, LIMIT),
-				scaled(model.reload, 12.0),
-				scaled(float(board.cover(slot, index)) / roads.size(), 8.0),
-				float(roads.count(0)) / roads.size(),
-			]
-		)
-	)
-	return row
+			rows[group] -= now[group]
+	rows.resize(OPTION_SIZE)
+	for share: float in now:
+		rows.append(0.0 - share)
+	var refund: int = stand.model.invested * _rules.economy["sell_percent"] / 100
+	rows.append_array([minf(refund / 100.0, LIMIT), 0.0, 1.0])
+	return rows + stand.figures.slice(3)
 
 
 func _kill_share(model: TfRules.Model, steps: PackedInt32Array, group: Group) -> float:

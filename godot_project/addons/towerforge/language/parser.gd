@@ -4,9 +4,14 @@ extends RefCounted
 ## Turns the text of a level program into statements. Letter case, spacing and comments are free.
 
 const WAVE_FORM: String = "wave COUNT ENEMY [health PERCENT] [road ROAD], COUNT ENEMY ..."
+const MOST_REMEMBERED: int = 20000
+const LONGEST_REMEMBERED: int = 80
 
 ## Control and invisible characters, a byte-order mark among them, count as spaces.
 static var _word: RegEx = RegEx.create_from_string("(*UCP)[^\\s,\\p{Cc}\\p{Cf}]+")
+## Good lines and their statements. Programs share most of their lines, so few are read twice.
+## Only the main thread uses it.
+static var _remembered: Dictionary[String, Array] = {}
 
 var statements: Array[Array] = []
 ## The line of each statement, from 1.
@@ -20,13 +25,23 @@ func _init(text: String) -> void:
 		problem = "a program has at most %d characters" % TfGrammar.MAX_CHARACTERS
 		return
 	var number: int = 0
+	var known: Dictionary[String, Array] = {}
+	if OS.get_thread_caller_id() == OS.get_main_thread_id():
+		known = _remembered
+	if known.size() > MOST_REMEMBERED:
+		known.clear()
 	for line: String in text.replace("\r\n", "\n").replace("\r", "\n").split("\n"):
 		number += 1
-		var code: String = line.get_slice("#", 0).to_lower()
-		var words: PackedStringArray = _words(code) if code else PackedStringArray()
-		if words.is_empty():
-			continue
-		statements.append(_wave(code) if words[0] == "wave" else _statement(words))
+		if line in known:
+			statements.append(known[line].duplicate(true))
+		else:
+			var code: String = line.get_slice("#", 0).to_lower()
+			var words: PackedStringArray = _words(code) if code else PackedStringArray()
+			if words.is_empty():
+				continue
+			statements.append(_wave(code) if words[0] == "wave" else _statement(words))
+			if not problem and line.length() <= LONGEST_REMEMBERED:
+				known[line] = statements[-1].duplicate(true)
 		lines.append(number)
 		if statements.size() > TfGrammar.MAX_STATEMENTS:
 			_fail("a program has at most %d statements" % TfGrammar.MAX_STATEMENTS)
