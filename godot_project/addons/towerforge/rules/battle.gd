@@ -95,20 +95,20 @@ func position_of(enemy: int) -> int:
 
 ## Plays to the end of tick [param last], or until the wave is cleared or [param lives] are lost.
 func run(last: int, lives: int) -> void:
-	var total: int = healths.size()
-	while lives_lost < lives and (spawned < total or alive):
+	while lives_lost < lives and (alive or spawned < healths.size()):
 		var now: int = _due.min()
 		if now > last:
 			tick = last
 			return
 		tick = now
-		var event: int = _due.find(now)
-		if event >= FIRST_TOWER:
-			_due[event] = _aim(_towers[event])
-		elif event == SPAWN:
-			_spawn()
-		else:
+		if _due[LEAK] == now:
 			_leak()
+		elif _due[SPAWN] == now:
+			_spawn()
+		elif alive:
+			_fire(mini(last, mini(_due[LEAK], _due[SPAWN]) - 1))
+		else:
+			_due[_due.find(now)] = NEVER
 
 
 func _spawn() -> void:
@@ -145,35 +145,44 @@ func _leak() -> void:
 	_due[LEAK] = tick + wait
 
 
-## Shoots the enemy in reach that is nearest its base. Returns when to look again.
-func _aim(tower: TfBoard.Tower) -> int:
-	var damage: PackedInt32Array = tower.damage
-	var entries: PackedInt64Array = tower.entries
-	var target: int = -1
-	var target_position: int
-	var least_left: int = NEVER
+## Towers take their turns up to tick [param last]. Each shoots the enemy in reach nearest its base.
+func _fire(last: int) -> void:
+	var now: int = tick
 	var position: int
-	for enemy: int in alive:
-		position = _origins[enemy] + _speeds[enemy] * tick
-		if slowed_until[enemy] > tick:
-			position += _lags[enemy] * (slowed_until[enemy] - tick)
-		if entries[position / STEP] <= position:
-			if _goals[enemy] - position < least_left and damage[_kinds[enemy]] > 0:
-				least_left = _goals[enemy] - position
-				target_position = position
-				target = enemy
-	if target < 0:
-		return _next_arrival(damage, entries)
-	if records_shots:
-		shots.append(Vector3i(tick, tower.slot, target))
-	if tower.blasts:
-		_blast(tower.model, target, _route[target_position / STEP])
-	else:
-		healths[target] -= damage[_kinds[target]]
-		if healths[target] <= 0:
-			_kill(target)
-	loaded_at[tower.slot] = tick + tower.reload
-	return tick + tower.reload
+	var target_position: int
+	while now <= last and alive:
+		tick = now
+		var seat: int = _due.find(now)
+		var tower: TfBoard.Tower = _towers[seat]
+		var damage: PackedInt32Array = tower.damage
+		var entries: PackedInt64Array = tower.entries
+		var target: int = -1
+		var least_left: int = NEVER
+		for enemy: int in alive:
+			position = _origins[enemy] + _speeds[enemy] * now
+			if slowed_until[enemy] > now:
+				position += _lags[enemy] * (slowed_until[enemy] - now)
+			if entries[position / STEP] <= position:
+				if _goals[enemy] - position < least_left:
+					if damage[_kinds[enemy]] > 0:
+						least_left = _goals[enemy] - position
+						target_position = position
+						target = enemy
+		if target < 0:
+			_due[seat] = _next_arrival(damage, entries)
+		else:
+			if records_shots:
+				shots.append(Vector3i(now, _slots[seat], target))
+			if tower.blasts:
+				_blast(tower.model, target, _route[target_position / STEP])
+			else:
+				healths[target] -= damage[_kinds[target]]
+				if healths[target] <= 0:
+					_kill(target)
+			now += tower.reload
+			loaded_at[_slots[seat]] = now
+			_due[seat] = now
+		now = _due.min()
 
 
 ## When an enemy that the tower can hurt could first be in its reach.

@@ -25,7 +25,6 @@ class Roster:
 
 ## A model on a slot, with all that a shot needs at hand.
 class Tower:
-	var slot: int
 	var model: TfRules.Model
 	var damage: PackedInt32Array
 	var reload: int
@@ -79,7 +78,6 @@ func tower(slot: int, model: int) -> Tower:
 	var key: Vector2i = Vector2i(slot, model)
 	if key not in _towers:
 		var made: Tower = Tower.new()
-		made.slot = slot
 		made.model = rules.models[model]
 		made.damage = made.model.damage
 		made.reload = made.model.reload
