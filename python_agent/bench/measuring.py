@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import torch
 
 from python_agent.bench import work
-from python_agent.config.schema import Settings
+from python_agent.bridge.studio import usable_cores
+from python_agent.config.schema import Environment, Settings
 from python_agent.errors import TowerforgeError
 
 # A side does its work once, and returns the seconds that count and what it computed.
@@ -23,6 +25,13 @@ class Plan:
     levels: int = work.LEVELS
 
 
+def plan_for(settings: Settings, repeats: int) -> Plan:
+    """Both sides get the threads that training would, and the built-in rules."""
+    torch.set_num_threads(settings.training.threads or usable_cores())
+    environment = Environment(panel_games=settings.environment.panel_games)
+    return Plan(settings.model_copy(update={"environment": environment}), repeats)
+
+
 @dataclass(frozen=True)
 class Result:
     """A `unit` that ends in "/s" is a rate; any other is a cost. `also` holds the same under other terms."""
@@ -33,6 +42,8 @@ class Result:
     target: float | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
     also: Mapping[str, "Result"] = field(default_factory=dict)
+    # The baseline was stopped before it had finished, so the ratio is at least this.
+    is_bound: bool = False
 
     @property
     def ratio(self) -> float:
@@ -41,7 +52,13 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         figures = {"ours": self.ours, "baseline": self.baseline, "unit": self.unit, "ratio": self.ratio}
         also = {name: result.to_json() for name, result in self.also.items()}
-        return {**figures, "target": self.target, "details": dict(self.details), "also": also}
+        return {
+            **figures,
+            "target": self.target,
+            "is_bound": self.is_bound,
+            "details": dict(self.details),
+            "also": also,
+        }
 
 
 def gain(value: float, other: float, unit: str) -> float:

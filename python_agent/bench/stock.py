@@ -39,13 +39,17 @@ def stock_packages() -> Path:
     return folder
 
 
+def use_stock_packages() -> None:
+    if (packages := str(stock_packages())) not in sys.path:
+        sys.path.append(packages)
+
+
 @contextmanager
 def stock_env(
     agents: int, slots: int, programs: Sequence[Sequence[str]] = (), seed: int = 0
 ) -> Iterator[Any]:
     """godot-rl's `StableBaselinesGodotEnv` on a game whose agents play their `programs`, or else drills."""
-    if (packages := str(stock_packages())) not in sys.path:
-        sys.path.append(packages)
+    use_stock_packages()
     from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
 
     with socket.create_server(("127.0.0.1", 0)) as probe:

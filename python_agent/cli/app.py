@@ -5,6 +5,7 @@ import sys
 import typer
 
 from python_agent.cli import (
+    bench,
     build_game,
     config,
     doctor,
@@ -38,6 +39,7 @@ app.command()(play.play)
 app.command()(play.edit)
 app.command()(build_game.build_game)
 app.add_typer(config.app, name="config")
+app.command()(bench.bench)
 app.command()(doctor.doctor)
 app.command()(doctor.setup)
 

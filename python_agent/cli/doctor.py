@@ -36,7 +36,7 @@ def setup(
 ) -> None:
     """Install Godot and Xvfb where they are missing, build the extension and import the Godot project."""
     from python_agent.errors import SetupError
-    from python_agent.install.display import install_display
+    from python_agent.install.display import install_compositor, install_display
     from python_agent.install.game import ready_project
     from python_agent.install.gltf_validator import install_gltf_validator
     from python_agent.install.godot import install_godot
@@ -50,6 +50,7 @@ def setup(
     install_display()
     if tests:
         install_gltf_validator()
+        install_compositor()
         if not (shutil.which("chromium") or shutil.which("chromium-browser")):
             install_packages(dict.fromkeys(("apt-get", "dnf", "pacman"), "chromium"), "Chromium")
         try:

@@ -211,7 +211,7 @@ class Render(Section):
     width: int = Field(default=1024, ge=64, le=4096, description="Width of pictures for people.")
     height: int = Field(default=768, ge=64, le=4096, description="Height of pictures for people.")
     use_headless_gpu: bool = Field(
-        default=False, description="Draw on the existing display, if any, instead of in software on Xvfb."
+        default=False, description="Draw with a GPU, on your display or a headless compositor, if one has it."
     )
     enable_context_pool: bool = Field(
         default=True, description="Keep drawing processes alive between batches."
@@ -240,6 +240,9 @@ class Scoring(Section):
     )
     weights: str | None = Field(default=None, description="A file of AlexNet weights.")
     cache_size: int = Field(default=512, ge=0, description="Targets whose features are kept.")
+    mixed_precision: bool = Field(
+        default=False, description="Run the network in float16: for a GPU, and slower on a CPU."
+    )
     normalize: bool = Field(default=True, description="Give the network -1 to 1, as it was trained on.")
     input_range: tuple[float, float] = Field(
         default=(0.0, 1.0), description="Black and white as the network gets them when `normalize` is off."

@@ -3,12 +3,14 @@
 import importlib
 import shutil
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from importlib import metadata
 from types import ModuleType
 
 from packaging.requirements import Requirement
 
+from python_agent.bridge.screen import Screen
 from python_agent.errors import SetupError
 from python_agent.install.display import find_xvfb
 from python_agent.install.drawing import renderer_name
@@ -41,6 +43,7 @@ def run_checks() -> dict[str, Finding]:
         return _finding(check, required=required)
 
     findings["opengl"] = after(["godot", "xvfb"], renderer_name, required=True)
+    findings["gpu_drawing"] = after(["godot"], check_gpu_drawing, required=False)
     findings["extension"] = after(["godot", "onnxruntime"], check_extension, required=False)
     findings["cuda"] = after(["torch"], check_cuda, required=False)
     findings["perceptual"] = after(["packages", "torch"], check_perceptual, required=False)
@@ -81,6 +84,14 @@ def check_onnxruntime() -> str:
 def check_godot() -> str:
     godot = find_godot()
     return f"{godot_version(godot)} at {godot}"
+
+
+def check_gpu_drawing() -> str:
+    with closing(Screen(prefer_hardware=True)) as screen:
+        try:
+            return f"{screen.find_hardware()}, with render.use_headless_gpu"
+        except SetupError as error:
+            raise SetupError(f"Frames are drawn in software: {error}") from None
 
 
 def check_extension() -> str:

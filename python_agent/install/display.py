@@ -14,6 +14,11 @@ DISPLAY_PACKAGES = {
     "libXrandr",
     "pacman": "xorg-server-xvfb mesa libxcursor libxi libxinerama libxkbcommon libxrandr",
 }
+COMPOSITOR_PACKAGES = {
+    "apt-get": "weston libegl1 libegl-mesa0",
+    "dnf": "weston mesa-libEGL",
+    "pacman": "weston mesa",
+}
 _LIBRARIES = ("GL", "GLX_mesa", "Xcursor", "Xi", "Xinerama", "xkbcommon", "Xrandr")
 
 
@@ -28,3 +33,16 @@ def install_display() -> Path:
     if not (shutil.which("Xvfb") and all(ctypes.util.find_library(name) for name in _LIBRARIES)):
         install_packages(DISPLAY_PACKAGES, "Xvfb and Mesa's OpenGL")
     return find_xvfb()
+
+
+def find_compositor() -> Path:
+    if found := shutil.which("weston"):
+        return Path(found)
+    raise SetupError(
+        f"Weston, which reaches a GPU without a screen, was not found. {install_advice(COMPOSITOR_PACKAGES)}"
+    )
+
+
+def install_compositor() -> None:
+    if not shutil.which("weston"):
+        install_packages(COMPOSITOR_PACKAGES, "the Weston compositor")

@@ -5,7 +5,7 @@ import re
 import select
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,14 +16,24 @@ from python_agent.install.programs import run_program
 from python_agent.install.system import install_advice
 
 _PROBE = Path(__file__).with_name("draw_probe.gd")
-_OPTIONS = ["--display-driver", "x11", "--rendering-driver", "opengl3", "--audio-driver", "Dummy"]
+_OPTIONS = ["--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--resolution", "64x64"]
+_SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software", re.IGNORECASE)
 
 
 def renderer_name() -> str:
-    """Have Godot draw on a private Xvfb, check the pixels, and return the OpenGL renderer's name."""
+    """The renderer of a private Xvfb."""
+    with _display() as display:
+        try:
+            return renderer_on({"DISPLAY": display, "WAYLAND_DISPLAY": ""})
+        except SetupError as error:
+            raise SetupError(f"{error}. {install_advice(DISPLAY_PACKAGES)}") from None
+
+
+def renderer_on(display: Mapping[str, str]) -> str:
+    """Have Godot draw where these variables lead, check the pixels, and return the renderer's name."""
     godot = find_godot()
-    with _display() as display, tempfile.TemporaryDirectory() as empty:
-        env = {**os.environ, "DISPLAY": display, "XDG_DATA_HOME": empty}
+    with tempfile.TemporaryDirectory() as empty:
+        env = {**os.environ, **display, "XDG_DATA_HOME": empty}
         try:
             printed = run_program(
                 [godot, *_OPTIONS, "--script", _PROBE], seconds=60, env=env, cwd=Path(empty)
@@ -33,8 +43,11 @@ def renderer_name() -> str:
     if drawn := re.search(r"^drawn by (.+)$", printed, re.MULTILINE):
         return drawn[1]
     reason = re.search(r"^ERROR: (.+?)\.?$", printed, re.MULTILINE)
-    because = f" ({reason[1]})" if reason else ""
-    raise SetupError(f"Godot cannot draw with OpenGL{because}. {install_advice(DISPLAY_PACKAGES)}")
+    raise SetupError("Godot cannot draw with OpenGL" + (f" ({reason[1]})" if reason else ""))
+
+
+def is_software(renderer: str) -> bool:
+    return bool(_SOFTWARE.search(renderer))
 
 
 @contextmanager
