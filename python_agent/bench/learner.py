@@ -30,7 +30,7 @@ def measure(plan: Plan) -> Result:
     """The baseline is the compiled learner, so a ratio below 1 says that `use_torch_compile` pays."""
     settings = plan.settings
     vocabulary, stored = work.episodes()
-    eager, compiled = (_learner(settings, vocabulary, compiles) for compiles in (False, True))
+    eager, compiled = (new_learner(settings, vocabulary, compiles) for compiles in (False, True))
     episodes = rollout(eager, stored, settings.ppo.rollout_episodes)
     busy: dict[str, list[int]] = {"eager": [], "compiled": []}
     sides = {
@@ -56,7 +56,7 @@ def measure(plan: Plan) -> Result:
     )
 
 
-def _learner(settings: Settings, vocabulary: Message, compiles: bool) -> Learner:
+def new_learner(settings: Settings, vocabulary: Message, compiles: bool) -> Learner:
     torch.manual_seed(settings.training.seed)
     training = settings.training.model_copy(update={"use_torch_compile": compiles})
     return Learner(DesignerNetwork(vocabulary, settings.model), training)

@@ -24,7 +24,7 @@ def measure(plan: Plan) -> Result:
             "plain": plain,
             "batch": plain * TIMES,
             "waves": list(map(with_more_waves, plain)),
-            "area": _larger(studio, plain),
+            "area": on_larger_maps(studio, plain),
         }
         sides: dict[str, Side] = {}
         for name, programs in batches.items():
@@ -56,10 +56,10 @@ def with_more_waves(program: str) -> str:
     return re.sub(r"^lives \d+$", "lives 10000", program, flags=re.MULTILINE) + waves * (TIMES - 1)
 
 
-def _larger(studio: Studio, programs: Sequence[str]) -> list[str]:
-    """Drafts with ten times the road, and so the slots and scenery, for the same gold, lives and waves."""
+def on_larger_maps(studio: Studio, programs: Sequence[str]) -> list[str]:
+    """Drafts whose road is longer in step with the side, for the same gold, lives and waves."""
     briefs = [
-        {"size": [LARGE_SIDE] * 2, "road_length": TIMES * len(found["level"]["roads"][0])}
+        {"size": [LARGE_SIDE] * 2, "road_length": round(TIMES**0.5 * len(found["level"]["roads"][0]))}
         for found in studio.inspect(programs)
     ]
     economy = re.compile(r"^(?:gold|lives|wave|strength) .*\n", re.MULTILINE)
