@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from terms import lakes
+
 import python_agent as forge
 
 
@@ -12,10 +14,6 @@ def watch(row: dict[str, Any]) -> bool:
     if row["stage"] == "ppo":
         print(f"{row['episodes']} episodes: return {row['return']:.2f}")
     return False
-
-
-def lakes(level: dict[str, Any]) -> float:
-    return 0.1 if level["scenery"]["water"] else 0.0
 
 
 def main(folder: Path, overrides: list[str]) -> None:

@@ -16,7 +16,10 @@ def train(
     ] = None,
     overrides: Overrides = None,
     packs: Packs = None,
-    agent: Annotated[Literal["designer", "defender"], typer.Option(help="The policy to train.")] = "designer",
+    agent: Annotated[
+        Literal["designer", "defender", "own"],
+        typer.Option(help="The policy to train; `environment.factory` implies own."),
+    ] = "designer",
 ) -> None:
     """Train a policy, and leave it in a run folder with levels and a report."""
     from python_agent.config.loading import load_settings

@@ -138,6 +138,9 @@ class Environment(Section):
     panel_games: int = Field(
         default=10, ge=5, le=30, multiple_of=5, description="Panel games for a training level."
     )
+    factory: str | None = Field(
+        default=None, description="`FILE.py:NAME` of what makes your own environment, to train on instead."
+    )
 
 
 class Curriculum(Section):
@@ -329,7 +332,9 @@ class Alerts(Section):
         description="An address that is sent each alert, as a JSON POST.",
     )
     stall_rounds: int = Field(
-        default=20, ge=1, description="A stall: this many PPO rounds earn no more than as many before them."
+        default=20,
+        ge=1,
+        description="A stall: the return of a poor policy has not risen in so many PPO rounds.",
     )
     collapse_share: Share = Field(
         default=0.25, description="Collapse: a smaller share than this of a round's free roads is distinct."

@@ -90,12 +90,19 @@ def _drop(layers: Layers, key: Key) -> bool:
 def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[Key, str]]:
     """What only other files can show."""
     if check_paths:
+        factory = settings.environment.factory
         for key, path, exists, what in (
             (("environment", "rules"), settings.environment.rules, os.path.isfile, "file"),
             (("scoring", "weights"), settings.scoring.weights, os.path.isfile, "file"),
             (("targets", "folder"), settings.targets.folder, os.path.isdir, "folder"),
             *((("art", "packs"), folder, os.path.exists, "folder") for folder in settings.art.packs),
             (("training", "start_from"), settings.training.start_from, os.path.isfile, "file"),
+            (
+                ("environment", "factory"),
+                factory and (factory.rpartition(":")[0] or factory),
+                os.path.isfile,
+                "file",
+            ),
             *(
                 (("reward", "own_terms"), term.rpartition(":")[0] or term, os.path.isfile, "file")
                 for term in settings.reward.own_terms

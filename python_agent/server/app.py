@@ -113,6 +113,7 @@ def _with_absolute_paths(settings: Settings) -> Settings:
     """Jobs run in folders of their own."""
     values = settings.model_dump()
     for section, key in [
+        ("environment", "factory"),
         ("environment", "rules"),
         ("scoring", "weights"),
         ("targets", "folder"),

@@ -3,7 +3,7 @@
 import logging
 import math
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,8 +32,16 @@ log = logging.getLogger(__name__)
 
 class Job:
     def __init__(
-        self, folder: RunFolder, studio: Studio, stopwatch: Stopwatch, display: Display, stop: threading.Event
+        self,
+        folder: RunFolder,
+        studio: Studio,
+        stopwatch: Stopwatch,
+        display: Display,
+        stop: threading.Event,
+        game: Mapping[str, Any],
     ) -> None:
+        """`game` holds the `rules` and the `panel`, or nothing for a job that starts no engine."""
+        self._game = game
         # These follow `live.toml`; the folder's stay as the run began.
         self.settings = folder.settings
         self.folder, self.studio, self.stopwatch, self.display, self.stop = (
@@ -107,7 +115,7 @@ class Job:
         is_due = episodes - self.saved_at >= self.settings.training.checkpoint_frequency
         if now or stopping or is_due or self._is_best:
             own = {
-                **{name: self.studio.facts[name] for name in ("rules", "panel")},
+                **self._game,
                 "restarts": self.restarts,
                 "games": self.games,
                 "phase_seconds": self.stopwatch.seconds,
@@ -141,8 +149,7 @@ class Job:
             "episodes": episodes,
             "seconds": round(self.folder.seconds, 1),
             "seed": self.settings.training.seed,
-            "rules": self.studio.facts["rules"],
-            "panel": self.studio.facts["panel"],
+            **self._game,
             "engine_restarts": self.restarts,
             "games": self.games,
             "ranks": ranks.count(),
@@ -166,7 +173,7 @@ class Job:
         return any(stops)
 
     def _take_up(self, state: Mapping[str, Any]) -> None:
-        if any(state[name] != self.studio.facts[name] for name in ("rules", "panel")):
+        if any(state[name] != value for name, value in self._game.items()):
             raise InputError(
                 f"{self.folder.path}: the rules or the panel changed since this run began; start a new one"
             )
@@ -192,7 +199,7 @@ def open_job(
             studio = opened.enter_context(Studio(settings))
             display = opened.enter_context(Display(stopwatch, is_quiet=ranks.rank() > 0))
             # Bad rules are refused before there is a folder.
-            facts = _agreed_facts(studio, settings)
+            game = _agreed_game(studio, settings, () if agent == "own" else ("rules", "panel"))
             path, resumed = ranks.lead(lambda: (folder.path, opened.enter_context(folder).resumed))
             if ranks.rank() > 0:
                 folder = FollowerFolder(path, settings, agent, resumed)
@@ -200,10 +207,11 @@ def open_job(
             if callback is not None:
                 folder.on_record = lambda row: stop.set() if callback(row) else None
             verb = "Training" if resumed is None else "Resuming"
-            log.info(
-                "%s the %s in %s (rules %s, panel %s)", verb, agent, path, facts["rules"], facts["panel"]
-            )
-            job = Job(folder, studio, stopwatch, display, stop)
+            if game:
+                log.info("%s the %s in %s (rules %s, panel %s)", verb, agent, path, *game.values())
+            else:
+                log.info("%s on your environment in %s", verb, path)
+            job = Job(folder, studio, stopwatch, display, stop, game)
             with job.background:
                 yield job
     except OSError as error:
@@ -213,12 +221,12 @@ def open_job(
         ) from None
 
 
-def _agreed_facts(studio: Studio, settings: Settings) -> Mapping[str, Any]:
+def _agreed_game(studio: Studio, settings: Settings, facts: Sequence[str]) -> Mapping[str, Any]:
     """Ranks may differ only in how they use their machines."""
     own = {"engine": True, "render": True, "logging": True, "training": {"threads"}, "scoring": {"weights"}}
     shared = settings.model_dump(exclude=own)  # type: ignore[arg-type]
-    first, *others = ranks.each(lambda: shared | {name: studio.facts[name] for name in ("rules", "panel")})
+    first, *others = ranks.each(lambda: shared | {name: studio.facts[name] for name in facts})
     for rank, other in enumerate(others, 1):
         if differing := [name for name in first if first[name] != other[name]]:
             raise InputError(f"rank {rank} differs from rank 0 in {', '.join(differing)}; give all the same")
-    return studio.facts
+    return {name: first[name] for name in facts}
