@@ -52,6 +52,7 @@ func _vocabulary(_request: Dictionary) -> TfMessage:
 	var facts: Dictionary = {
 		"version": TfVocabulary.VERSION,
 		"words": TfBuilder.vocabulary.words,
+		"statements": range(TfBuilder.vocabulary.words.size()).map(_spelled),
 		"cell_words": TfVocabulary.CELL_WORDS,
 		"sections": TfBuilder.Section.keys(),
 		"parts": TfScaffold.PARTS,
@@ -59,6 +60,14 @@ func _vocabulary(_request: Dictionary) -> TfMessage:
 		"state_limit": TfObserver.LIMIT,
 	}
 	return TfMessage.new(facts)
+
+
+## A plain word as a program states it. A wave of an enemy that the rules lack is no statement.
+func _spelled(action: int) -> Array:
+	var word: Array = TfBuilder.vocabulary.words[action]
+	if word[0] == "wave" and word[-1][0] >= _rules.enemies.size():
+		return ["done"]
+	return TfBuilder.vocabulary.statement(action, null, _rules)
 
 
 func _draft(request: Dictionary) -> TfMessage:

@@ -9,17 +9,20 @@ from python_agent.levels.verdict import Judged, usable
 # The grid that coverage is counted on: bands of difficulty, by the share of the first road's cells that turn.
 DIFFICULTY_EDGES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 TURN_EDGES = (0.14, 0.2, 0.26, 0.32)
+PLACES = (len(DIFFICULTY_EDGES) + 1) * (len(TURN_EDGES) + 1)
+
+
+def place_of(level: Judged) -> tuple[int, int]:
+    """Its bands of difficulty and of shape."""
+    road = np.array(level.level["roads"][0])
+    turns = np.diff(road, 2, axis=0).any(axis=1).sum() / len(road)
+    band = np.digitize(level.playtest["difficulty"], DIFFICULTY_EDGES)
+    return int(band), int(np.digitize(turns, TURN_EDGES))
 
 
 def coverage(levels: Iterable[Judged]) -> float:
     """The share of the difficulty-by-shape grid that the levels reach."""
-    places = set()
-    for level in levels:
-        road = np.array(level.level["roads"][0])
-        turns = np.diff(road, 2, axis=0).any(axis=1).sum() / len(road)
-        band = np.digitize(level.playtest["difficulty"], DIFFICULTY_EDGES)
-        places.add((int(band), int(np.digitize(turns, TURN_EDGES))))
-    return len(places) / (len(DIFFICULTY_EDGES) + 1) / (len(TURN_EDGES) + 1)
+    return len(set(map(place_of, levels))) / PLACES
 
 
 def figures(levels: Sequence[Judged]) -> dict[str, float | None]:

@@ -26,6 +26,10 @@ class Section(IntEnum):
     FINISHED = 9
 
 
+# The sections that `DONE` closes.
+OPEN_ENDED = (Section.ROAD, Section.SLOTS, Section.SCENERY, Section.WAVES)
+
+
 def sections_of(states: np.ndarray) -> np.ndarray:
     """The section of each state. A road's start counts as `ROAD`, so that sections never go back."""
     sections = states[:, : len(Section)].argmax(1)

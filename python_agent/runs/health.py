@@ -23,8 +23,35 @@ from python_agent.runs.status import FAILURES
 ENGINE_FAILURES = {"engine_died", "engine_hung", "bad_message", "script_error", "blank_frame"}
 RESTART_WINDOW_SECONDS = 600
 WEBHOOK_SECONDS = 5
+# Healthy designers level off with 0.6 to 0.75 of their training levels on brief.
+HEALTHY_ON_BRIEF = 0.4
 
 log = logging.getLogger(__name__)
+
+
+def ruts(rounds: Sequence[Mapping[str, Any]], settings: Alerts) -> dict[str, bool]:
+    """Whether PPO, after these rounds, is in a `stall` or a `collapse`."""
+    return {
+        "stall": _has_stalled(rounds, settings.stall_rounds),
+        "collapse": rounds[-1].get("distinct", 1.0) < settings.collapse_share,
+    }
+
+
+def _has_stalled(rounds: Sequence[Mapping[str, Any]], window: int) -> bool:
+    """Every run levels off in the end. It has stalled if it does so while it is still poor."""
+    returns = [row["return"] for row in rounds]
+    if len(returns) < 2 * window or _is_higher(returns[-window:], returns[-2 * window : -window]):
+        return False
+    if on_brief := [row["on_brief"] for row in rounds[-window:] if "on_brief" in row]:
+        return bool(np.mean(on_brief) < HEALTHY_ON_BRIEF)
+    return not _is_higher(returns[-window:], returns[:window])
+
+
+def _is_higher(later: Sequence[float], earlier: Sequence[float]) -> bool:
+    """By more than two standard errors. Noise is taken from round to round, so that a trend is none."""
+    steps = np.concatenate([np.diff(earlier), np.diff(later)])
+    noise = steps.std() / np.sqrt(len(later)) if len(steps) else 0.0
+    return bool(np.mean(later) - np.mean(earlier) > 2 * noise)
 
 
 class Health:
@@ -64,17 +91,14 @@ class Health:
     def alerts(self, rounds: Sequence[Mapping[str, Any]]) -> dict[str, float]:
         """Given PPO's rounds so far, 1 for each alert that holds. Each is told once as it begins."""
         settings, restarts = self._settings, list(self._restarts)
-        returns, window = [row["return"] for row in rounds], settings.stall_rounds
-        recent, earlier = returns[-window:], returns[-2 * window : -window]
-        distinct = rounds[-1].get("distinct", 1.0)
+        window, distinct = settings.stall_rounds, rounds[-1].get("distinct", 1.0)
         holds = {
-            "stall": len(earlier) == window and np.mean(recent) <= np.mean(earlier),
-            "collapse": distinct < settings.collapse_share,
+            **ruts(rounds, settings),
             "restarts": len(restarts) == settings.restarts
             and time.monotonic() - restarts[0] < RESTART_WINDOW_SECONDS,
         }
         words = {
-            "stall": f"the mean return of the last {window} rounds is no higher than that of those before",
+            "stall": f"the return has not risen in the last {window} rounds, and the policy is still poor",
             "collapse": f"only {distinct:.0%} of the last round's levels are distinct",
             "restarts": f"Godot was restarted {settings.restarts} times within ten minutes",
         }

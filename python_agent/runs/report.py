@@ -41,8 +41,9 @@ def curves(metrics: Sequence[Mapping[str, Any]], titles: Mapping[str, str]) -> l
 
 
 def write_report(folder: Path, template: str, settings: Settings, **content: Any) -> None:
-    # Reports are passed around, and a webhook's address is often its secret.
-    content["settings"] = settings_toml(settings.model_copy(update={"alerts": Alerts()}))
+    # Reports are passed around, and a service's address is often its secret.
+    aids = settings.aids.model_copy(update={"proposal_address": None})
+    content["settings"] = settings_toml(settings.model_copy(update={"alerts": Alerts(), "aids": aids}))
     loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
     pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
     write_atomically(

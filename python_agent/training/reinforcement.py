@@ -1,16 +1,21 @@
 """The designer's PPO stage: each round is collected, paid for and learned from."""
 
 import copy
+import math
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
+
+from python_agent.aids.rescue import Help, Rescue
 from python_agent.levels.briefs import BriefSource
 from python_agent.policies.designer import DesignerNetwork
 from python_agent.reward.judge import Judge
 from python_agent.reward.own_terms import Term
 from python_agent.reward.total import LevelReward
 from python_agent.training import ppo, ranks
+from python_agent.training.batches import shuffled
 from python_agent.training.guidance import Guide
 from python_agent.training.job import Job
 from python_agent.training.learner import Learner
@@ -42,6 +47,8 @@ class Reinforcement:
         self._returns = ppo.RunningReturns()
         self._guide = Guide(learner, network.strengths)
         self._rollouts = Rollouts(job, source.draw, judge, network.begin)
+        self._rescue = Rescue(job, source, judge, network.begin)
+        self._retries = self._rescue.retries
         self._hand_over_weights()
 
     def begin(self) -> None:
@@ -64,20 +71,30 @@ class Reinforcement:
             episodes, levels, earned = ranks.lead(
                 partial(self._payroll.pay, written, judged, progress, tolerance)
             )
+        reached = earlier_episodes + self.episodes + len(rollouts)
+        self._retries = ranks.lead(partial(self._rescue.note, episodes, levels, earned, reached))
         if mode == "repeatable":
             self._hand_over_weights()
         self._order(ROUNDS_AHEAD[mode], total)
 
+        with job.stopwatch.phase("aids", 0):
+            aid = ranks.lead(
+                partial(job.attempt, "aids", reached, partial(self._rescue.help, len(episodes), progress))
+            )
         with job.stopwatch.phase("learn", len(rollouts)):
             guidance = self._guide.for_round(episodes, levels, settings.ppo)
+            bolder = settings.ppo.model_copy(
+                update={"entropy_weight": settings.ppo.entropy_weight + aid.entropy_weight}
+            )
             returns = self._returns if settings.reward.normalize else None
-            losses = ppo.update(self._learner, episodes, settings.ppo, progress, rng, returns, guidance)
+            losses = ppo.update(self._learner, episodes, bolder, progress, rng, returns, guidance)
+            losses |= self._imitate(aid, rng)
         if mode != "repeatable":
             self._hand_over_weights()
 
         self.episodes += len(rollouts)
-        figures = {**earned, **losses, **job.gauges.read()}
-        job.folder.record("ppo", earlier_episodes + self.episodes, figures)
+        figures = {**earned, **losses, **aid.figures, **job.gauges.read()}
+        job.folder.record("ppo", reached, figures)
         return figures
 
     def state_dict(self) -> dict[str, Any]:
@@ -87,6 +104,7 @@ class Reinforcement:
             "returns": self._returns.state_dict(),
             "anchor": self._guide.anchor.state_dict(),
             "writer": self._writer.state_dict(),
+            "aids": self._rescue.state_dict(),
         }
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
@@ -95,6 +113,21 @@ class Reinforcement:
         self._returns.load_state_dict(state["returns"])
         self._guide.anchor.load_state_dict(state["anchor"])
         self._writer.load_state_dict(state["writer"])
+        self._rescue.load_state_dict(state["aids"])
+        self._retries = self._rescue.retries
+
+    def _imitate(self, aid: Help, rng: np.random.Generator) -> dict[str, float]:
+        """Lessons are no episodes of PPO: they have no ratio or advantage, and take their own steps."""
+        if not aid.lessons:
+            return {}
+        settings = self._job.settings
+        batches = shuffled(aid.lessons, math.ceil(settings.training.batch_size / 2), rng)
+        rates = [settings.aids.imitation_rates[aid.is_stuck]] * len(batches)
+        losses = self._learner.imitate(aid.lessons, batches, rates)
+        if aid.is_stuck:
+            # The old anchor would pull the designer back into its rut.
+            self._guide.anchor.load_state_dict(self._network.state_dict())
+        return {f"aids/{name}": value for name, value in losses.items()}
 
     def _hand_over_weights(self) -> None:
         self._writer = copy.deepcopy(self._network)
@@ -103,5 +136,5 @@ class Reinforcement:
     def _order(self, rounds: int, total: int) -> None:
         while self._rollouts.rounds_on_order < rounds and self._ordered < total:
             count = min(self._job.settings.ppo.rollout_episodes, total - self._ordered)
-            self._rollouts.order(self._ordered, count, self._ordered / total)
+            self._rollouts.order(self._ordered, count, self._ordered / total, self._retries)
             self._ordered += count

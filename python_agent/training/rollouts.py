@@ -6,7 +6,7 @@ is written and another is drawn and scored.
 
 import queue
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
 from functools import partial
@@ -50,12 +50,13 @@ class Rollouts:
     def rounds_on_order(self) -> int:
         return len(self._rounds)
 
-    def order(self, first: int, count: int, progress: float) -> None:
-        """Begin a round: the `count` episodes from number `first` on."""
+    def order(self, first: int, count: int, progress: float, retries: Sequence[Brief] = ()) -> None:
+        """Begin a round: the `count` episodes from number `first` on. The first of them ask `retries`."""
         lots = -(-count // (self._job.settings.training.num_parallel_envs * ranks.count())) * ranks.count()
         own = ranks.own_part(np.array_split(np.arange(first, first + count), min(lots, count)))
         for numbers in own:
-            work = partial(self._lot, len(numbers), progress)
+            again = retries[numbers[0] - first :][: len(numbers)]
+            work = partial(self._lot, len(numbers), again, progress)
             self._lots.append(self._job.background.submit(self._job.attempt, "ppo", int(numbers[0]), work))
         self._rounds.append(len(own))
 
@@ -72,10 +73,12 @@ class Rollouts:
         with self._job.stopwatch.phase("wait", 0):
             return ranks.together(own)
 
-    def _lot(self, count: int, progress: float, rng: np.random.Generator) -> list[Rollout]:
+    def _lot(
+        self, count: int, retries: Sequence[Brief], progress: float, rng: np.random.Generator
+    ) -> list[Rollout]:
         job, training = self._job, self._job.settings.training
         with job.stopwatch.phase("brief", count):
-            briefs = self._briefs(count, rng, progress)
+            briefs = [*retries, *self._briefs(count - len(retries), rng, progress)]
         side_by_side = training.num_parallel_envs if training.use_vectorized_env else 1
         workshop = self._workshops.get()
         try:

@@ -76,12 +76,14 @@ def draft_examples(
         met = replace(met, resources=layout.resources, kept=layout.kept)
         briefs.append(loosened(met, kind in (Kind.RENDER, Kind.SKETCH), rng, source.packs))
     with stopwatch.phase("trace", count):
-        episodes = _episodes(studio, briefs, [draft["actions"] for draft in drafts])
+        episodes = traced_episodes(studio, briefs, [draft["actions"] for draft in drafts])
     to_sketch = [level if kind is Kind.SKETCH else None for level, kind in zip(levels, kinds, strict=True)]
     return list(map(Example, episodes, briefs, to_sketch)), list(measured)
 
 
-def _episodes(studio: Studio, briefs: Sequence[Brief], actions: Sequence[Sequence[int]]) -> list[Episode]:
+def traced_episodes(
+    studio: Studio, briefs: Sequence[Brief], actions: Sequence[Sequence[int]]
+) -> list[Episode]:
     episodes = []
     for _, run in groupby(zip(briefs, actions, strict=True), lambda pair: pair[0].size):
         pairs, start = list(run), 0

@@ -223,8 +223,8 @@ def test_the_webhook_is_told_once_of_each_alert_and_its_failure_harms_nothing(tm
             tmp_path, Alerts(webhook=f"http://127.0.0.1:{server.server_port}/", stall_rounds=2, restarts=2)
         )
         rows = []
-        for earned, distinct in [(1, 1), (2, 1), (3, 1), (4, 1), (3, 1), (3, 1), (3, 0.1), (3, 0.1)]:
-            rows.append({"episodes": len(rows), "return": earned, "distinct": distinct})
+        for earned, distinct in [(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (0, 1), (0, 0.1), (0, 0.1)]:
+            rows.append({"episodes": len(rows), "return": earned, "on_brief": 0.1, "distinct": distinct})
             health.alerts(rows)
         for _ in range(2):
             health.failed("engine_hung", "silent")

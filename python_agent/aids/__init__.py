@@ -1,0 +1,1 @@
+"""The trainer's ways out of a rut."""
