@@ -26,7 +26,7 @@ def skin(
         Literal["x", "y", "z", "-x", "-y", "-z"] | None,
         typer.Option(help="The data's upward axis; else found from the cameras."),
     ] = None,
-    steps: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="The fit's length.")] = 2000,
+    steps: Annotated[int, typer.Option(metavar="N", min=100, max=1_000_000, help="The fit's length.")] = 2000,
     size: Annotated[
         int, typer.Option(metavar="PIXELS", min=16, max=1024, help="Larger pictures are shrunk to this.")
     ] = 256,
@@ -85,7 +85,8 @@ def skin(
         return
     print(f"On {len(capture.held_out)} held-out views:")
     for name, row in (("field", report), ("mesh", report["mesh"]), ("nearest picture", report["baseline"])):
-        print(f"  {name:16} PSNR {row['psnr']:5.2f} dB   SSIM {row['ssim']:.3f}")
+        if row:
+            print(f"  {name:16} PSNR {row['psnr']:5.2f} dB   SSIM {row['ssim']:.3f}")
     print(f"{report['triangles']} triangles. Wrote {', '.join(report['files'].values())}")
 
 

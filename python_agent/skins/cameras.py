@@ -72,14 +72,17 @@ class Camera:
         lens = self.lens
         x, y, z = self._axes.T @ (points - self.position).T
         depth = -z
-        aside = torch.hypot(x, y).clamp(min=1e-12)
-        angle = torch.atan2(aside, depth)
+        aside = (x * x + y * y).sqrt().clamp(min=1e-12)
         # Outside the picture the polynomial may fold back into it, so points there stop at a rim.
-        rim = min(_own_directions(lens)[1] * 1.1, math.pi if lens.fisheye else 1.55)
-        spread = angle.clamp(max=rim) if lens.fisheye else angle.clamp(max=rim).tan()
-        x, y = lens.distort(x * spread / aside, -y * spread / aside)
+        rim = _own_directions(lens)[1] * 1.1
+        if lens.fisheye:
+            spread = torch.atan2(aside, depth)
+        else:
+            spread, rim = torch.where(depth > 0, aside / depth, torch.inf), math.tan(min(rim, 1.55))
+        gain = spread.clamp(max=rim) / aside
+        x, y = lens.distort(x * gain, -y * gain)
         u, v = x * lens.focal[0] + lens.centre[0], y * lens.focal[1] + lens.centre[1]
-        held = (angle < rim) & (u >= 0) & (u < lens.width) & (v >= 0) & (v < lens.height)
+        held = (spread < rim) & (u >= 0) & (u < lens.width) & (v >= 0) & (v < lens.height)
         return torch.stack([u, v], 1), depth, held
 
 

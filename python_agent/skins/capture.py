@@ -106,8 +106,8 @@ def _present(listing: Listing, skip_missing: bool) -> tuple[list[Frame], list[Fr
         held_out = [training.pop(len(training) // 2)]
     if len(training) < FEWEST_VIEWS:
         raise InputError(
-            f"{listing.file}: only {len(training)} frames are left to train on, and {FEWEST_VIEWS} are needed; "
-            "about 50, from all sides, give a good skin"
+            f"{listing.file}: only {len(training)} frames are left to train on, and {FEWEST_VIEWS} are "
+            "needed; about 50, from all sides, give a good skin"
         )
     chosen = np.linspace(0, len(held_out) - 1, min(len(held_out), MOST_HELD_OUT)).round().astype(int)
     return training, [held_out[index] for index in chosen]

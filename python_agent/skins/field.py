@@ -41,6 +41,12 @@ class Lattice:
             [self.low, self.low + self.spacing * (self.low.new_tensor(self.distance.shape) - 1)]
         )
 
+    def to(self, device: str) -> "Lattice":
+        low, distance, colour, gloss = (
+            part.to(device) for part in (self.low, self.distance, self.colour, self.gloss)
+        )
+        return Lattice(low, self.spacing, distance, colour, gloss)
+
     def doubled(self) -> "Lattice":
         shape = [2 * side - 1 for side in self.distance.shape]
         both = torch.cat([2 * self.distance[None], self.colour])[None]
@@ -107,12 +113,14 @@ class Shell:
         # Colour is read where a section's light is half spent. That place moves with the surface, which
         # lets a pattern pull the surface to where all pictures agree on it.
         seen = (weight > 2e-3).nonzero()[:, 0]
-        ray, weight = ray[seen], weight.gather(0, seen)
+        ray, weight = ray.gather(0, seen), weight.gather(0, seen)
         here, previous = distance.gather(0, seen), distance.gather(0, (seen - 1).clamp(min=0))
-        half = ((clear[seen] + before[seen]).detach() / 2 * (1 - 2 * _TAIL) + _TAIL).logit() * self.softness
+        half = (
+            (clear + before).detach().gather(0, seen) / 2 * (1 - 2 * _TAIL) + _TAIL
+        ).logit() * self.softness
         back = ((half - here) / (previous - here).clamp(min=0.1)).clamp(0, 1)
-        along = along[seen] - STRIDE * back
-        points = origins[ray].T + along * directions[ray].T  # [3, samples]
+        along = along.gather(0, seen) - STRIDE * back
+        points = pick(origins.T, ray) + along * pick(directions.T, ray)  # [3, samples]
         floors = points.detach().clamp(min=0).minimum(self._last[:, None] - 1).floor()
         found = self._cells[self._flat(*floors)]
         colours = self._blend(self.colour, torch.where(found >= 0, found, cell[seen]), points - floors)

@@ -17,6 +17,7 @@ from python_agent.files import write_atomically
 from python_agent.skins.cameras import Camera
 from python_agent.skins.capture import Capture
 from python_agent.skins.field import GLOSS_SIDE, Lattice, Light, Shell, box_span, pick
+from python_agent.skins.hollows import hollowed
 from python_agent.skins.hull import Hull, find_region, grid_points
 from python_agent.skins.surroundings import empty_surroundings, surround
 
@@ -27,7 +28,7 @@ MOST_NODES = 3_000_000
 CELL_IN_PIXELS = 0.9
 # For each lattice, from coarse to fine: where its share of the steps ends, and the surface's softness in
 # cells at its start and end.
-STAGES = ((0.12, 0.8, 0.4), (0.4, 0.8, 0.35), (1.0, 0.6, 0.25))
+STAGES = ((0.25, 0.7, 0.35), (1.0, 0.6, 0.25))
 DISTANCE_RATE, COLOUR_RATE, GLOSS_RATE, SURROUNDINGS_RATE = 0.25, 0.04, 0.003, 0.15
 FINAL_RATE = 0.1
 ALPHA_WEIGHT = 0.5
@@ -52,6 +53,9 @@ class Fit:
 
     def advance(self) -> float:
         """Run one round, and return its PSNR on the rays that it trained on."""
+        if not self.done:
+            carved = hollowed(self.lattice.to("cpu"), self.capture.training, self.capture.backdrop)
+            self.lattice.distance = carved.to(self._device)
         progress = self.done / self.steps
         stage, softness = _schedule(progress)
         self._refine(stage)
@@ -64,7 +68,7 @@ class Fit:
         groups = [{"params": [values.requires_grad_()]} for values in rates]
         optimiser = torch.optim.Adam(groups, betas=(0.9, 0.99), eps=1e-8, fused=True)
         random = torch.Generator(self._device).manual_seed(self._seed * 2**24 + self.done)
-        decay = FINAL_RATE ** max(0, (progress - STAGES[1][0]) / (1 - STAGES[1][0]))
+        decay = FINAL_RATE ** max(0, (progress - STAGES[0][0]) / (1 - STAGES[0][0]))
         count, total = min(ROUND, self.steps - self.done), torch.zeros((), device=self._device)
         for step in range(count):
             for group, rate in zip(optimiser.param_groups, rates.values(), strict=True):
@@ -127,20 +131,16 @@ class Fit:
         low = middle - spacing * (shape - 1) / 2
         points = grid_points(low, spacing, shape.tolist())
         distance = hull.distance(points).maximum(((points - middle).abs() - sides / 2).amax(1))
-        if self.capture.outline == "scene":
-            distance = distance.maximum((((points - middle) / sides).norm(dim=1) - 0.35) * sides.min())
-        distance = (distance / spacing).clamp(-12, 12).view(shape.tolist()).to(self._device)
-        gloss = distance.new_zeros(1, 9, *[GLOSS_SIDE] * 3)
-        return Lattice(
-            low.to(self._device), spacing, distance, distance.new_full((3, *distance.shape), 0.5), gloss
-        )
+        distance = (distance / spacing).view(shape.tolist())
+        colour, gloss = torch.full((3, *distance.shape), 0.5), torch.zeros(1, 9, *[GLOSS_SIDE] * 3)
+        return Lattice(low, spacing, distance, colour, gloss).to(self._device)
 
     def _refine(self, stage: int) -> None:
         while self.lattice.spacing > self._coarsest / 2**stage:
             self.lattice = self.lattice.doubled()
 
     def _training_rays(self) -> Tensor:
-        """A row a ray: direction, colour, alpha and the view's index. Far from the outline nothing is learnt."""
+        """A row for each ray in or near an outline: direction, colour, alpha and the view's index."""
         rows = []
         for index, view in enumerate(self.capture.training):
             directions = view.camera.directions()

@@ -37,10 +37,7 @@ class Hull:
         for view, distances in zip(self._views, self._distances, strict=True):
             lens = view.camera.lens
             pixels, depth, held = view.camera.project(points)
-            places = pixels * torch.tensor([2 / lens.width, 2 / lens.height]) - 1
-            found = functional.grid_sample(
-                distances, places[None, None], "bilinear", "border", False
-            ).flatten()
+            found = sample_picture(distances, pixels)[0]
             found = torch.where(held, found * depth.abs() / lens.focal[0], -1)
             worst, second = worst.maximum(found), second.maximum(worst.minimum(found))
             seen += held
@@ -74,6 +71,12 @@ def grid_points(low: Tensor, spacing: Tensor | float, shape: Sequence[int]) -> T
     return low + spacing * torch.cartesian_prod(*(torch.arange(side, dtype=torch.float32) for side in shape))
 
 
+def sample_picture(picture: Tensor, pixels: Tensor) -> Tensor:
+    """A [1, channels, height, width] picture at [n, 2] places in pixels: [channels, n]."""
+    places = pixels * torch.tensor([2 / picture.shape[3], 2 / picture.shape[2]]) - 1
+    return functional.grid_sample(picture, places[None, None], "bilinear", "border", False)[0, :, 0]
+
+
 def _grown(box: Tensor, factor: float) -> Tensor:
     return box.mean(0) + (box - box.mean(0)) * factor
 
@@ -85,7 +88,7 @@ def _tightened(box: Tensor, hull: Hull, capture: Capture) -> Tensor:
     if not len(near):
         cropped = box is capture.crop
         raise InputError(
-            f"{capture.source}: the box holds nothing that the pictures show; give it in the cameras' coordinates"
+            f"{capture.source}: the box holds no object; give it in the cameras' coordinates"
             if cropped
             else f"{capture.source}: the pictures' outlines have no part in common; check that each "
             "transform_matrix goes from camera to world, and that masks are white on the object"

@@ -65,7 +65,7 @@ def _spread(texture: Tensor, known: Tensor) -> Tensor:
 
 
 def _sharpened(asset: Asset, fit: Fit) -> Tensor:
-    """The field is as blurred as a pixel, and a renderer would blur it again. Least squares undoes one blur."""
+    """The field is as blurred as a pixel, and a renderer blurs it again. Least squares undoes one blur."""
     uv, truth = _evidence(asset, fit)
     if not len(uv):
         return asset.texture

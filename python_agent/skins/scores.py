@@ -12,14 +12,16 @@ from reward_gpu.ssim import moments, similarity
 
 
 def likeness(pictures: Sequence[Tensor], capture: Capture) -> dict[str, float]:
-    """The mean `psnr` and `ssim` of [height, width, 3] pictures. What a mask ignores counts as right in SSIM."""
+    """The mean `psnr` and `ssim` of [height, width, 3] pictures, over the pixels that count."""
     rows = []
     for picture, view in zip(pictures, capture.held_out, strict=True):
         truth, counted = view.over(capture.backdrop), torch.from_numpy(view.counted)
         picture = torch.where(counted[..., None], picture.clamp(0, 1), truth)
         error = (picture - truth).square().mean(2).sum() / counted.sum().clamp(min=1)
-        ssim = similarity(*(moments(side.permute(2, 0, 1)[None]) for side in (picture, truth)))
-        rows.append((float(-10 * error.clamp(min=1e-10).log10()), float(ssim)))
+        ssim = float(similarity(*(moments(side.permute(2, 0, 1)[None]) for side in (picture, truth))))
+        # The other pixels were made equal, which must earn nothing.
+        ssim = 1 - (1 - ssim) / max(float(view.counted.mean()), 1e-6)
+        rows.append((float(-10 * error.clamp(min=1e-10).log10()), ssim))
     psnr, mean_ssim = np.mean(rows, 0).tolist()
     return {"psnr": round(psnr, 2), "ssim": round(mean_ssim, 4)}
 

@@ -2,15 +2,19 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from torch import Tensor
 
 from python_agent.errors import Stopped
 from python_agent.files import write_atomically
 from python_agent.runs.stopping import stop_requests
 from python_agent.skins.asset import standing
+from python_agent.skins.capture import View
+from python_agent.skins.field import box_span
 from python_agent.skins.fitting import Fit
 from python_agent.skins.painting import paint
 from python_agent.skins.previews import write_sheet, write_turntable
@@ -44,7 +48,9 @@ def finish_fit(fit: Fit, checkpoint: Path, on_round: Callable[[float], None]) ->
 def bake(fit: Fit, out: Path, triangles: int) -> dict[str, Any]:
     """Write the GLB and its previews, and return the report."""
     capture, files = fit.capture, companions(out)
-    crop = capture.crop if capture.crop is not None or not fit.region.surrounded else fit.region.box
+    crop = fit.region.box if capture.crop is None and fit.region.surrounded else capture.crop
+    if fit.region.surrounded:
+        capture = replace(capture, held_out=[_through(fit.region.box, view) for view in capture.held_out])
     asset = paint(surface(fit.lattice, crop, triangles), fit)
     stand = standing(asset.vertices, capture.up)
     placement = np.diag(capture.to_data.diagonal()) @ stand
@@ -63,10 +69,18 @@ def bake(fit: Fit, out: Path, triangles: int) -> dict[str, Any]:
     return {
         **likeness(rows["field"], capture),
         "triangles": len(asset.faces),
-        "mesh": likeness(rows["mesh"], capture),
+        # A cropped mesh is not meant to match the whole picture.
+        "mesh": likeness(rows["mesh"], capture) if crop is None else None,
         "baseline": likeness([view.over(backdrop) for view in nearest_pictures(capture)], capture),
         "views": {"training": len(capture.training), "held_out": len(capture.held_out)},
         "outline": capture.outline,
         "data_to_model": data_to_model,
         "files": {"model": str(out), "turntable": str(files["turntable"]), "sheet": str(files["sheet"])},
     }
+
+
+def _through(box: Tensor, view: View) -> View:
+    """Only the pixels that look through the box count, since no others are fitted."""
+    directions = view.camera.directions()
+    near, far = box_span(view.camera.position.expand_as(directions), directions, box)
+    return replace(view, counted=view.counted & (far > near).view(view.counted.shape).numpy())

@@ -33,10 +33,11 @@ def surround(
     remoteness = points.abs().amax(2, keepdim=True).clamp(min=1)
     places = points / remoteness * (1 - 0.6 / remoteness)
     values = sample_grid(grid, places.flatten(0, 1)).view(4, len(origins), -1)
-    colour, alpha = values[:3].sigmoid(), values[3].sigmoid()
+    hidden = torch.arange(IN_FRONT + BEHIND, device=grid.device) >= IN_FRONT
+    # Haze that serves as one camera's background must be far thicker before it veils another's object.
+    colour, alpha = values[:3].sigmoid(), (values[3] - 7 * ~hidden).sigmoid()
     passed = functional.pad((1 - alpha + 1e-6).cumprod(1), (1, 0), value=1)
     reaching = passed[:, IN_FRONT]
-    hidden = torch.arange(IN_FRONT + BEHIND, device=grid.device) >= IN_FRONT
     weight = passed[:, :-1] * alpha * (1 - hidden * light.alpha[:, None])
     return Light(
         (weight * colour).sum(2).T + reaching[:, None] * light.colour,
