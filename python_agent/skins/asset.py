@@ -7,6 +7,7 @@ import numpy as np
 import torch
 import trimesh
 from PIL import Image
+from scipy.spatial.transform import Rotation
 from torch import Tensor
 from torch.nn import functional
 from trimesh.visual import TextureVisuals
@@ -75,8 +76,9 @@ def look_up(texture: Tensor, uv: Tensor) -> Tensor:
 
 
 def standing(vertices: Tensor, up: np.ndarray) -> np.ndarray:
-    """The rigid move that turns `up` to +Y, and puts the middle of the underside on the origin."""
-    move = trimesh.geometry.align_vectors(up, [0, 1, 0])
+    """The shortest turn of `up` to +Y, with the shift that puts the middle of the underside on the origin."""
+    move = np.eye(4)
+    move[:3, :3] = Rotation.align_vectors([0, 1, 0], up)[0].as_matrix()
     turned = trimesh.transform_points(vertices.to(torch.float64).numpy(), move)
     low, high = turned.min(0), turned.max(0)
     move[:3, 3] = -(low[0] + high[0]) / 2, -low[1], -(low[2] + high[2]) / 2

@@ -163,12 +163,13 @@ def read_listing(data: Path) -> Listing:
         return [frame for frame in frames if frame.picture in wanted]
 
     training = named("train_filenames") or frames
-    for choice in (named("test_filenames"), named("val_filenames"), frames, training[4::HOLD_OUT_EVERY]):
-        # A split that repeats the training pictures holds nothing out.
-        if not held_out and len(rest := [frame for frame in training if frame not in choice]) > 0:
-            training, held_out = rest, choice
-        elif not held_out:
-            held_out = [frame for frame in choice if frame not in training]
+    splits = held_out, named("test_filenames"), named("val_filenames"), training[4::HOLD_OUT_EVERY]
+    for held_out in splits:
+        unseen = {frame.picture for frame in held_out}
+        # A split that repeats all the training pictures holds nothing out.
+        if unseen and (rest := [frame for frame in training if frame.picture not in unseen]):
+            training = rest
+            break
     transparent = 255 if document.white_transparent else 0 if document.black_transparent else None
     return Listing(file, training, held_out, _box(document, file), document.up, transparent)
 
