@@ -26,7 +26,7 @@ def skin(
         Literal["x", "y", "z", "-x", "-y", "-z"] | None,
         typer.Option(help="The data's upward axis; else found from the cameras."),
     ] = None,
-    steps: Annotated[int, typer.Option(metavar="N", min=100, max=1_000_000, help="The fit's length.")] = 1500,
+    steps: Annotated[int, typer.Option(metavar="N", min=100, max=1_000_000, help="The fit's length.")] = 1200,
     size: Annotated[
         int, typer.Option(metavar="PIXELS", min=16, max=1024, help="Larger pictures are shrunk to this.")
     ] = 256,
