@@ -24,6 +24,7 @@ class Light(NamedTuple):
     colour: Tensor  # [rays, 3], multiplied by alpha
     alpha: Tensor  # [rays]
     depth: Tensor  # [rays], in the world's units and multiplied by alpha
+    veil: Tensor  # [rays], the share that is stopped before the lattice
 
 
 @dataclass(eq=False)
@@ -133,7 +134,9 @@ class Shell:
         hits = origins + depth.detach().T * directions
         gloss = sample_grid(self.lattice.gloss, hits / self._last * 2 - 1).view(3, 3, count)
         colour = colour + (gloss * directions.T).sum(1)
-        return Light((colour * alpha).T, alpha, depth[0] * alpha * self.lattice.spacing)
+        return Light(
+            (colour * alpha).T, alpha, depth[0] * alpha * self.lattice.spacing, torch.zeros_like(alpha)
+        )
 
     def _march(self, origins: Tensor, directions: Tensor, offsets: Tensor | None) -> tuple[Tensor, ...]:
         """The samples in the shell and before any solid cell: ray, distance along it, cell, place in it."""

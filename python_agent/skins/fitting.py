@@ -31,7 +31,7 @@ CELL_IN_PIXELS = 0.9
 STAGES = ((0.25, 0.7, 0.35), (1.0, 0.6, 0.25))
 DISTANCE_RATE, COLOUR_RATE, GLOSS_RATE, SURROUNDINGS_RATE = 0.25, 0.04, 0.003, 0.15
 FINAL_RATE = 0.1
-ALPHA_WEIGHT = 0.5
+ALPHA_WEIGHT, VEIL_WEIGHT = 0.5, 0.03
 SLOPE_WEIGHT, BEND_WEIGHT, AREA_WEIGHT, BLEND_WEIGHT, GLOSS_WEIGHT = 3e-3, 6e-4, 3e-4, 1e-2, 1e-2
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,8 @@ class Fit:
         self.region = find_region(capture, hull)
         self.lattice = self._first_lattice(hull)
         self._coarsest = self.lattice.spacing
-        self._surroundings = empty_surroundings().to(device) if self.region.surrounded else None
+        pixels = max(capture.training[0].counted.shape)
+        self._surroundings = empty_surroundings(pixels).to(device) if self.region.surrounded else None
         self._backdrop = capture.backdrop.to(device)
         self._origins = torch.stack([view.camera.position for view in capture.training]).to(device)
         self._rays = self._training_rays().to(device)
@@ -54,7 +55,8 @@ class Fit:
     def advance(self) -> float:
         """Run one round, and return its PSNR on the rays that it trained on."""
         if not self.done:
-            carved = hollowed(self.lattice.to("cpu"), self.capture.training, self.capture.backdrop)
+            views, backdrop = self.capture.training, self.capture.backdrop
+            carved = hollowed(self.lattice.to("cpu"), views, backdrop, self.region.surrounded)
             self.lattice.distance = carved.to(self._device)
         progress = self.done / self.steps
         stage, softness = _schedule(progress)
@@ -168,7 +170,9 @@ class Fit:
         light = self._render(shell, self._origins[rays[:, 7].long()], directions, offsets)
         error = functional.mse_loss(light.colour + (1 - light.alpha[:, None]) * self._backdrop, colour)
         known = alpha == 0 if self.capture.outline == "backdrop" else 1
-        return error, ALPHA_WEIGHT * ((light.alpha - alpha).square() * known).mean()
+        return error, ALPHA_WEIGHT * (
+            (light.alpha - alpha).square() * known
+        ).mean() + VEIL_WEIGHT * light.veil.mean()
 
     def _roughness(self, shell: Shell, random: torch.Generator) -> Tensor:
         """Keeps distances true, surfaces smooth and small, and colours even, where the pictures are silent."""

@@ -24,10 +24,11 @@ PATCH = 5
 # The nearest depth whose mismatch is within this factor and margin of the best is taken, so that plain or
 # repeating paint digs no hole.
 TOLERANCE, MARGIN = 1.25, 0.01
+NO_MATCH = 0.2
 FEWEST_VOTES = 3
 
 
-def hollowed(lattice: Lattice, views: Sequence[View], backdrop: Tensor) -> Tensor:
+def hollowed(lattice: Lattice, views: Sequence[View], backdrop: Tensor, surrounded: bool = False) -> Tensor:
     """The lattice's distances, less the space that the pictures see through. On the CPU."""
     shots = [_shot(view, backdrop) for view in views[:: -(-len(views) // MOST_VIEWS)]]
     places = torch.stack([camera.position for camera, _ in shots])
@@ -36,7 +37,7 @@ def hollowed(lattice: Lattice, views: Sequence[View], backdrop: Tensor) -> Tenso
     through, on = torch.zeros(2, len(points))
     for camera, picture in shots:
         nearest = (places - camera.position).norm(dim=1).argsort()[1 : NEIGHBOURS + 1]
-        depths = _depths(camera, picture, [shots[index] for index in nearest], lattice)
+        depths = _depths(camera, picture, [shots[index] for index in nearest], lattice, surrounded)
         pixels, _, held = camera.project(points)
         x, y = (pixels * held[:, None]).long().T
         gap = (depths[y, x] - (points - camera.position).norm(dim=1)) / lattice.spacing
@@ -67,7 +68,9 @@ def _shot(view: View, backdrop: Tensor) -> tuple[Camera, Tensor]:
     return Camera(view.camera.lens.resized(width, height), view.camera.pose), picture.contiguous()
 
 
-def _depths(camera: Camera, picture: Tensor, others: list[tuple[Camera, Tensor]], lattice: Lattice) -> Tensor:
+def _depths(
+    camera: Camera, picture: Tensor, others: list[tuple[Camera, Tensor]], lattice: Lattice, surrounded: bool
+) -> Tensor:
     """Along each pixel's ray, [height, width]; NaN where there is nothing to match."""
     height, width = picture.shape[2:]
     origin, box, directions = camera.position, lattice.box, camera.directions()
@@ -77,6 +80,8 @@ def _depths(camera: Camera, picture: Tensor, others: list[tuple[Camera, Tensor]]
     if not len(pixels):
         return depths.view(height, width)
     along = torch.arange(float(near[pixels].min()), float(far[pixels].max()), lattice.spacing)
+    if surrounded:
+        along = torch.cat([along, along[-1] / torch.linspace(0.98, 0.01, max(height, width) // 3)])
     points = (origin + along[:, None, None] * directions[pixels]).flatten(0, 1)
     own = picture[0, :3].flatten(1)[:, None, pixels]
     mismatches = []
@@ -89,10 +94,14 @@ def _depths(camera: Camera, picture: Tensor, others: list[tuple[Camera, Tensor]]
     for one in mismatches:
         best, second = best.minimum(one), second.minimum(best.maximum(one))
     hull = sample_grid(lattice.distance[None, None], (points - box[0]) / (box[1] - box[0]) * 2 - 1)
-    mismatch = ((best + second) / 2).masked_fill_(hull.view_as(best) > 0.9, torch.inf)
+    beyond = (along[:, None] > far[pixels]) & surrounded
+    mismatch = ((best + second) / 2).masked_fill_((hull.view_as(best) > 0.9) & ~beyond, torch.inf)
     least = mismatch.amin(0)
-    first = (mismatch <= TOLERANCE * least + MARGIN).byte().argmax(0)
-    depths[pixels] = torch.where(least.isfinite(), along[first], torch.nan)
+    good = mismatch <= TOLERANCE * least + MARGIN
+    depths[pixels] = torch.where(least.isfinite(), along[good.byte().argmax(0)], torch.nan)
+    if surrounded:
+        # A plain sky matches at any depth, and a fine far floor at none. Neither is in the box.
+        depths[pixels[(good & beyond).any(0) | (least > NO_MATCH)]] = torch.inf
     return depths.view(height, width)
 
 

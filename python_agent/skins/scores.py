@@ -8,7 +8,7 @@ from PIL import Image
 from torch import Tensor
 
 from python_agent.skins.capture import Capture, View
-from reward_gpu.ssim import moments, similarity
+from reward_gpu.ssim import similarity
 
 
 def likeness(pictures: Sequence[Tensor], capture: Capture) -> dict[str, float]:
@@ -18,7 +18,7 @@ def likeness(pictures: Sequence[Tensor], capture: Capture) -> dict[str, float]:
         truth, counted = view.over(capture.backdrop), torch.from_numpy(view.counted)
         picture = torch.where(counted[..., None], picture.clamp(0, 1), truth)
         error = (picture - truth).square().mean(2).sum() / counted.sum().clamp(min=1)
-        ssim = float(similarity(*(moments(side.permute(2, 0, 1)[None]) for side in (picture, truth))))
+        ssim = float(similarity(picture[None], truth[None]))
         # The other pixels were made equal, which must earn nothing.
         ssim = 1 - (1 - ssim) / max(float(view.counted.mean()), 1e-6)
         rows.append((float(-10 * error.clamp(min=1e-10).log10()), ssim))

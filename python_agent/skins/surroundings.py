@@ -10,8 +10,9 @@ SIDE = 48
 IN_FRONT, BEHIND = 6, 18
 
 
-def empty_surroundings() -> Tensor:
-    grid = torch.zeros(1, 4, SIDE, SIDE, SIDE)
+def empty_surroundings(pixels: int) -> Tensor:
+    """For pictures of that many pixels a side, which a grid nearly as fine would learn by heart."""
+    grid = torch.zeros(1, 4, *[min(SIDE, max(4, pixels // 3))] * 3)
     grid[:, 3] = -4
     return grid
 
@@ -43,4 +44,5 @@ def surround(
         (weight * colour).sum(2).T + reaching[:, None] * light.colour,
         weight.sum(1) + reaching * light.alpha,
         reaching * light.depth,
+        1 - reaching,
     )
