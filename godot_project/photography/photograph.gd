@@ -29,9 +29,11 @@ func _photograph(request: Dictionary, folder: String) -> Dictionary:
 	var state: GLTFState = GLTFState.new()
 	if document.append_from_file(request["model"], state) != OK:
 		return {"problem": "Godot cannot read it as glTF"}
-	var model: Node = document.generate_scene(state)
-	if model == null:
+	var scene: Node = document.generate_scene(state)
+	if scene == null:
 		return {"problem": "it has no scene"}
+	var model: Node3D = Node3D.new()
+	model.add_child(scene)
 	_light()
 	_viewport.add_child(model)
 	var points: PackedVector3Array = _prepare(model)
@@ -46,7 +48,7 @@ func _photograph(request: Dictionary, folder: String) -> Dictionary:
 		return {"problem": "it has no mesh to draw"}
 	# Godot clips and culls badly at extreme scales, so it is always shown a model of radius 1.
 	var to_unit: Transform3D = Transform3D(Basis.from_scale(Vector3.ONE / radius), -centre / radius)
-	(model as Node3D).transform = to_unit * (model as Node3D).transform
+	model.transform = to_unit
 	_camera.fov = rad_to_deg(request["angle"])
 	_camera.make_current()
 	for index: int in request["poses"].size():
@@ -97,6 +99,9 @@ func _prepare(model: Node) -> PackedVector3Array:
 					colours[i] = colours[i].linear_to_srgb()
 				material = material.duplicate() if material else StandardMaterial3D.new()
 				material.vertex_color_use_as_albedo = true
+			if material:
+				# With nothing to mirror, a pure metal would be black.
+				material.metallic = minf(material.metallic, 0.5)
 			for custom: int in range(Mesh.ARRAY_CUSTOM0, Mesh.ARRAY_CUSTOM3 + 1):
 				arrays[custom] = null
 			var flags: int = mesh.surface_get_format(surface) & Mesh.ARRAY_FLAG_USE_8_BONE_WEIGHTS

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -71,10 +72,11 @@ def read_capture(data: Path, size: int, box: np.ndarray | None = None, skip_miss
     to_data = _world(np.stack([frame.pose for frame in training]), listing.file)
     centre, scale = to_data[:3, 3], to_data[0, 0]
     views: list[View] = []
+    uses = Counter(frame.mask for frame in training + held_out)
     for frame in training + held_out:
         pose = frame.pose.copy()
         pose[:3, 3] = (pose[:3, 3] - centre) / scale
-        views.append(_view(replace(frame, pose=pose), size, listing.transparent))
+        views.append(_view(replace(frame, pose=pose), size, listing.transparent, uses[frame.mask] > 1))
         if len(views) == 1 and views[0].counted.size * len(training) > MAX_PIXELS:
             raise InputError(
                 f"{listing.file}: {len(training)} pictures at this size are more than "
@@ -113,7 +115,7 @@ def _present(listing: Listing, skip_missing: bool) -> tuple[list[Frame], list[Fr
     return training, [held_out[index] for index in chosen]
 
 
-def _view(frame: Frame, size: int, transparent: int | None) -> View:
+def _view(frame: Frame, size: int, transparent: int | None, shared_mask: bool) -> View:
     # EXIF turns are not applied: the tools that find poses work on the pixels as stored.
     with opened_picture(frame.picture) as stored:
         camera = frame.camera(*stored.size)
@@ -126,8 +128,8 @@ def _view(frame: Frame, size: int, transparent: int | None) -> View:
     counted = np.ones(small[::-1], bool)
     if frame.mask:
         with opened_picture(frame.mask) as stored:
-            layers = eight_bit(stored).convert("LA")
-        mask = ImageChops.darker(*layers.split())
+            grey, alpha = eight_bit(stored).convert("LA").split()
+        mask = alpha if np.min(alpha) < 255 else grey
         if abs(mask.width / mask.height * picture.height / picture.width - 1) > 0.02:
             raise InputError(
                 f"{frame.mask}: {mask.width}x{mask.height} does not fit {frame.picture}, "
@@ -135,8 +137,8 @@ def _view(frame: Frame, size: int, transparent: int | None) -> View:
             )
         if np.max(mask) == 1:
             mask = mask.point(lambda label: 255 * min(label, 1))
-        # nerfstudio's masks hide passers-by, and leave most of the border. Others cut the object out.
-        if _border(np.asarray(mask)).mean() < 64:
+        # nerfstudio's masks hide passers-by, or the same rim of every picture. Others cut the object out.
+        if not shared_mask and _border(np.asarray(mask)).mean() < 64:
             mask = mask.resize(picture.size, Image.Resampling.BILINEAR)
             picture.putalpha(ImageChops.darker(picture.getchannel("A"), mask))
         else:

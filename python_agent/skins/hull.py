@@ -53,9 +53,10 @@ def find_region(capture: Capture, hull: Hull) -> Region:
             half = np.median(
                 [min(lens.width / lens.focal[0], lens.height / lens.focal[1]) for lens in lenses]
             )
-            crop = torch.tensor([[-1.0] * 3, [1.0] * 3]) * min(0.45, 0.45 * float(half))
+            crop = torch.tensor([[-1.0] * 3, [1.0] * 3]) * min(0.4, 0.4 * float(half))
         _tightened(crop, hull, capture)
-        return Region(_grown(crop, 1.1), True)
+        # The floor under the box is best fitted finely too, or its pattern is raised into the box.
+        return Region(_grown(crop, 1.3), True)
     whole = _tightened(_tightened(torch.tensor([[-1.0] * 3, [1.0] * 3]), hull, capture), hull, capture)
     if crop is None:
         return Region(_grown(whole, 1.04), False)

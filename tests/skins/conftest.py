@@ -1,6 +1,8 @@
 import pytest
 from skins import traced
 
+from python_agent.skins import fitting, previews
+
 
 @pytest.fixture
 def small(tmp_path):
@@ -18,7 +20,6 @@ def balls(tmp_path_factory):
 @pytest.fixture
 def light_fit(monkeypatch):
     """Small pictures need neither the usual batch nor the usual lattice."""
-    from python_agent.skins import fitting
-
     monkeypatch.setattr(fitting, "RAYS", 512)
     monkeypatch.setattr(fitting, "MOST_NODES", 30_000)
+    monkeypatch.setattr(previews, "TURN_SIZE", 48)

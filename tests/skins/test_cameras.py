@@ -33,10 +33,13 @@ def test_the_first_pixel_is_up_and_to_the_left_and_its_ray_passes_through_its_ce
     ("keys", "pixel"),
     [
         ({}, [62, 15]),
-        ({'k1': 0.12, 'k2': -0.03, 'k3': 0.01, 'p1': 0.01, 'p2': -0.02}, [61.9531, 14.9929]),
-        ({'distortion_params': [0.12, -0.03, 0.01, 0, 0.01, -0.02]}, [61.9531, 14.9929]),
-        ({'camera_model': 'OPENCV_FISHEYE', 'k1': 0.05, 'k2': -0.02, 'k3': 0.01, 'k4': 0.004}, [59.919, 16.4983]),
-        ({'is_fisheye': True}, [59.6334, 16.704]),
+        ({"k1": 0.12, "k2": -0.03, "k3": 0.01, "p1": 0.01, "p2": -0.02}, [61.9531, 14.9929]),
+        ({"distortion_params": [0.12, -0.03, 0.01, 0, 0.01, -0.02]}, [61.9531, 14.9929]),
+        (
+            {"camera_model": "OPENCV_FISHEYE", "k1": 0.05, "k2": -0.02, "k3": 0.01, "k4": 0.004},
+            [59.919, 16.4983],
+        ),
+        ({"is_fisheye": True}, [59.6334, 16.704]),
     ],
 )
 def test_distortion_is_opencvs(tmp_path, keys, pixel):

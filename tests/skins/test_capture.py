@@ -97,6 +97,12 @@ def test_masks_cut_the_object_out_or_hide_a_part_of_the_picture(small):
     assert capture.outline == "backdrop" and (capture.training[0].counted == passer_by).all()
     assert ((capture.training[0].pixels[..., 3] > 0) == (true > 0)).all()
 
+    rim = np.pad(np.ones((14, 14), bool), 1)
+    Image.fromarray(rim).save(folder / "mask.png")
+    for frame in document["frames"]:
+        frame["mask_path"] = "mask.png"
+    assert (read(folder, document).training[0].counted == rim).all()
+
 
 def every_matrix(change):
     def apply(document):

@@ -29,7 +29,9 @@ def test_godots_pictures_are_what_the_blender_convention_says_of_their_cameras(t
         assert len(document["frames"]) == count
         for frame in document["frames"]:
             drawn = np.asarray(Image.open(tmp_path / f"{frame['file_path']}.png")) / 255
-            true = traced.trace(np.array(frame["transform_matrix"]), 48, angle=document["camera_angle_x"]) / 255
+            true = (
+                traced.trace(np.array(frame["transform_matrix"]), 48, angle=document["camera_angle_x"]) / 255
+            )
             assert np.abs(drawn[..., 3] - true[..., 3]).sum() < 0.03 * true[..., 3].sum()
             solid = true[..., 3] == 1
             assert (drawn[solid, :3].argmax(1) == true[solid, :3].argmax(1)).mean() > 0.98

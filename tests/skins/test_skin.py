@@ -61,7 +61,11 @@ def test_a_skin_is_a_valid_upright_asset_that_godot_draws_like_the_pictures(ball
     assert mesh.body_count == 1 and mesh.volume > 0
     assert mesh.bounds == pytest.approx(np.array([[-0.8, 0, -0.6], [0.8, 1.55, 0.6]]), abs=0.08)
     assert mesh.bounds[0, 1] == pytest.approx(0, abs=1e-6)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["balls.glb", "balls.turntable.gif", "balls.views.png"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "balls.glb",
+        "balls.turntable.gif",
+        "balls.views.png",
+    ]
     assert Image.open(report["files"]["turntable"]).n_frames == 24
 
     capture = read_capture(balls, 32)
@@ -74,7 +78,9 @@ def test_a_skin_is_a_valid_upright_asset_that_godot_draws_like_the_pictures(ball
 
 def test_pictures_on_white_are_cut_out_and_a_box_crops_the_skin(tmp_path):
     traced.write_folder(tmp_path, finish=traced.on_white)
-    report = skin(tmp_path, tmp_path / "a.glb", "--box", "2,1,0.4,-1,-1,-0.3", "--up", "-x", "--device", "cpu")
+    report = skin(
+        tmp_path, tmp_path / "a.glb", "--box", "2,1,0.4,-1,-1,-0.3", "--up", "-x", "--device", "cpu"
+    )
     assert report["outline"] == "backdrop" and report["psnr"] > 27
     expected = np.array([[-0.6, -0.6, -0.3], [1, 0.6, 0.4]])
     assert in_data(tmp_path / "a.glb", report).bounds == pytest.approx(expected, abs=0.1)
@@ -123,7 +129,11 @@ def test_specks_and_sealed_cavities_are_dropped_but_a_large_loose_part_stays():
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [(["--box", "1,2,3"], "six numbers"), (["--box", "2,2,2,3,3,3"], "holds no object"), (["--out", "a.obj"], "glb")],
+    [
+        (["--box", "1,2,3"], "six numbers"),
+        (["--box", "2,2,2,3,3,3"], "holds no object"),
+        (["--out", "a.obj"], "glb"),
+    ],
 )
 def test_a_bad_option_is_named(balls, tmp_path, options, words):
     with pytest.raises(InputError, match=words):

@@ -31,7 +31,9 @@ def trace(matrix, size, floor=False, angle=ANGLE):
     """RGBA as uint8; with a `floor` there is a sky too, and alpha marks the balls."""
     focal = 0.5 * size / np.tan(0.5 * angle)
     i, j = np.meshgrid(*[(np.arange(2 * size) + 0.5) / 2] * 2)
-    rays = np.stack([(i - size / 2) / focal, -(j - size / 2) / focal, -np.ones_like(i)], -1) @ matrix[:3, :3].T
+    rays = (
+        np.stack([(i - size / 2) / focal, -(j - size / 2) / focal, -np.ones_like(i)], -1) @ matrix[:3, :3].T
+    )
     rays /= np.linalg.norm(rays, axis=-1, keepdims=True)
     eye, nearest, picture = matrix[:3, 3], np.full(i.shape, np.inf), np.zeros((*i.shape, 4))
     if floor:
