@@ -51,11 +51,13 @@ func _draw_column(levels: Array[TfLevel], edge: int, proxy: bool) -> PackedByteA
 	for level: TfLevel in levels:
 		var item: RID = RenderingServer.canvas_item_create()
 		RenderingServer.canvas_item_set_parent(item, _viewport.world_2d.canvas)
-		RenderingServer.canvas_item_set_transform(item, Transform2D(0.0, Vector2(0, edge * items.size())))
+		var place: Transform2D = Transform2D(0.0, Vector2(0, edge * items.size()))
 		if proxy:
 			_paint_proxy(item, level, edge)
 		else:
-			_paint(item, level, edge)
+			_paint(item, level)
+			place = place.scaled_local(Vector2(edge, edge) / Vector2(level.width, level.height))
+		RenderingServer.canvas_item_set_transform(item, place)
 		items.append(item)
 	_viewport.render_target_update_mode = SubViewport.UPDATE_ONCE
 	RenderingServer.force_draw(false)
@@ -67,33 +69,43 @@ func _draw_column(levels: Array[TfLevel], edge: int, proxy: bool) -> PackedByteA
 	return image.get_data()
 
 
-func _paint(item: RID, level: TfLevel, edge: int) -> void:
+## In cells, which the shader turns into pixels.
+func _paint(item: RID, level: TfLevel) -> void:
 	var layout: TfLayout = TfLayout.new(level)
 	var width: int = level.width
 	_points.clear()
 	_colours.clear()
-	for corner: int in layout.terrain.size():
-		_add(layout.terrain[corner], Vector2(corner % (width + 1), corner / (width + 1)), false)
-	for cell: int in layout.cover:
-		_add(layout.cover[cell], Vector2(cell % width + 0.5, cell / width + 0.5), true)
+	var terrain: Array[TfPiece] = layout.terrain
+	for corner: int in terrain.size():
+		var view: TfTopView = terrain[corner].top_view
+		if view == null:
+			view = TfTopView.of(terrain[corner], false)
+		var at: Vector2 = Vector2(corner % (width + 1), corner / (width + 1))
+		_points.append_array(Transform2D(Vector2.RIGHT, Vector2.DOWN, at) * view.points)
+		_colours.append_array(view.colours)
+	_add(layout.cover, width, true)
 	for tiles: Dictionary in layout.roads:
-		for cell: int in tiles:
-			_add(tiles[cell], Vector2(cell % width + 0.5, cell / width + 0.5), false)
+		_add(tiles, width, false)
 	for cell: int in layout.spawns:
 		_add_landmark(TfLandmarks.portal(layout.theme), layout.spawn_transform(cell))
 	for cell: int in layout.bases:
 		_add_landmark(TfLandmarks.castle(layout.theme), layout.base_transform(cell))
-	var scale: Vector2 = Vector2(edge, edge) / Vector2(width, level.height)
-	var to_pixels: Transform2D = Transform2D.IDENTITY.scaled(scale)
+	var whole: Rect2 = Rect2(0, 0, width, level.height)
 	RenderingServer.canvas_item_set_material(item, _material.get_rid())
-	RenderingServer.canvas_item_add_rect(item, Rect2(0, 0, edge, edge), layout.theme.colour("lip"))
-	RenderingServer.canvas_item_add_triangle_array(item, [], to_pixels * _points, _colours)
+	# Otherwise the engine would visit every point to find this out.
+	RenderingServer.canvas_item_set_custom_rect(item, true, whole)
+	RenderingServer.canvas_item_add_rect(item, whole, layout.theme.colour("lip"))
+	RenderingServer.canvas_item_add_triangle_array(item, [], _points, _colours)
 
 
-func _add(piece: TfPiece, at: Vector2, stands: bool) -> void:
-	var view: TfTopView = piece.top_view if piece.top_view else TfTopView.of(piece, stands)
-	_points.append_array(Transform2D(Vector2.RIGHT, Vector2.DOWN, at) * view.points)
-	_colours.append_array(view.colours)
+func _add(pieces: Dictionary[int, TfPiece], width: int, stands: bool) -> void:
+	for cell: int in pieces:
+		var view: TfTopView = pieces[cell].top_view
+		if view == null:
+			view = TfTopView.of(pieces[cell], stands)
+		var at: Vector2 = Vector2(cell % width + 0.5, cell / width + 0.5)
+		_points.append_array(Transform2D(Vector2.RIGHT, Vector2.DOWN, at) * view.points)
+		_colours.append_array(view.colours)
 
 
 func _add_landmark(piece: TfPiece, placement: Transform3D) -> void:
