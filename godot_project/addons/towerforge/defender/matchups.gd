@@ -34,6 +34,9 @@ class Stand:
 	var kills: PackedFloat32Array = []
 	## The end of the row for buying it.
 	var figures: PackedFloat32Array
+	## The whole of that row, in the wave for which it was last wanted.
+	var row: PackedFloat32Array
+	var wave: int = -1
 
 
 var board: TfBoard
@@ -44,6 +47,8 @@ var _first_groups: PackedInt32Array = []
 var _covers: Dictionary[Vector2i, PackedInt32Array] = {}
 var _stands: Dictionary[Vector2i, Stand] = {}
 var _shared: Dictionary[PackedInt32Array, Stand] = {}
+## For each slot, the towers that can be built there.
+var _offers: Dictionary[int, Array] = {}
 var _options: Dictionary[Vector3i, PackedFloat32Array] = {}
 
 
@@ -78,8 +83,12 @@ func covers(slot: int, model: int) -> PackedInt32Array:
 
 
 ## For each coming group, the share of it that this tower would kill alone. It may exceed 1.
+## Other figures follow those.
 func kills(slot: int, model: int, wave: int) -> PackedFloat32Array:
-	return _coming_kills(_stand(slot, model), wave)
+	var stand: Stand = _stand(slot, model)
+	if stand.wave != wave:
+		_move_on(stand, wave)
+	return stand.row
 
 
 ## A row of [constant OPTION_SIZE] for building each tower on [param slot], then one for upgrading
@@ -89,10 +98,12 @@ func options(slot: int, standing: int, wave: int) -> PackedFloat32Array:
 	if key not in _options:
 		var rows: PackedFloat32Array = []
 		if standing == TfGame.EMPTY:
-			for model: int in _rules.towers.values():
-				var stand: Stand = _stand(slot, model)
-				rows.append_array(_coming_kills(stand, wave))
-				rows.append_array(stand.figures)
+			if slot not in _offers:
+				_offers[slot] = _rules.towers.values().map(func(model: int) -> Stand: return _stand(slot, model))
+			for stand: Stand in _offers[slot]:
+				if stand.wave != wave:
+					_move_on(stand, wave)
+				rows.append_array(stand.row)
 			rows.resize(rows.size() + 2 * OPTION_SIZE)
 		else:
 			rows.resize(_rules.towers.size() * OPTION_SIZE)
@@ -135,7 +146,7 @@ func _new_stand(model: TfRules.Model, steps: PackedInt32Array, cover: int) -> St
 	return stand
 
 
-func _coming_kills(stand: Stand, wave: int) -> PackedFloat32Array:
+func _move_on(stand: Stand, wave: int) -> void:
 	var first: int = _first_groups[wave]
 	var known: PackedFloat32Array = stand.kills
 	if known.size() < first + GROUPS:
@@ -143,25 +154,25 @@ func _coming_kills(stand: Stand, wave: int) -> PackedFloat32Array:
 			known.append(_kill_share(stand.model, stand.steps, group))
 		if known.size() == _groups.size():
 			known.resize(known.size() + GROUPS)
-	return known.slice(first, first + GROUPS)
+	stand.row = known.slice(first, first + GROUPS) + stand.figures
+	stand.wave = wave
 
 
 ## The rows for upgrading and for selling.
 func _changes(slot: int, standing: int, wave: int) -> PackedFloat32Array:
-	var stand: Stand = _stand(slot, standing)
-	var now: PackedFloat32Array = _coming_kills(stand, wave)
+	var model: TfRules.Model = _rules.models[standing]
+	var now: PackedFloat32Array = kills(slot, standing, wave)
 	var rows: PackedFloat32Array = []
-	if not stand.model.is_last_tier:
-		var next: Stand = _stand(slot, standing + 1)
-		rows = _coming_kills(next, wave) + next.figures
+	if not model.is_last_tier:
+		rows.append_array(kills(slot, standing + 1, wave))
 		for group: int in GROUPS:
 			rows[group] -= now[group]
 	rows.resize(OPTION_SIZE)
-	for share: float in now:
-		rows.append(0.0 - share)
-	var refund: int = stand.model.invested * _rules.economy["sell_percent"] / 100
+	for group: int in GROUPS:
+		rows.append(0.0 - now[group])
+	var refund: int = model.invested * _rules.economy["sell_percent"] / 100
 	rows.append_array([minf(refund / 100.0, LIMIT), 0.0, 1.0])
-	return rows + stand.figures.slice(3)
+	return rows + now.slice(GROUPS + 3)
 
 
 func _kill_share(model: TfRules.Model, steps: PackedInt32Array, group: Group) -> float:

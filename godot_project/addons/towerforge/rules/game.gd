@@ -63,9 +63,9 @@ func has_room() -> bool:
 
 
 func can_build(slot: int, tower: String) -> bool:
-	if not _is_open(slot) or towers[slot] != EMPTY or tower not in _rules.towers:
+	if tower not in _rules.towers or gold < _rules.models[_rules.towers[tower]].cost:
 		return false
-	return has_room() and gold >= _rules.models[_rules.towers[tower]].cost
+	return _is_open(slot) and towers[slot] == EMPTY and has_room()
 
 
 func can_upgrade(slot: int) -> bool:
@@ -177,7 +177,7 @@ func state_hash() -> String:
 
 
 func _is_open(slot: int) -> bool:
-	return slot >= 0 and slot < towers.size() and not is_over()
+	return slot >= 0 and slot < towers.size() and lives > 0 and (battle != null or wave < losses.size())
 
 
 func _place(slot: int, model: int, move: Array) -> void:
