@@ -66,7 +66,8 @@ class Asset:
             tree["samplers"] = [{"magFilter": _LINEAR, "minFilter": _LINEAR_MIPMAP_LINEAR}]
             tree["textures"][0]["sampler"] = 0
 
-        scene = trimesh.Scene({"Skin": mesh})
+        scene = trimesh.Scene()
+        scene.add_geometry(mesh, node_name="Skin", geom_name="Skin")
         return trimesh.exchange.gltf.export_glb(scene, include_normals=True, tree_postprocessor=finish)
 
 

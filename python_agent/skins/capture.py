@@ -129,13 +129,13 @@ def _view(frame: Frame, size: int, transparent: int | None, shared_mask: bool) -
     if frame.mask:
         with opened_picture(frame.mask) as stored:
             grey, alpha = eight_bit(stored).convert("LA").split()
-        mask = alpha if np.min(alpha) < 255 else grey
+        mask = alpha if np.asarray(alpha).min() < 255 else grey
         if abs(mask.width / mask.height * picture.height / picture.width - 1) > 0.02:
             raise InputError(
                 f"{frame.mask}: {mask.width}x{mask.height} does not fit {frame.picture}, "
                 f"which is {picture.width}x{picture.height}; save the mask at that size"
             )
-        if np.max(mask) == 1:
+        if np.asarray(mask).max() == 1:
             mask = mask.point(lambda label: 255 * min(label, 1))
         # nerfstudio's masks hide passers-by, or the same rim of every picture. Others cut the object out.
         if not shared_mask and _border(np.asarray(mask)).mean() < 64:

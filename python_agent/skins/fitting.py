@@ -97,6 +97,24 @@ class Fit:
             parts.append(self._render(shell, origin.expand_as(directions), directions, None))
         return Light(*(torch.cat(part).cpu() for part in zip(*parts, strict=True)))
 
+    @torch.no_grad()
+    def trim_underside(self) -> None:
+        """Cut off all below the lowest point that a picture shows.
+
+        Seen only from above, the hull runs on to a point under the object's base, on which it would stand.
+        """
+        lattice, shell, heights = self.lattice, self.shell(), []
+        up = lattice.low.new_tensor(self.capture.up / np.linalg.norm(self.capture.up))
+        for rays in self._rays[:: 1 + len(self._rays) // 300_000].split(4096):
+            origins, directions = self._origins[rays[:, 7].long()], rays[:, :3]
+            light = shell.render(origins, directions)
+            hits = origins + directions * (light.depth / light.alpha)[:, None]
+            heights.append(hits[(light.alpha > 0.7) & (rays[:, 6] > 0.7)] @ up)
+        if len(seen := torch.cat(heights)) > 100:
+            nodes = grid_points(lattice.low.cpu(), lattice.spacing, lattice.distance.shape).to(self._device)
+            below = (seen.kthvalue(10).values - nodes @ up) / lattice.spacing - 0.5
+            lattice.distance = lattice.distance.maximum(below.view_as(lattice.distance))
+
     def save(self, path: Path) -> None:
         tensors = {name: getattr(self.lattice, name) for name in ("distance", "colour", "gloss")}
         if self._surroundings is not None:
@@ -142,7 +160,7 @@ class Fit:
             self.lattice = self.lattice.doubled()
 
     def _training_rays(self) -> Tensor:
-        """A row for each ray in or near an outline: direction, colour, alpha and the view's index."""
+        """A row for each ray in or near an outline: direction, colour, alpha and view."""
         rows = []
         for index, view in enumerate(self.capture.training):
             directions = view.camera.directions()
@@ -175,13 +193,13 @@ class Fit:
         ).mean() + VEIL_WEIGHT * light.veil.mean()
 
     def _roughness(self, shell: Shell, random: torch.Generator) -> Tensor:
-        """Keeps distances true, surfaces smooth and small, and colours even, where the pictures are silent."""
+        """Where the pictures are silent, keeps distances true, surfaces smooth and colours even."""
         chosen = torch.randint(len(shell.stars), (4 * RAYS,), generator=random, device=self._device)
         stars = shell.stars.index_select(0, chosen).T
         middle, ahead, behind = pick(shell.distance, stars)[0].split([1, 3, 3])
         slope = (((ahead - behind) / 2).square().sum(0) + 1e-8).sqrt()
         bend = ahead + behind - 2 * middle
-        # Moving a surface by its curvature shrinks it, which flattens the cone under an unseen base.
+        # Moving a surface by its curvature shrinks it, which wears away blobs that no picture asks for.
         shrinking = -(bend.sum(0) * (-middle.square()).exp()).detach() * middle
         colour, beside = pick(shell.colour, stars[:4, :RAYS]).split([1, 3], 1)
         return (

@@ -51,6 +51,7 @@ def bake(fit: Fit, out: Path, triangles: int) -> dict[str, Any]:
     crop = fit.region.box if capture.crop is None and fit.region.surrounded else capture.crop
     if fit.region.surrounded:
         capture = replace(capture, held_out=[_through(fit.region.box, view) for view in capture.held_out])
+    fit.trim_underside()
     asset = paint(surface(fit.lattice, crop, triangles), fit)
     stand = standing(asset.vertices, capture.up)
     placement = np.diag(capture.to_data.diagonal()) @ stand

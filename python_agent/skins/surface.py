@@ -49,10 +49,10 @@ def _simplified(mesh: Trimesh, budget: int) -> Trimesh:
     # The gentlest setting gives the best shape, but may stop short of a small budget.
     for aggression in (3, 5, 7, 10):
         if len(mesh.faces) > budget:
-            arrays = fast_simplification.simplify(
+            vertices, faces = fast_simplification.simplify(
                 mesh.vertices, mesh.faces, target_count=budget, agg=aggression
             )
-            mesh = Trimesh(*arrays, process=False)
+            mesh = Trimesh(vertices, faces, process=False)
     if len(mesh.faces) > budget:
         raise InputError(f"this shape needs at least {len(mesh.faces)} triangles; give that as --triangles")
     mesh.update_faces(mesh.nondegenerate_faces())

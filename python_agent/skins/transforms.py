@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from python_agent.errors import InputError
 from python_agent.files import read_text
@@ -22,6 +22,7 @@ ENDINGS = ("", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 Positive = Annotated[float, Field(gt=0)]
 Radians = Annotated[float, Field(gt=0, lt=math.pi)]
 Degrees = Annotated[float, Field(gt=0, lt=180)]
+CameraModel = Literal["OPENCV", "OPENCV_FISHEYE", "PINHOLE", "SIMPLE_PINHOLE", "RADIAL", "SIMPLE_RADIAL"]
 Point = tuple[float, float, float]
 
 
@@ -30,9 +31,9 @@ class _Optics(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False)
 
-    camera_model: (
-        Literal["OPENCV", "OPENCV_FISHEYE", "PINHOLE", "SIMPLE_PINHOLE", "RADIAL", "SIMPLE_RADIAL"] | None
-    ) = None
+    camera_model: Annotated[CameraModel, BeforeValidator(lambda name: str(name).strip().upper())] | None = (
+        None
+    )
     is_fisheye: bool = False
     w: Positive | None = None
     h: Positive | None = None

@@ -2,6 +2,7 @@
 
 import json
 import signal
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -113,6 +114,22 @@ def test_an_interrupted_fit_resumes_to_the_same_field(balls, tmp_path, caplog):
     checkpoint.write_bytes(checkpoint.read_bytes()[:-9])
     other.resume(checkpoint)
     assert other.done == 0 and "other pictures or options" in caplog.text and "damaged" in caplog.text
+
+
+def test_what_lies_below_all_that_the_pictures_show_is_cut_off(balls):
+    capture = read_capture(balls, 32)
+    fit = Fit(
+        replace(capture, training=[view for view in capture.training if view.camera.pose[2, 2] > 0.5]),
+        100,
+        "cpu",
+    )
+
+    def lowest():
+        return surface(fit.lattice, None, 10_000).bounds[0, 2] * capture.to_data[0, 0]
+
+    assert lowest() < -0.7
+    fit.trim_underside()
+    assert -0.66 < lowest() < -0.4
 
 
 def test_specks_and_sealed_cavities_are_dropped_but_a_large_loose_part_stays():
