@@ -156,6 +156,8 @@ def _cut_out(views: list[View]) -> tuple[str, Tensor]:
     if np.mean([(view.pixels[..., 3] < 128).mean() > 0.01 for view in views]) > 0.5:
         return "alpha", torch.ones(3)
     border = np.concatenate([_border(view.pixels)[_border(view.counted), :3] for view in views])
+    if not len(border):
+        return "scene", torch.ones(3)
     colour = np.median(border, 0)
     if (np.abs(border - colour).max(1) <= BACKDROP_NOISE).mean() < 0.9:
         return "scene", torch.ones(3)

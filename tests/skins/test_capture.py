@@ -101,7 +101,8 @@ def test_masks_cut_the_object_out_or_hide_a_part_of_the_picture(small):
     Image.fromarray(rim).save(folder / "mask.png")
     for frame in document["frames"]:
         frame["mask_path"] = "mask.png"
-    assert (read(folder, document).training[0].counted == rim).all()
+    capture = read(folder, document)
+    assert capture.outline == "scene" and (capture.training[0].counted == rim).all()
 
 
 def every_matrix(change):

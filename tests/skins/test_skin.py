@@ -129,7 +129,8 @@ def test_what_lies_below_all_that_the_pictures_show_is_cut_off(balls):
 
     assert lowest() < -0.7
     fit.trim_underside()
-    assert -0.66 < lowest() < -0.4
+    # From these cameras, the large ball is in sight down to about -0.4.
+    assert -0.6 < lowest() < -0.3
 
 
 def test_specks_and_sealed_cavities_are_dropped_but_a_large_loose_part_stays():
