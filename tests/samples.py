@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 from python_agent.config.loading import load_settings
 
@@ -37,6 +38,8 @@ wave 8 flying
 wave 6 normal, 2 boss
 strength 100
 """
+
+HARBOUR = Path(__file__).parents[1] / "docs" / "examples" / "harbour"
 
 TINY_RUN = [
     "scoring.network=resnet18",

@@ -5,7 +5,7 @@ extends RefCounted
 const BRIEF: Dictionary = {"difficulty": 0.3, "size": [10, 10], "seed": 1}
 
 
-## [code]{program, won, lives}[/code], or [code]{problem}[/code].
+## [code]{program, won, lives}[/code], or [code]{problem}[/code]. The level is in the first pack, if any.
 static func run(rules: TfRules) -> Dictionary:
 	if not rules.problems.is_empty():
 		return {"problem": "; ".join(rules.problems)}
@@ -13,7 +13,8 @@ static func run(rules: TfRules) -> Dictionary:
 	if defender.problem:
 		return {"problem": defender.problem}
 	var forge: Towerforge = Towerforge.new(rules)
-	var design: Dictionary = await forge.generate_async(BRIEF)
+	var theme: Variant = null if TfPacks.own().is_empty() else TfPacks.own().keys()[0]
+	var design: Dictionary = await forge.generate_async(BRIEF.merged({"theme": theme}))
 	if design["problem"]:
 		return {"problem": design["problem"]}
 	var played: TfMatch = TfMatch.new(TfBoard.new(design["level"], rules))

@@ -62,7 +62,7 @@ func _add_node(node: Node3D) -> int:
 
 func _mesh_entry(mesh: Mesh, swatches: TfSwatches) -> Dictionary:
 	if not _is_sculpted(mesh):
-		var primitives: Array = range(mesh.get_surface_count()).map(_model_primitive.bind(mesh))
+		var primitives: Array = range(mesh.get_surface_count()).map(_model_primitive.bind(mesh, swatches))
 		return {"name": mesh.resource_name, "primitives": primitives}
 	var arrays: Array = mesh.surface_get_arrays(0)
 	var attributes: Dictionary = {
@@ -78,8 +78,21 @@ func _is_sculpted(mesh: Mesh) -> bool:
 	return mesh.surface_get_material(0) == TfPiece.material()
 
 
-## A pack's model keeps its own texture and vertex colours.
-func _model_primitive(surface: int, mesh: Mesh) -> Dictionary:
+## A surface's colours, if it has no texture and each of its triangles has one colour; else none.
+func _plain_colours(surface: int, mesh: Mesh) -> PackedColorArray:
+	if _is_sculpted(mesh) or mesh.surface_get_material(surface).albedo_texture != null:
+		return []
+	var arrays: Array = mesh.surface_get_arrays(surface)
+	var colours: PackedColorArray = arrays[Mesh.ARRAY_COLOR]
+	var indices: PackedInt32Array = arrays[Mesh.ARRAY_INDEX]
+	for i: int in indices.size():
+		if colours[indices[i]] != colours[indices[i - i % 3]]:
+			return []
+	return colours
+
+
+## A pack's model keeps its own texture, and vertex colours that blend. Plain colours become swatches.
+func _model_primitive(surface: int, mesh: Mesh, swatches: TfSwatches) -> Dictionary:
 	var arrays: Array = mesh.surface_get_arrays(surface)
 	var material: BaseMaterial3D = mesh.surface_get_material(surface)
 	var attributes: Dictionary = {
@@ -90,7 +103,11 @@ func _model_primitive(surface: int, mesh: Mesh) -> Dictionary:
 	if material.albedo_texture != null:
 		attributes["TEXCOORD_0"] = _add_accessor(arrays[Mesh.ARRAY_TEX_UV], "VEC2")
 	var colours: PackedColorArray = arrays[Mesh.ARRAY_COLOR]
-	if colours.count(Color.WHITE) < colours.size():
+	var is_plain: bool = not _plain_colours(surface, mesh).is_empty()
+	if is_plain:
+		var places: PackedVector2Array = Array(colours).map(swatches.coordinate)
+		attributes["TEXCOORD_0"] = _add_accessor(places, "VEC2")
+	elif colours.count(Color.WHITE) < colours.size():
 		for i: int in colours.size():
 			colours[i] = colours[i].srgb_to_linear().clamp()
 		attributes["COLOR_0"] = _add_accessor(colours, "VEC4")
@@ -101,15 +118,17 @@ func _model_primitive(surface: int, mesh: Mesh) -> Dictionary:
 	var accessor: int = _add_accessor(indices, "SCALAR")
 	_accessors[accessor]["componentType"] = UNSIGNED_INT
 	_views[-1]["target"] = ELEMENT_ARRAY_BUFFER
-	return {"attributes": attributes, "indices": accessor, "material": _add_material(material)}
+	return {"attributes": attributes, "indices": accessor, "material": _add_material(material, is_plain)}
 
 
-func _add_material(material: BaseMaterial3D) -> int:
+func _add_material(material: BaseMaterial3D, is_plain: bool) -> int:
 	var paint: Dictionary = {"metallicFactor": 0}
 	var entry: Dictionary = {"pbrMetallicRoughness": paint}
 	entry["doubleSided"] = material.cull_mode == BaseMaterial3D.CULL_DISABLED
 	entry["alphaMode"] = "MASK" if material.transparency else "OPAQUE"
-	if material.albedo_texture != null:
+	if is_plain:
+		paint["baseColorTexture"] = {"index": 0}
+	elif material.albedo_texture != null:
 		var image: Image = material.albedo_texture.get_image().duplicate()
 		image.clear_mipmaps()
 		paint["baseColorTexture"] = {"index": _textures.size()}
@@ -153,7 +172,11 @@ static func _bounds(vertices: PackedVector3Array) -> Dictionary:
 
 func _file() -> PackedByteArray:
 	var meshes: Array[Mesh] = _mesh_indices.keys()
-	var swatches: TfSwatches = TfSwatches.new(meshes.filter(_is_sculpted))
+	var plain: PackedColorArray = []
+	for mesh: Mesh in meshes:
+		for surface: int in mesh.get_surface_count():
+			plain.append_array(_plain_colours(surface, mesh))
+	var swatches: TfSwatches = TfSwatches.new(meshes.filter(_is_sculpted), plain)
 	var entries: Array = meshes.map(_mesh_entry.bind(swatches))
 	_images[0]["bufferView"] = _add_view(swatches.png())
 	var document: Dictionary = {

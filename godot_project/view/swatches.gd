@@ -10,11 +10,14 @@ var _indices: Dictionary[Color, int] = {}
 var _columns: int
 
 
-func _init(meshes: Array[Mesh]) -> void:
+## [param meshes] are of flat-coloured triangles without indices.
+func _init(meshes: Array[Mesh], more: PackedColorArray = []) -> void:
 	for mesh: Mesh in meshes:
 		var colours: PackedColorArray = mesh.surface_get_arrays(0)[Mesh.ARRAY_COLOR]
 		for i: int in range(0, colours.size(), 3):
 			_indices.get_or_add(colours[i], _indices.size())
+	for colour: Color in more:
+		_indices.get_or_add(colour, _indices.size())
 	_columns = nearest_po2(ceili(sqrt(_indices.size())))
 
 
@@ -22,9 +25,13 @@ func _init(meshes: Array[Mesh]) -> void:
 func coordinates(colours: PackedColorArray) -> PackedVector2Array:
 	var places: PackedVector2Array = []
 	for i: int in range(0, colours.size(), 3):
-		var middle: Vector2 = (Vector2(_place(colours[i])) + Vector2(0.5, 0.5)) / _columns
+		var middle: Vector2 = coordinate(colours[i])
 		places.append_array([middle, middle, middle])
 	return places
+
+
+func coordinate(colour: Color) -> Vector2:
+	return (Vector2(_place(colour)) + Vector2(0.5, 0.5)) / _columns
 
 
 func png() -> PackedByteArray:

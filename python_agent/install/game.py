@@ -12,7 +12,7 @@ from python_agent.install.project import first_use, imported_project
 from python_agent.paths import EXPORTS, GODOT_PROJECT
 
 POLICIES = "addons/towerforge/policies"
-SHIPPED = ("designer.onnx", "defender.onnx")
+SHIPPED = ("designer.onnx", "defender.onnx", "dresser.onnx")
 
 log = logging.getLogger(__name__)
 

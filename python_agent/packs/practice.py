@@ -41,10 +41,11 @@ def _colour(rng: np.random.Generator) -> np.ndarray:
 
 
 def _heap(rng: np.random.Generator, house: list[np.ndarray]) -> trimesh.Scene:
-    """A few solids on top of each other, in one to three colours."""
+    """One to four solids on top of each other, in one to three colours."""
     colours, solids, top = rng.permutation(house)[: rng.integers(1, 4)], [], 0.0
     subdivisions = rng.choice(len(SUBDIVISION_SHARES), p=SUBDIVISION_SHARES)
-    for storey in range(rng.integers(2, 5)):
+    taper = rng.uniform(0.6, 1)
+    for storey in range(rng.integers(1, 5)):
         solid = [
             trimesh.creation.icosphere(1, 0.5),
             trimesh.creation.box().subdivide(),
@@ -53,7 +54,7 @@ def _heap(rng: np.random.Generator, house: list[np.ndarray]) -> trimesh.Scene:
         ][rng.integers(4)]
         for _ in range(subdivisions + 1):
             solid = solid.subdivide()
-        size = rng.uniform(0.5, 1, 3) * (0.75**storey, 0.55, 0.75**storey)
+        size = rng.uniform((0.7, 0.2, 0.7), (1, 0.6, 1)) * (taper**storey, 1, taper**storey)
         solid.apply_transform(trimesh.transformations.rotation_matrix(-np.pi / 2, (1, 0, 0))).apply_scale(
             size
         )

@@ -34,7 +34,13 @@ def trial(settings: Settings, policy: Path, levels: int, rng: np.random.Generato
         layouts = source.curriculum.layouts(levels, rng, 1.0, 1)
         layouts = [source.in_pack(layout, list(studio.wardrobes), rng) for layout in layouts]
         programs = [draft["program"] for draft in source.drafts(layouts, rng)]
-        drafts = [found["level"] for found in studio.inspect(programs)]
+        inspections = studio.inspect(programs)
+        drafts = [found["level"] for found in inspections]
+        # Beyond the budget, the reward may well prefer a lighter skin to the one that is shown.
+        budget = settings.reward.model_triangle_budget
+        light = [
+            one["cost"]["model_triangles"] <= budget * np.prod(one["level"]["size"]) for one in inspections
+        ]
         briefs = [
             replace(brief_met_by(level), difficulty=0.4, target=Target(frame, road_cells(level)))
             for level, frame in zip(drafts, studio.frames(programs, settings.scoring.size), strict=True)
@@ -45,9 +51,10 @@ def trial(settings: Settings, policy: Path, levels: int, rng: np.random.Generato
             # With a picture the dresser draws no random number, so both get the same layouts.
             trees = write_trees(workshop, designer, asked, np.random.default_rng(seed))
             hits: dict[str, list[bool]] = {}
-            for tree, draft in zip(trees, drafts, strict=True):
+            for tree, draft, is_light in zip(trees, drafts, light, strict=True):
                 for role, skin in draft.get("skins", {}).items():
-                    hits.setdefault(role, []).append((tree.brief.skins or {})[role] == skin)
+                    for key in (role, f"{role}_within_budget")[: 1 + int(is_light)]:
+                        hits.setdefault(key, []).append((tree.brief.skins or {})[role] == skin)
             found = figures(judge.fully(briefs, [tree.program for tree in trees]))
             results[name] = {key: found[key] for key in SHOWN}
             results[name] |= {role: float(np.mean(each)) for role, each in hits.items()}

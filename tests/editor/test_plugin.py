@@ -5,13 +5,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+from samples import HARBOUR
 from windows import copy_of_project, run_in_window
 
 TYPED = """\
 # Zwei Brücken, by a person who types loosely
 level 1
 SIZE 12 x 9
-theme meadow
+theme harbour
+skin base teal_lighthouse
 
 road 0 1
     go east 8     # along the top
@@ -42,7 +44,8 @@ EDITED = """\
 # Zwei Brücken, by a person who types loosely
 level 1
 SIZE 12 x 9
-theme meadow
+theme harbour
+skin base teal_lighthouse
 
 road 0 1
     go east 9     # along the top
@@ -88,6 +91,7 @@ STROKES = [
     ("extend", "Road", (11, 8), (11, 8)),
     ("second road", "NewRoad", (11, 4), (9, 4)),
 ]
+UNDRESSED = EDITED.replace("theme harbour\nskin base teal_lighthouse\n", "")
 SCENES = ["open", "map", "waves", "undo", "playtest", "play", "save", "generate", "broken", "export"]
 PLUGIN = '[plugin]\nname="Test"\ndescription=""\nauthor=""\nversion="1"\nscript="../../tests/edit_level.gd"\n'
 
@@ -126,7 +130,13 @@ def seen(project):
         ],
     }
     arguments = ["--editor"]
-    return run_in_window(project, project.parent / "home", arguments, TOWERFORGE_REQUEST=json.dumps(request))
+    return run_in_window(
+        project,
+        project.parent / "home",
+        arguments,
+        TOWERFORGE_REQUEST=json.dumps(request),
+        TOWERFORGE_PACKS=str(HARBOUR),
+    )
 
 
 def test_a_level_opens_from_the_filesystem_dock_in_the_3d_view(seen):
@@ -159,14 +169,14 @@ def test_each_change_is_one_step_of_undo_and_redo(seen):
 
 
 def test_the_playtest_is_the_panels_and_its_leaks_add_up(seen, studio):
-    shown, report = seen["playtest"], studio.playtest([EDITED], [0])[0]
+    shown, report = seen["playtest"], studio.playtest([UNDRESSED], [0])[0]
     lost = round(report["difficulty"] * 20 * report["games"])
     assert lost > 0
     assert shown["verdict"].startswith(f"Difficulty {report['difficulty']:.2f}. Winnable.")
     assert shown["graph"] == pytest.approx([share * 20 for share in report["per_wave"]])
     assert sum(shown["by_road"]) == sum(shown["by_kind"].values()) == lost
     assert shown["has_overlay"]
-    first_road = shown["arrivals"][: len(studio.inspect([EDITED])[0]["level"]["roads"][0])]
+    first_road = shown["arrivals"][: len(studio.inspect([UNDRESSED])[0]["level"]["roads"][0])]
     assert first_road == sorted(first_road, reverse=True)
     assert first_road[0] > first_road[-1]
 
@@ -182,6 +192,7 @@ def test_it_exports_a_model_and_a_scene(seen, project, validate_glb):
     scene = (project / "levels/bridges.tscn").read_text()
     assert (scene.count('type="Path3D"'), scene.count('type="Marker3D"')) == (2, 6)
     assert "ext_resource" not in scene
+    assert 'resource_name = "teal_lighthouse"' in scene
 
 
 def test_a_brief_becomes_a_new_file_and_opens(seen, project, studio):

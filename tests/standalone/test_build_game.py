@@ -1,11 +1,13 @@
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
 
 import pytest
+from samples import HARBOUR
 
 from python_agent.bridge.screen import Screen
 from python_agent.errors import SetupError
@@ -37,7 +39,7 @@ def game(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
     script(folder / "built" / PROGRAM, "exit 1")
     (folder / "built/notes.txt").write_text("mine")
-    done = build("--out", folder / "built", "--force")
+    done = build("--out", folder / "built", "--force", "--pack", HARBOUR)
     assert (done.returncode, done.stdout) == (0, f"{folder / 'built' / PROGRAM}\n"), done.stderr
     yield (folder / "built").rename(folder / "moved here") / PROGRAM
     shutil.rmtree(folder)
@@ -58,7 +60,8 @@ def test_the_game_designs_and_plays_a_level_with_no_python(game, tmp_path, studi
     done = play(game, tmp_path, "--headless", "--", "--demo", LD_DEBUG="libs")
 
     result = json.loads(done.stdout.splitlines()[-1])
-    level = studio.inspect([result["program"]])[0]["level"]
+    assert "theme harbour\n" in result["program"] and "skin base " in result["program"]
+    level = studio.inspect([re.sub("(theme|skin) .*", "", result["program"])])[0]["level"]
     assert 0 <= result["lives"] <= level["lives"]
     assert result["won"] == (result["lives"] > 0)
     loaded = [

@@ -14,8 +14,8 @@ const ORANGE: Color = Color("f07a24")
 const GREEN: Color = Color("1fa88a")
 const ICE: Color = Color("7fe3ff")
 const ORIGIN: Vector3 = Vector3.ZERO
-## How far a head sinks into the top of a skin, which is seldom flat.
-const SEAT: float = 0.06
+## The share of a skin's outline that a head stands on, so that it never balances on a spire.
+const SEAT: float = 0.2
 
 static var _made: Dictionary[String, TfTowerModel] = {}
 
@@ -59,7 +59,7 @@ static func build(kind: String, tier: int, theme: TfTheme = null) -> Node3D:
 	if theme != null and theme.tower_skin != null:
 		var scale: float = theme.tower_skin.fit(TfModel.BOXES["tower"]) * _growth(tier)
 		tower.mesh = TfModelMesh.of(theme.tower_skin, Transform3D.IDENTITY.scaled(Vector3.ONE * scale))
-		neck = theme.tower_skin.size.y * scale - SEAT
+		neck = theme.tower_skin.appearance().height_of_top(SEAT) * scale
 	tower.add_child(model._head.piece.node("Head", Transform3D(Basis.IDENTITY, Vector3.UP * neck)))
 	return tower
 

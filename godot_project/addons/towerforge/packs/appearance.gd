@@ -45,6 +45,14 @@ func tiles(placement: Transform3D, side: int) -> Dictionary:
 	return {"colours": colours, "heights": heights}
 
 
+## The height that [param share] of its outline, seen from above, rises to.
+func height_of_top(share: float) -> float:
+	var sorted: PackedFloat32Array = _heights.duplicate()
+	sorted.sort()
+	var covered: int = sorted.size() - sorted.count(-1.0)
+	return maxf(sorted[-1 - int(covered * share)], 0.0)
+
+
 ## Red, green, blue and cover for each pixel of a cell that holds the model at [param scale], row by
 ## row, and then its triangles.
 func descriptor(scale: float) -> PackedFloat32Array:

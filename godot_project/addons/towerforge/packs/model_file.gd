@@ -10,6 +10,7 @@ const HEADER_BYTES: int = 20
 const COMPRESSIONS: Array[String] = [
 	"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_basisu"
 ]
+const COMPONENT_TYPES: Array[int] = [5120, 5121, 5122, 5123, 5125, 5126]
 const UNREADABLE: String = "is damaged: its contents cannot be read; export it again"
 
 ## What is wrong, as words to follow the file's name, or nothing.
@@ -109,25 +110,45 @@ func _container_problem(bytes: PackedByteArray) -> String:
 
 func _document_problem(document: Dictionary) -> String:
 	var nodes: Array = _entries(document, "nodes")
-	var counts: Array = _entries(document, "accessors").map(_number.bind("count"))
-	if nodes.size() > MAX_NODES or counts.any(func(count: float) -> bool: return count > MAX_VALUES):
+	var accessors: Array = _entries(document, "accessors")
+	var counts: Array = accessors.map(_number.bind("count")) + [0.0]
+	if nodes.size() > MAX_NODES or counts.max() > MAX_VALUES:
 		return "has more than %d nodes or %d vertices; simplify it" % [MAX_NODES, MAX_VALUES]
 	var meshes: int = _entries(document, "meshes").size()
-	if meshes == 0:
+	var scenes: Array = _entries(document, "scenes")
+	if meshes == 0 or scenes.is_empty():
 		return "has no triangles; export a mesh"
-	# Nodes form trees, so no node is listed twice, and none is its own ancestor.
-	var parents: Dictionary = {}
+	var is_sound: bool = counts.min() >= 0 and _is_index(document.get("scene", 0.0), scenes.size())
+	for accessor: Dictionary in accessors:
+		is_sound = is_sound and int(_number(accessor, "componentType")) in COMPONENT_TYPES
+	for node: Dictionary in nodes:
+		is_sound = is_sound and _is_index(node.get("mesh", 0.0), meshes)
+		is_sound = is_sound and _are_indices(node.get("children", []), nodes.size())
+	for scene: Dictionary in scenes:
+		is_sound = is_sound and _are_indices(scene.get("nodes", []), nodes.size())
+	return "" if is_sound and _form_trees(nodes) else UNREADABLE
+
+
+## Whether no node has two parents, and none is its own ancestor.
+func _form_trees(nodes: Array) -> bool:
+	var parents: Dictionary[int, int] = {}
 	for index: int in nodes.size():
-		if _number(nodes[index], "mesh") >= meshes or nodes[index].get("children", []) is not Array:
-			return UNREADABLE
-		for child: Variant in nodes[index].get("children", []):
-			var above: Variant = float(index)
-			while above != null and not is_same(above, child):
-				above = parents.get(above)
-			if child is not float or child < 0 or child >= nodes.size() or child in parents or above != null:
-				return UNREADABLE
-			parents[child] = float(index)
-	return ""
+		for child: int in nodes[index].get("children", []):
+			var above: int = index
+			while above >= 0 and above != child:
+				above = parents.get(above, -1)
+			if above == child or child in parents:
+				return false
+			parents[child] = index
+	return true
+
+
+func _is_index(value: Variant, count: int) -> bool:
+	return value is float and value >= 0 and value < count
+
+
+func _are_indices(value: Variant, count: int) -> bool:
+	return value is Array and value.all(_is_index.bind(count))
 
 
 func _entries(document: Dictionary, key: String) -> Array:

@@ -1,0 +1,104 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from samples import HARBOUR, tiny_settings
+
+from python_agent import Order, api
+from python_agent.bridge.studio import Studio
+from python_agent.envs.workshop import Workshop
+from python_agent.levels.brief import Brief, Target
+from python_agent.levels.briefs import BriefSource
+from python_agent.levels.kept import Kept
+from python_agent.paths import EXPORTS
+from python_agent.policies.dresser import DresserNetwork
+from python_agent.policies.dressing import DRESSER, METADATA, dressed, seen_by_dresser
+from python_agent.policies.exporting import load_weights
+from python_agent.policies.session import open_policy
+from python_agent.policies.writing import at_random, write_programs
+from python_agent.reward.judge import Judge
+from python_agent.training.dressing_stage import prepare_dresser
+from python_agent.training.job import open_job
+
+TOWERS = ("red", "blue", "yellow", "black")
+
+
+@pytest.fixture
+def pictured(packed, level):
+    """For each tower skin, a brief whose picture shows it."""
+    frames = packed.frames([level("blocks", f"skin tower {name}", "hill 5 5 1") for name in TOWERS], 64)
+    return [Brief(theme="blocks", target=Target(frame)) for frame in frames]
+
+
+def test_the_shipped_dresser_picks_the_pictured_skin_among_ones_it_never_saw(packed, pictured):
+    # `heavy` looks just like `red`, with a thousand times the triangles.
+    assert [brief.skins["tower"] for brief in dressed(packed, pictured, None)] == list(TOWERS)
+
+
+def test_without_a_picture_the_skins_vary(packed):
+    briefs = dressed(packed, [Brief(theme="harbour")] * 30, np.random.default_rng(0))
+    assert {brief.skins["base"] for brief in briefs} == set(packed.wardrobes["harbour"]["base"])
+
+
+def test_a_skins_chance_follows_its_looks_and_not_its_place_and_torch_agrees(packed, pictured):
+    session, network = open_policy(EXPORTS / DRESSER, METADATA), DresserNetwork()
+    load_weights(network, EXPORTS / DRESSER)
+    skins = np.array(list(packed.wardrobes["blocks"]["tower"].values()))
+
+    def seen(order):
+        brief = replace(pictured[0], size=(13, 8))
+        return {
+            name: value[None].copy() for name, value in seen_by_dresser(brief, "tower", skins[order]).items()
+        }
+
+    logits = network(**{name: torch.tensor(value) for name, value in seen([0, 1, 2, 3, 4]).items()})[
+        0
+    ].detach()
+    for order in ([4, 2, 0, 1, 3], [3, 1], [2]):
+        assert session.run(None, seen(order))[0][0] == pytest.approx(
+            logits[order].softmax(0).numpy(), abs=1e-4
+        )
+
+
+def test_a_kept_theme_keeps_its_skins(packed, level):
+    program = level("blocks", "skin tower heavy")
+    kept = Kept(program, packed.inspect([program])[0]["level"], ("theme",))
+    briefs = [Brief(theme="blocks", kept=kept)]
+    [written] = write_programs(Workshop(packed), at_random, briefs, np.random.default_rng(0))
+    assert packed.inspect([written.program])[0]["level"]["skins"] == {"tower": "heavy"}
+
+
+def test_the_shipped_designer_writes_a_packs_levels_like_an_exported_picture(packed, with_packs, tmp_path):
+    settings = with_packs([HARBOUR])
+    api.generate(tmp_path / "first", Order(), formats="png", settings=settings)
+    api.generate(
+        tmp_path / "like", Order(like=tmp_path / "first/level_001.png"), formats="json", settings=settings
+    )
+    first, like = (json.loads((tmp_path / name / "level_001.json").read_text()) for name in ("first", "like"))
+    assert (first["theme"], like["theme"]) == ("harbour", "harbour")
+    assert like["skins"]["tower"] == first["skins"]["tower"]
+
+
+@pytest.mark.parametrize("skins", [True, False])
+def test_training_briefs_are_in_a_packs_theme_with_skins_on_or_off(with_packs, skins):
+    settings, rng = (
+        with_packs([HARBOUR], f"art.skins={skins}", "targets.picture_share=0"),
+        np.random.default_rng(0),
+    )
+    with Studio(settings) as studio:
+        briefs = dressed(studio, BriefSource(studio, settings).draw(80, rng), rng)
+    assert 25 < sum(brief.theme == "harbour" for brief in briefs) < 55
+    assert all(bool(brief.skins) == (skins and brief.theme == "harbour") for brief in briefs)
+
+
+def test_a_new_dresser_learns_the_pictured_skins_from_the_reward(with_packs, blocks, pictured, tmp_path):
+    settings = with_packs([blocks], "art.dressing_levels=24", "environment.grid_size=[8, 8]")
+    with open_job(settings, tmp_path, "designer") as job:
+        prepare_dresser(job, BriefSource(job.studio, settings), Judge(job.studio, tiny_settings()))
+        chosen = [brief.skins["tower"] for brief in dressed(job.studio, pictured, None)]
+        [untrained] = [row["picks_shown_skin"] for row in job.folder.metrics]
+    assert untrained < 0.7
+    assert [name.replace("heavy", "red") for name in chosen] == list(TOWERS)
+    assert (tmp_path / DRESSER).read_bytes() != (EXPORTS / DRESSER).read_bytes()
