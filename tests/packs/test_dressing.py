@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -6,16 +5,19 @@ import pytest
 import torch
 from samples import HARBOUR, tiny_settings
 
-from python_agent import Order, api
+from python_agent import Order
 from python_agent.bridge.studio import Studio
 from python_agent.envs.workshop import Workshop
+from python_agent.generation.order import briefs_for
 from python_agent.levels.brief import Brief, Target
 from python_agent.levels.briefs import BriefSource
+from python_agent.levels.export import Played, export_level
 from python_agent.levels.kept import Kept
 from python_agent.paths import EXPORTS
 from python_agent.policies.dresser import DresserNetwork
 from python_agent.policies.dressing import DRESSER, METADATA, dressed, seen_by_dresser
 from python_agent.policies.exporting import load_weights
+from python_agent.policies.policy_file import open_designer
 from python_agent.policies.session import open_policy
 from python_agent.policies.writing import at_random, write_programs
 from python_agent.reward.judge import Judge
@@ -70,15 +72,17 @@ def test_a_kept_theme_keeps_its_skins(packed, level):
     assert packed.inspect([written.program])[0]["level"]["skins"] == {"tower": "heavy"}
 
 
-def test_the_shipped_designer_writes_a_packs_levels_like_an_exported_picture(packed, with_packs, tmp_path):
-    settings = with_packs([HARBOUR])
-    api.generate(tmp_path / "first", Order(), formats="png", settings=settings)
-    api.generate(
-        tmp_path / "like", Order(like=tmp_path / "first/level_001.png"), formats="json", settings=settings
-    )
-    first, like = (json.loads((tmp_path / name / "level_001.json").read_text()) for name in ("first", "like"))
-    assert (first["theme"], like["theme"]) == ("harbour", "harbour")
-    assert like["skins"]["tower"] == first["skins"]["tower"]
+def test_the_shipped_designer_writes_a_packs_level_in_the_skins_of_an_exported_picture(
+    packed, level, tmp_path
+):
+    program = level("blocks", "skin tower yellow", "skin base blue")
+    played = Played(program, {"playtest": {"replay": []}})
+    [picture] = export_level(packed, played, tmp_path / "like", ["png"], tiny_settings().render)
+    briefs, workshop = briefs_for(packed, Order(like=picture)), Workshop(packed)
+    designer, _ = open_designer(packed, workshop, EXPORTS / "designer.onnx")
+    [written] = write_programs(workshop, designer, briefs, np.random.default_rng(0))
+    assert {"theme blocks", "skin tower yellow", "skin base blue"} <= set(written.program.splitlines())
+    assert [brief.theme for brief in briefs_for(packed, Order(count=3))] == ["harbour", "blocks", "harbour"]
 
 
 @pytest.mark.parametrize("skins", [True, False])
@@ -93,12 +97,14 @@ def test_training_briefs_are_in_a_packs_theme_with_skins_on_or_off(with_packs, s
     assert all(bool(brief.skins) == (skins and brief.theme == "harbour") for brief in briefs)
 
 
-def test_a_new_dresser_learns_the_pictured_skins_from_the_reward(with_packs, blocks, pictured, tmp_path):
+def test_a_new_dresser_learns_both_rewards(with_packs, blocks, pictured, tmp_path):
     settings = with_packs([blocks], "art.dressing_levels=24", "environment.grid_size=[8, 8]")
     with open_job(settings, tmp_path, "designer") as job:
-        prepare_dresser(job, BriefSource(job.studio, settings), Judge(job.studio, tiny_settings()))
-        chosen = [brief.skins["tower"] for brief in dressed(job.studio, pictured, None)]
-        [untrained] = [row["picks_shown_skin"] for row in job.folder.metrics]
-    assert untrained < 0.7
-    assert [name.replace("heavy", "red") for name in chosen] == list(TOWERS)
+        prepare_dresser(job, BriefSource(job.studio, settings), Judge(job.studio, settings))
+        briefs = dressed(
+            job.studio, pictured + [Brief((8, 8), theme="blocks")] * 100, np.random.default_rng(0)
+        )
+    chosen = [brief.skins["tower"] for brief in briefs]
+    assert chosen[: len(TOWERS)] == list(TOWERS)
+    assert chosen.count("heavy") < 5
     assert (tmp_path / DRESSER).read_bytes() != (EXPORTS / DRESSER).read_bytes()
