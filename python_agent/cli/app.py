@@ -13,10 +13,12 @@ from python_agent.cli import (
     generate,
     import_map,
     levels,
+    photograph,
     play,
     rate,
     score,
     serve,
+    skin,
     status,
     train,
     tune,
@@ -38,6 +40,8 @@ app.command()(serve.serve)
 app.command()(play.play)
 app.command()(play.edit)
 app.command()(build_game.build_game)
+app.command()(skin.skin)
+app.command()(photograph.photograph)
 app.add_typer(config.app, name="config")
 app.command()(bench.bench)
 app.command()(doctor.doctor)
