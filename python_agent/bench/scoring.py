@@ -49,7 +49,12 @@ def measure(plan: Plan) -> Result:
     best = min(tried, key=tried.__getitem__)
     seconds = in_turn(sides | {"libraries": ways[best]}, plan.repeats, partial(np.allclose, atol=TOLERANCE))
     rates = {name: count / took for name, took in seconds.items()}
-    details = {"pairs": count, "device": device.type, "threads": torch.get_num_threads(), "libraries": best}
+    details = {
+        "pairs": count,
+        "device": device.type,
+        "threads": torch.get_num_threads(),
+        "libraries": {way: count / took for way, took in tried.items()},
+    }
     also = {"fresh": Result(rates["fresh"], rates["libraries"], "pairs/s", 3)}
     return Result(
         rates["cached"], rates["libraries"], "pairs/s", 3 if device.type == "cuda" else 5, details, also
