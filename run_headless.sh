@@ -104,7 +104,8 @@ case ${1:-} in
     # Away from the checkout, pytest would collect the current directory.
     [[ $PWD -ef $root ]] || names_a_path "$@" || set -- "$root/tests" "$@"
     # Whole files go to a worker, because their tests share engines and runs.
-    exec "$venv/bin/pytest" -n logical --maxprocesses 4 --dist loadfile -c "$root/pyproject.toml" "$@"
+    exec "$venv/bin/pytest" -n logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder \
+        -c "$root/pyproject.toml" "$@"
     ;;
 *)
     set_up

@@ -6,7 +6,11 @@ extends SceneTree
 
 const PROTOCOL: int = 1
 const CONNECT_MILLISECONDS: int = 10000
+## Compiling them all is half of an engine's start, so each is loaded when those before it have no answer.
+const SERVANTS: Array[String] = ["level", "design", "view", "defence", "export"]
+const DRAWING: Array[String] = ["view", "export"]
 
+var _rules: TfRules
 var _peer: StreamPeerTCP = StreamPeerTCP.new()
 var _handlers: Dictionary[String, Callable] = {"configure": _configure}
 ## A Callable does not keep its object alive.
@@ -32,11 +36,19 @@ func _process(_delta: float) -> bool:
 	if request == null:
 		return true
 	var reply: TfMessage
+	while _rules and request.fields.get("op", "") not in _handlers and _servants.size() < SERVANTS.size():
+		_hire(SERVANTS[_servants.size()])
 	if request.fields.get("op", "") in _handlers:
 		reply = _handlers[request.fields["op"]].call(request.fields)
 	if reply == null:
 		reply = TfMessage.new({"failure": "no answer to '%s'" % request.fields.get("op")})
 	return reply.send(_peer) != OK
+
+
+func _hire(job: String) -> void:
+	var script: GDScript = load("res://bridge/%s_requests.gd" % job)
+	_servants.append(script.new(_rules, root) if job in DRAWING else script.new(_rules))
+	_handlers.merge(_servants[-1].handlers())
 
 
 func _configure(request: Dictionary) -> TfMessage:
@@ -48,16 +60,13 @@ func _configure(request: Dictionary) -> TfMessage:
 		return TfMessage.new({"problem": "%s: %s" % [request["source"], "; ".join(rules.problems)]})
 	# A pack may dress towers that these settings leave out.
 	var folders: Array = request.get("packs", [])
-	if _servants.is_empty() and TfPacks.use(folders, TfRules.new(text) if folders else rules):
+	if _rules == null and TfPacks.use(folders, TfRules.new(text) if folders else rules):
 		return TfMessage.new({"problem": TfPacks.problem()})
 	var packs: Dictionary = {}
 	for pack: TfPack in TfPacks.own().values():
 		packs[pack.theme] = {"folder": pack.path.get_base_dir(), "files": pack.files}
-	_servants = [TfLevelRequests.new(rules), TfDesignRequests.new(rules), TfViewRequests.new(rules, root)]
-	_servants.append(TfDefenceRequests.new(rules))
-	_servants.append(TfExportRequests.new(rules, root))
-	for servant: RefCounted in _servants:
-		_handlers.merge(servant.handlers(), true)
+	# Configuring again only asks for the facts.
+	_rules = _rules if _rules else rules
 	var facts: Dictionary = {
 		"rules": rules.fingerprint,
 		"themes": TfPacks.themes(rules),

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from samples import TINY_RUN, as_options, command, tiny_settings, towerforge
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from python_agent import Order, api
+from python_agent import Order, Stopped, api
 from python_agent.errors import InputError
 from python_agent.runs.folder import RunFolder
 
@@ -169,12 +169,11 @@ def test_the_job_learns_from_a_folder_of_sketches(tmp_path, finished):
 def test_programs_that_are_cut_off_are_counted_and_training_goes_on(tmp_path):
     one_by_one = ["training.use_vectorized_env=false", "training.max_episodes=8", "warm_start.share=0"]
     elsewhere = tmp_path / "shared checkpoints"
-    train(
-        tmp_path / "run",
-        "training.max_steps_per_episode=20",
-        f"training.checkpoint_dir={elsewhere}",
-        *one_by_one,
+    settings = tiny_settings(
+        "training.max_steps_per_episode=20", f"training.checkpoint_dir={elsewhere}", *one_by_one
     )
+    with pytest.raises(Stopped):
+        api.train(settings, tmp_path / "run", callback=lambda row: row["stage"] == "ppo")
     assert [row["cut_off"] for row in metrics(tmp_path / "run") if row["stage"] == "ppo"] == [1]
     assert list(elsewhere.glob("*/checkpoint-*.pt"))
 
