@@ -88,7 +88,7 @@ def gradient_averager(network: nn.Module) -> Callable[[], None]:
     if count() == 1:
         return lambda: None
     with _contact():
-        shared = DistributedDataParallel(_Touch(network), broadcast_buffers=False)
+        shared = DistributedDataParallel(_Touch(network))
 
     def average() -> None:
         with _contact():
