@@ -56,6 +56,7 @@ TINY_RUN = [
     "render.width=160",
     "render.height=120",
     "render.pool_size=1",
+    "engine.workers=1",
     "logging.snapshots=1",
 ]
 

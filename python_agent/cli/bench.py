@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from python_agent.cli.config import Overrides
-from python_agent.config.keys import choice_advice
 from python_agent.errors import InputError, TowerforgeError
 
 if TYPE_CHECKING:
@@ -37,6 +36,8 @@ def bench(
     overrides: Overrides = None,
 ) -> None:
     """Measure speed beside the stock tools, on the same work."""
+    from python_agent.config.keys import choice_advice
+
     chosen = list(dict.fromkeys(name.lower() for name in names or USUAL))
     for name in chosen:
         if name not in NAMES:

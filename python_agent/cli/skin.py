@@ -6,12 +6,14 @@ import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-import numpy as np
 import typer
 
 from python_agent.errors import InputError, SetupError
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 def skin(
@@ -42,6 +44,7 @@ def skin(
     if out.suffix.lower() != ".glb" or out.is_dir():
         raise InputError(f"{out}: --out must be a file that ends in .glb")
 
+    import numpy as np
     import torch
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -98,7 +101,9 @@ def check_writable(folder: Path) -> None:
         raise InputError(f"{folder}: {error.strerror}; give an --out that you can write to") from None
 
 
-def _corners(box: str) -> np.ndarray:
+def _corners(box: str) -> "np.ndarray":
+    import numpy as np
+
     try:
         numbers = [float(word) for word in box.replace(",", " ").split()]
     except ValueError:

@@ -48,7 +48,7 @@ def test_learning_from_padded_episodes_sees_the_probabilities_that_were_played(s
 
     logits, _ = network(batch.seen)
 
-    taken = logits.log_softmax(-1).gather(2, batch.actions[..., None])[..., 0][batch.real]
+    taken = batch.real(logits.log_softmax(-1).gather(2, batch.actions[..., None])[..., 0])
     assert len({episode.steps["slots"].shape[1] for episode in episodes}) > 3
     assert taken.tolist() == pytest.approx(np.concatenate([one.log_probs for one in episodes]), abs=1e-4)
 

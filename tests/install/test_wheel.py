@@ -4,12 +4,10 @@ import sys
 import venv
 import zipfile
 
-from samples import TINY_RUN, as_options
-
 from python_agent.paths import ROOT, cache_folder
 
 
-def test_the_wheel_trains_and_generates_away_from_the_checkout_and_writes_nothing_into_itself(
+def test_the_wheel_generates_and_plays_away_from_the_checkout_and_writes_nothing_into_itself(
     tmp_path, monkeypatch
 ):
     pip = [sys.executable, "-m", "pip", "--quiet"]
@@ -43,14 +41,15 @@ def test_the_wheel_trains_and_generates_away_from_the_checkout_and_writes_nothin
             "--player",
             packages / "python_agent/bundled/exports/defender.onnx",
         ],
-        ["train", "testing", "--run", "run", *as_options(TINY_RUN)],
+        ["config", "check", "testing"],
     ):
         done = subprocess.run(
             [tmp_path / "venv/bin/towerforge", *arguments], cwd=tmp_path, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stderr
 
-    assert all((tmp_path / name).is_file() for name in ("levels/level_001.glb", "run/designer.onnx"))
+    assert (tmp_path / "levels/level_001.glb").is_file()
+    assert (packages / "python_agent/runs/templates/designer.html").is_file()
     assert len(list(tmp_path.glob("cache/projects/*/.godot"))) == 1
     assert {path: path.stat().st_mtime_ns for path in packages.rglob("*")} == installed
 

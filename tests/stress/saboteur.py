@@ -33,10 +33,12 @@ def blanking(connection, deadline):
     return reply
 
 
-def overflowing(learner, loss, learning_rate):
-    return descend(
-        learner, loss * (math.inf if zlib.crc32(repr(loss.item()).encode()) % 60 == 0 else 1), learning_rate
-    )
+def overflowing(learner, objective, *rest):
+    def spoiled(indices):
+        loss, figures = objective(indices)
+        return loss * (math.inf if zlib.crc32(repr(loss.item()).encode()) % 60 == 0 else 1), figures
+
+    return descend(learner, spoiled, *rest)
 
 
 wire.send, wire.receive, Learner.descend = crashing, blanking, overflowing

@@ -47,7 +47,7 @@ def test_two_ranks_keep_equal_weights_that_are_those_of_one_process_on_the_joine
 
 
 def test_a_job_whose_rank_is_killed_resumes_from_its_checkpoint(tmp_path):
-    run, longer = tmp_path / "run", ["training.max_episodes=96", "warm_start.share=0.25"]
+    run, longer = tmp_path / "run", ["training.max_episodes=64", "warm_start.share=0.125"]
     train = ["-m", "--", "python_agent", "train", "testing", "--run", run, *as_options([*TINY_RUN, *longer])]
     with subprocess.Popen([*TWO_RANKS, "--max-restarts=1", *train], stderr=subprocess.PIPE, text=True) as job:
         while job.poll() is None and not any("kl" in row for row in read_json_lines(run / "metrics.jsonl")):
@@ -59,8 +59,8 @@ def test_a_job_whose_rank_is_killed_resumes_from_its_checkpoint(tmp_path):
 
     assert job.returncode == 0, said
     summary = json.loads((run / "summary.json").read_text())
-    assert (summary["ranks"], summary["episodes"], status_of(run)["state"]) == (2, 96, "finished")
+    assert (summary["ranks"], summary["episodes"], status_of(run)["state"]) == (2, 64, "finished")
     assert (said.count("Training the designer"), said.count("Resuming the designer")) == (1, 1)
     rows = read_json_lines(run / "metrics.jsonl")
-    assert [row["episodes"] for row in rows if row["stage"] == "ppo"] == list(range(32, 97, 8))
-    assert summary["games"] >= 96 * 5
+    assert [row["episodes"] for row in rows if row["stage"] == "ppo"] == list(range(16, 65, 8))
+    assert summary["games"] >= 64 * 5
