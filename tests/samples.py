@@ -75,8 +75,8 @@ def command(*arguments):
     return [sys.executable, "-m", "python_agent", *map(str, arguments)]
 
 
-def towerforge(*arguments, **options):
-    return subprocess.run(command(*arguments), capture_output=True, text=True, timeout=280, **options)
+def towerforge(*arguments, timeout=280, **options):
+    return subprocess.run(command(*arguments), capture_output=True, text=True, timeout=timeout, **options)
 
 
 def as_options(overrides):

@@ -1,6 +1,6 @@
 extends SceneTree
-## Draws one colour, reads it back and prints `drawn by RENDERER`. It needs no project, so that a broken
-## script in the game is not mistaken for a broken driver.
+## Draws one colour, reads it back and writes the renderer's name to the file in TOWERFORGE_ANSWER.
+## It needs no project, so that a broken script in the game is not mistaken for a broken driver.
 
 const SIZE: Vector2i = Vector2i(8, 8)
 
@@ -16,6 +16,9 @@ func _process(_delta: float) -> bool:
 	RenderingServer.force_draw(false)
 	var image: Image = viewport.get_texture().get_image()
 	if image != null and image.get_pixel(4, 4).is_equal_approx(Color.MAGENTA):
-		print("drawn by ", RenderingServer.get_video_adapter_name())
-	RenderingServer.free_rid(item)
+		var answer: FileAccess = FileAccess.open(OS.get_environment("TOWERFORGE_ANSWER"), FileAccess.WRITE)
+		answer.store_string(RenderingServer.get_video_adapter_name())
+		answer.close()
+	# On Wayland, Godot sometimes waits for its event thread for ever as it quits.
+	OS.kill(OS.get_process_id())
 	return true

@@ -33,15 +33,16 @@ def renderer_on(display: Mapping[str, str]) -> str:
     """Have Godot draw where these variables lead, check the pixels, and return the renderer's name."""
     godot = find_godot()
     with tempfile.TemporaryDirectory() as empty:
-        env = {**os.environ, **display, "XDG_DATA_HOME": empty}
+        answer = Path(empty, "renderer")
+        env = {**os.environ, **display, "XDG_DATA_HOME": empty, "TOWERFORGE_ANSWER": str(answer)}
         try:
             printed = run_program(
                 [godot, *_OPTIONS, "--script", _PROBE], seconds=60, env=env, cwd=Path(empty)
             )
         except SetupError as error:
             printed = str(error)
-    if drawn := re.search(r"^drawn by (.+)$", printed, re.MULTILINE):
-        return drawn[1]
+        if answer.exists():
+            return answer.read_text()
     reason = re.search(r"^ERROR: (.+?)\.?$", printed, re.MULTILINE)
     raise SetupError("Godot cannot draw with OpenGL" + (f" ({reason[1]})" if reason else ""))
 

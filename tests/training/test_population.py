@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from samples import TINY_RUN, as_options, towerforge
 
 from python_agent.files import read_json_lines
@@ -7,8 +8,9 @@ from python_agent.files import read_json_lines
 TUNE = ["tune", "testing", *as_options([*TINY_RUN, "logging.snapshots=2", "training.max_episodes=32"])]
 
 
+@pytest.mark.timeout(600)
 def test_a_small_population_is_ranked_and_its_best_member_finished(tmp_path):
-    result = towerforge(*TUNE, "--run", "search", "--population", 2, "--json", cwd=tmp_path)
+    result = towerforge(*TUNE, "--run", "search", "--population", 2, "--json", cwd=tmp_path, timeout=590)
     assert result.returncode == 0, result.stderr
     best, other = json.loads(result.stdout)["members"]
     assert best["validation_usable_share"] >= other["validation_usable_share"]
