@@ -1,5 +1,6 @@
 """A designer's own figures on the held-out set: at one try, on unseen sketches, and after a miss."""
 
+import time
 from collections.abc import Callable, Sequence
 from itertools import cycle
 from typing import Any
@@ -100,16 +101,18 @@ class HeldOut:
         trees = [tree for tree, level in zip(self._trees, self._levels, strict=True) if not level.is_sound]
         missed = list(map(Attempt, trees, self._tried(trees))) * REPEATS
         before, waiting, mended = self._studio.games_played, missed, list[Tree]()
+        started = time.perf_counter()
         for _ in range(MOST_ROUNDS):
             attempts = again(waiting)
             mended += [attempt.tree for attempt in attempts if attempt.level.is_sound]
             waiting = [attempt for attempt in attempts if not attempt.level.is_sound]
-        games = self._studio.games_played - before
+        games, seconds = self._studio.games_played - before, time.perf_counter() - started
         sound = sum(level.is_sound for level in self._played(mended, OWN_SEEDS))
         return {
             "misses": len(missed),
             "mended_share": sound / len(missed) if missed else None,
             "games_for_each": games / sound if sound else None,
+            "seconds_for_each": seconds / sound if sound else None,
         }
 
     def _tried(self, trees: Sequence[Tree]) -> list[Judged]:

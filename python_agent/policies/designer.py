@@ -141,14 +141,16 @@ class DesignerNetwork(nn.Module):
         hints = torch.cat([hints / 4, (hints + 1).log(), hints.clamp(max=1)], dim=2)  # [B, T, 9, N]
         scores = torch.einsum("btkc,bnc->btkn", queries[..., :cell_width] / 3, cells.flatten(1, 2))
         scores = scores + queries[..., cell_width:] @ hints  # [B, T, K, N]
+        # One split, since each slice's gradient would be a tensor as large as all the scores.
+        placing, passing, stopping = (part.flatten(2) for part in scores.split([self.cell_words, 1, 1], 2))
 
         cursor = seen["cursor"].long()[..., None, None]
         row = cursor // columns
         y = (row + self.run_offsets[..., 1]).clamp(0, rows - 1)
         x = (cursor - row * columns + self.run_offsets[..., 0]).clamp(0, columns - 1)
         reached = (y * columns + x).flatten(2)  # [B, T, 4 * longest run]
-        passing = scores[:, :, -2].gather(2, reached).unflatten(-1, (len(HEADINGS), -1))
-        runs = passing.cumsum(-1).flatten(2) + scores[:, :, -1].gather(2, reached)
+        passing = passing.gather(2, reached).unflatten(-1, (len(HEADINGS), -1))
+        runs = passing.cumsum(-1).flatten(2) + stopping.gather(2, reached)
 
         # Strengths are steps on one scale, so a bell curve over them learns far sooner than free logits.
         centre, sharpness = (
@@ -165,7 +167,7 @@ class DesignerNetwork(nn.Module):
             plain[..., after_runs : self.first_strength],
             strengths,
             plain[..., self.first_strength + strengths.shape[-1] :],
-            scores[:, :, :-2].flatten(2),
+            placing,
         ]
         logits = torch.where(
             seen["action_mask"].bool(), torch.cat([part.float() for part in parts], -1), ILLEGAL

@@ -19,6 +19,8 @@ USUAL_AMOUNT = 0.15
 # The amount, for each unit of log-odds that a level is too easy, that learning starts from. From 0, a reviser
 # settles on regrowing before it finds out what the strength can do.
 FIRST_GAIN = 0.27
+# The log-odds of leaving the nodes alone that learning starts from. Most misses need only another strength.
+FIRST_RESTRAINT = 1.5
 
 
 class ReviserNetwork(nn.Module):
@@ -40,6 +42,7 @@ class ReviserNetwork(nn.Module):
             nn.init.zeros_(head.weight)
             nn.init.zeros_(head.bias)
         nn.init.constant_(self.amount_head.weight[:, WIDTH], FIRST_GAIN / USUAL_AMOUNT)
+        nn.init.constant_(self.kind_head.bias[Kind.NONE], FIRST_RESTRAINT)
 
     def forward(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         """Masked logits [B, T, actions], values [B, T], and each action's log-density of `amount`."""

@@ -22,6 +22,7 @@ from python_agent.runs.gauges import Gauges
 from python_agent.runs.stopping import stop_requests
 from python_agent.stopwatch import Stopwatch
 from python_agent.training import ranks
+from python_agent.training.allocator import keep_freed_memory
 from python_agent.training.background import Background, use_threads
 
 MOST_DETOURS = 6
@@ -191,6 +192,7 @@ def open_job(
     callback: Callable[[dict[str, Any]], bool | None] | None = None,
 ) -> Iterator[Job]:
     use_threads(settings.training.threads or usable_cores())
+    keep_freed_memory()
     torch.manual_seed(settings.training.seed)
     stopwatch, folder = Stopwatch(), RunFolder(run, settings, agent)
     try:

@@ -13,7 +13,7 @@ from python_agent.levels.briefs import SEEDS, BriefSource
 from python_agent.levels.reading import built_levels, played_unless_missed
 from python_agent.levels.verdict import Judged
 from python_agent.policies import revising
-from python_agent.policies.edits import Kind, Tree, write_trees
+from python_agent.policies.edits import Edit, Kind, Tree, write_trees
 from python_agent.policies.episode import Episode, stacked
 from python_agent.policies.exporting import export_onnx
 from python_agent.policies.policy_file import policy_metadata
@@ -28,6 +28,8 @@ LEVELS_IN_A_ROUND = 48
 # A good designer seldom misses, so each miss is used this often. Misses made by changing a hit's brief
 # would not do: the designer mends those by writing the end again, but repeats its own misjudgements.
 USES_OF_A_MISS = 6
+# What an edit pays for having the designer write again, which takes longer than playing the level.
+REWRITING_COST = 0.1
 BATCH_SIZE, EPOCHS = 16, 4
 FREE_AXES = {"words": {1: "nodes"}, "nodes": {1: "nodes"}, "action_mask": {1: "actions"}}
 
@@ -114,6 +116,10 @@ class RevisionStage:
 
 def episode_of(chain: Sequence[tuple[Revision, Judged]]) -> Episode:
     steps = {name: stacked([revision.seen[name] for revision, _ in chain]) for name in revising.INPUTS}
-    columns = [(one.edit.amount, one.log_prob, one.value, revising.reward(level)) for one, level in chain]
+    columns = [(one.edit.amount, one.log_prob, one.value, _earned(one.edit, level)) for one, level in chain]
     amounts, *played = np.array(columns, np.float32).T
     return Episode({}, steps | {"amount": amounts}, np.array([one.edit.action for one, _ in chain]), *played)
+
+
+def _earned(edit: Edit, level: Judged) -> float:
+    return revising.reward(level) - REWRITING_COST * (edit.kind is not Kind.NONE)
