@@ -16,9 +16,10 @@ from reward_gpu import networks, ssim
 from reward_gpu.batches import Pictures, checked, content_keys, on_device, rows_of, unit_floats
 from reward_gpu.cache import CacheInfo, TargetCache
 from reward_gpu.errors import ScoringError
+from reward_gpu.lanes import Lanes
 from reward_gpu.weights import BACKENDS, NETWORKS, load_network, log
 
-# Pixels handled at once. A CPU is fastest while the maps fit its caches; a GPU wants few, large launches.
+# Pixels handled at once. A core is fastest while the maps fit its caches; a GPU wants few, large launches.
 _CPU_CHUNK = 128 * 64 * 64
 _CPU_SSIM_CHUNK = 16 * 64 * 64
 _GPU_CHUNK = 1024 * 64 * 64
@@ -71,6 +72,7 @@ class Scorer:
         self._network_range = (-1.0, 1.0) if normalize else (low, high)
         self._network = load_network(network, backend, Path(weights) if weights else None, self.device)
         self._cache = TargetCache(cache_size)
+        self._lanes = Lanes()
         self._is_mixed = mixed_precision
         self._lock = threading.Lock()
 
@@ -102,11 +104,13 @@ class Scorer:
             return Scores(np.empty(0, np.float32), np.empty(0, np.float32))
 
         names = content_keys(targets) if keys is None else list(keys)
-        step = max(1, (_GPU_CHUNK if self.device.type == "cuda" else _CPU_CHUNK) // (height * width))
+        on_gpu = self.device.type == "cuda"
+        lanes = 1 if on_gpu else torch.get_num_threads()
+        step = max(1, (_GPU_CHUNK if on_gpu else _CPU_CHUNK * lanes) // (height * width))
         chunks = [slice(start, start + step) for start in range(0, count, step)]
 
         def scored() -> np.ndarray:
-            parts = [self._score_chunk(frames[chunk], targets[chunk], names[chunk]) for chunk in chunks]
+            parts = [self._score_chunk(frames[rows], targets[rows], names[rows], lanes) for rows in chunks]
             return torch.cat(parts, dim=1).cpu().numpy()  # [2, n]
 
         with self._lock, torch.inference_mode(), _full_precision(self.device):
@@ -120,11 +124,21 @@ class Scorer:
             raise ScoringError(f"{self.perceptual} gave a non-finite score; its weights file is damaged")
         return Scores(*values)
 
-    def _score_chunk(self, frames: Tensor, targets: Tensor, names: Sequence[Hashable]) -> Tensor:
+    def _score_chunk(self, frames: Tensor, targets: Tensor, names: Sequence[Hashable], lanes: int) -> Tensor:
         frames, targets = on_device(frames, self.device), on_device(targets, self.device)
-        wanted = self._cache.fetch(
-            targets.shape[1:], names, lambda rows: self._features(*rows_of([targets], rows))
-        )
+
+        def features_of_targets(rows: list[int]) -> list[Tensor]:
+            [new] = rows_of([targets], rows)
+            parts = list(self._lanes.map(lambda part: self._features(new[part]), len(new), lanes))
+            return parts[0] if len(parts) == 1 else list(map(torch.cat, zip(*parts, strict=True)))
+
+        def compared(part: slice) -> Tensor:
+            return self._compared(frames[part], targets[part], [layer[part] for layer in wanted])
+
+        wanted = self._cache.fetch(targets.shape[1:], names, features_of_targets)
+        return torch.cat(list(self._lanes.map(compared, len(frames), lanes)), dim=1)
+
+    def _compared(self, frames: Tensor, targets: Tensor, wanted: Sequence[Tensor]) -> Tensor:
         distances = networks.distance(self._features(frames), wanted)
         step = len(frames) if frames.is_cuda else max(1, _CPU_SSIM_CHUNK // frames[0, ..., 0].numel())
         similarities = [

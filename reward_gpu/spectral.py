@@ -4,6 +4,8 @@ At 64 pixels AlexNet's last four layers see maps of 7x7 and 3x3. There this take
 multiplications of a direct convolution, and gives the same values to float32's rounding.
 """
 
+import threading
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -47,14 +49,13 @@ class SpectralConvolution:
         )  # [points, in, out]
         self._bias = bias
         # Kept between calls: the system would clear these megabytes each time that it lent them.
-        self._points, self._products = kernel.new_empty(0), kernel.new_empty(0)
+        self._kept = threading.local()
 
     def __call__(self, maps: Tensor) -> Tensor:
         count, _, height, width = maps.shape
         places = maps.permute(2, 3, 0, 1).reshape(height * width, -1)
-        points = torch.mm(self._forward, places, out=self._points.resize_(0))
-        products = torch.bmm(
-            points.view(len(points), count, -1), self._filters, out=self._products.resize_(0)
-        )
+        points, products = vars(self._kept).setdefault("buffers", (maps.new_empty(0), maps.new_empty(0)))
+        torch.mm(self._forward, places, out=points.resize_(0))
+        torch.bmm(points.view(len(points), count, -1), self._filters, out=products.resize_(0))
         convolved = torch.bmm(self._back.expand(count, -1, -1), products.transpose(0, 1))
         return convolved.view(count, height, width, -1).add_(self._bias).permute(0, 3, 1, 2)

@@ -35,8 +35,10 @@ def played_levels(
     studio: Studio, briefs: Sequence[Brief], programs: Sequence[str], seeds: Sequence[int]
 ) -> list[Judged]:
     """The programs before the full panel, with their replays confirmed."""
-    measured = studio.inspect(programs), confirmed_playtests(studio, programs, seeds)
-    return [Judged(*parts) for parts in zip(briefs, programs, *measured, strict=True)]
+    pairs = zip(
+        built_levels(studio, briefs, programs), confirmed_playtests(studio, programs, seeds), strict=True
+    )
+    return [replace(level, playtest=playtest) for level, playtest in pairs]
 
 
 def played_unless_missed(studio: Studio, levels: Sequence[Judged], seeds: Sequence[int]) -> list[Judged]:

@@ -1,5 +1,7 @@
 """What a caller can rely on: ordering, accepted batches, the cache, and refusals."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
@@ -124,3 +126,19 @@ def test_a_small_cache_of_two_sizes_never_gives_another_targets_features(sketche
         np.testing.assert_allclose(*(one.perceptual_distance for one in scores), atol=1e-6)
     assert cached.cache_info().size == 4
     assert cached.cache_info().hits > plain.cache_info().hits
+
+
+def test_a_batch_that_is_shared_among_cores_scores_as_on_one(alexnet_file, sketches):
+    frames, targets = sketches(50), sketches(30, seed=1)[np.arange(50) % 30]
+    scorers = [Scorer("cpu", network="alex", weights=alexnet_file) for _ in range(2)]
+    threads = torch.get_num_threads()
+    try:
+        torch.set_num_threads(1)
+        alone = scorers[0].score(frames, targets)
+        torch.set_num_threads(3)
+        shared = scorers[1].score(frames, targets)
+        assert ThreadPoolExecutor(1).submit(torch.get_num_threads).result() == torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(threads)
+    assert_same(shared, alone)
+    assert scorers[1].cache_info()[:2] == (20, 30)
