@@ -16,9 +16,9 @@ from python_agent.policies.writing import Arrays
 WIDTH, LAYERS, HEADS = 32, 1, 2
 # The size of an amount at which the network's outputs are about 1.
 USUAL_AMOUNT = 0.15
-# The amount, for each unit of log-odds that a level is too easy, that learning starts from. From 0, a reviser
-# settles on regrowing before it finds out what the strength can do.
-FIRST_GAIN = 0.27
+# The amount for each unit of the verdict's first two figures that learning starts from, fitted to 150 misses
+# of training's briefs. From 0, a reviser settles on regrowing before it finds out what the strength can do.
+FIRST_GAINS = (0.17, 0.23)
 # The log-odds of leaving the nodes alone that learning starts from. Most misses need only another strength.
 FIRST_RESTRAINT = 1.5
 
@@ -41,7 +41,8 @@ class ReviserNetwork(nn.Module):
         for head in (self.kind_head, self.node_head, self.amount_head):
             nn.init.zeros_(head.weight)
             nn.init.zeros_(head.bias)
-        nn.init.constant_(self.amount_head.weight[:, WIDTH], FIRST_GAIN / USUAL_AMOUNT)
+        for figure, gain in enumerate(FIRST_GAINS):
+            nn.init.constant_(self.amount_head.weight[:, WIDTH + figure], gain / USUAL_AMOUNT)
         nn.init.constant_(self.kind_head.bias[Kind.NONE], FIRST_RESTRAINT)
 
     def forward(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:

@@ -20,7 +20,7 @@ INPUTS = ("verdict", "history", "words", "nodes", "action_mask")
 OUTPUTS = ("probabilities", "amounts", "spread", "value")
 MOST_ROUNDS = 3
 FLAWS = ("winnable", "real_game", "difficulty", "road_length", "roads", "resources", "picture")
-VERDICT_SIZE = len(FLAWS) + 10
+VERDICT_SIZE = len(FLAWS) + 11
 HISTORY_SIZE = len(Kind) + 4
 # A node has its builder's state, and these: that it exists, and its cell in the render and the target.
 NODE_EXTRAS = 2 + 2 * 3 * CELL_PIXELS**2
@@ -131,13 +131,17 @@ def _difficulty(level: Judged) -> float:
 
 
 def _verdict(level: Judged, unlikeness: float) -> np.ndarray:
-    """Its first figure is how much harder the level should be, in log-odds."""
+    """Its first figure is how much harder the level should be, in log-odds. The second is that times how
+    gradual its losses are: where players lose all or nothing, a small change of strength goes far.
+    """
     brief, measured = level.brief, _difficulty(level)
     asked = measured if brief.difficulty is None else brief.difficulty
     by_player = list(level.playtest["by_player"].values()) if level.playtest else [measured]
     too_long = brief.road_length is not None and len(level.level["roads"][0]) > brief.road_length
+    gap, gradual = log_odds(asked) - log_odds(measured), np.mean([lost * (1 - lost) for lost in by_player])
     figures = [
-        log_odds(asked) - log_odds(measured),
+        gap,
+        10 * gap * gradual,
         5 * (asked - measured),
         log_odds(asked),
         log_odds(measured),
