@@ -62,7 +62,7 @@ install_project() {
     fi
     rm -f "$stamp"
     "$venv/bin/python" -I -m pip --version >/dev/null 2>&1 || make_venv
-    echo "set-up: installing Python packages (the first time: some minutes and about 6 GB)"
+    echo "set-up: installing Python packages (the first time: some minutes and about 7 GB)"
     "$venv/bin/python" -I -m pip install --quiet --editable "${root}[dev]" ||
         fail "pip could not install the project. Run this script again to carry on."
     # pip accepts some pairs whose compiled parts do not match.
