@@ -1,6 +1,7 @@
 """One member of a population: a designer's run that goes on from one validation to the next."""
 
 import shutil
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -28,7 +29,9 @@ def with_choices(settings: Settings, choices: Mapping[str, float]) -> Settings:
 
 class Member(Trainable):
     def setup(self, config: dict[str, Any], settings: Settings, start: Path) -> None:  # type: ignore[override]
-        self._settings, self._start, self._run = settings, start, Path(self.logdir) / "run"
+        self._settings, self._start = settings, start
+        # This process's own: Ray may give it another member, while a new process takes up the first.
+        self._run = Path(tempfile.mkdtemp(dir=self.logdir)) / "run"
         self._take_over(start)
 
     def reset_config(self, new_config: dict[str, Any]) -> bool:

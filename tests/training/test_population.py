@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from samples import TINY_RUN, as_options, towerforge
+from samples import TINY_RUN, as_options, tiny_settings, towerforge
 
 from python_agent.files import read_json_lines
 
@@ -22,6 +22,25 @@ def test_a_small_population_is_ranked_and_its_best_member_finished(tmp_path):
         best["settings"]["reward.gameplay_weight"],
     )
     assert (tmp_path / "search/best/designer.onnx").is_file()
+
+
+def test_a_process_that_ray_reuses_shares_no_folder_with_the_next_one_of_its_first_member(tmp_path):
+    from python_agent.population.member import Member
+
+    class WithoutRay(Member):
+        logdir = str(tmp_path)
+
+        def __init__(self):
+            self.setup({}, tiny_settings(), tmp_path / "start/run")
+
+    for name in ("start", "other"):
+        (tmp_path / name / "run").mkdir(parents=True)
+        (tmp_path / name / "run/weights").write_text(name)
+    reused = WithoutRay()
+    reused.load_checkpoint(tmp_path / "other")
+    WithoutRay()
+    reused.save_checkpoint(tmp_path / "saved")
+    assert (tmp_path / "saved/run/weights").read_text() == "other"
 
 
 def test_a_folder_in_use_is_refused(tmp_path):
