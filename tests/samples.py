@@ -43,6 +43,7 @@ HARBOUR = Path(__file__).parents[1] / "docs" / "examples" / "harbour"
 
 TINY_RUN = [
     "scoring.network=resnet18",
+    "model.layers=1",
     "training.max_episodes=48",
     "training.batch_size=8",
     "training.checkpoint_frequency=8",

@@ -1,5 +1,6 @@
 """The command table, and the one place where failures become messages and exit codes."""
 
+import gc
 import sys
 
 import typer
@@ -59,3 +60,6 @@ def main() -> None:
     except TowerforgeError as error:
         print(f"{'stopped' if isinstance(error, Stopped) else 'error'}: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
+    finally:
+        # Python would spend its last second collecting torch's modules.
+        gc.freeze()

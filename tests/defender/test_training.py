@@ -122,7 +122,7 @@ def test_a_run_stopped_at_every_checkpoint_ends_with_the_same_weights(tmp_path, 
 
 
 def test_the_example_adds_a_tower_and_fine_tunes_both_policies(tmp_path):
-    tiny = [one for one in TINY_RUN if not one.startswith("warm_start")]
+    tiny = [one for one in TINY_RUN if not one.startswith(("warm_start", "model"))]
     options = as_options([*tiny, *SMALL[1:], "training.max_episodes=16"])
     example = [sys.executable, ROOT / "docs/examples/add_a_tower.py", tmp_path, *options]
 

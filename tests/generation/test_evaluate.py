@@ -11,13 +11,13 @@ from python_agent.levels.brief import Brief
 
 
 def test_the_command_sets_the_designer_beside_three_searches():
-    done = towerforge("evaluate", "--games", 600, "--set", "evaluation.briefs=20", "--json")
+    done = towerforge("evaluate", "--games", 300, "--set", "evaluation.briefs=20", "--json")
 
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
     assert list(found) == ["designer", "random", "bisection", "evolution"]
     for figures in found.values():
-        assert figures["games"] < 600 + 200
+        assert figures["games"] < 300 + 200
         assert figures["usable_per_game"] * figures["games"] == pytest.approx(
             figures["usable_share"] * figures["tries"]
         )

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from itertools import combinations
+from unittest.mock import patch
 
 import pytest
 from PIL import Image, ImageDraw
@@ -19,7 +20,9 @@ def levels_in(folder):
 
 
 def made(folder, formats="json", **order):
-    delivery = generate(folder, Order(**order), formats=formats, settings=SMALL)
+    # The report's pictures take a third of a small order's time. The command's test looks at them.
+    with patch("python_agent.generation.delivery._draw_report"):
+        delivery = generate(folder, Order(**order), formats=formats, settings=SMALL)
     assert not delivery.shortfall
     return levels_in(folder)
 
@@ -104,20 +107,21 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, studio, v
 
 
 def test_the_same_seed_gives_the_same_files_with_any_number_of_engines_and_no_torch(tmp_path):
-    def files(name, seed, workers):
+    def files(name, workers):
         script = (
             "import sys, python_agent as forge;"
             f"settings = forge.load_settings(None, ['engine.workers={workers}']);"
-            f"order = forge.Order(count=6, seed={seed});"
+            "order = forge.Order(count=6, seed=5);"
             "forge.generate(sys.argv[1], order, formats='glb', settings=settings);"
             "assert 'torch' not in sys.modules"
         )
         subprocess.run([sys.executable, "-c", script, tmp_path / name], check=True, timeout=120)
         return {path.name: path.read_bytes() for path in (tmp_path / name).rglob("*.*")}
 
-    first = files("first", 5, 1)
-    assert first == files("again", 5, 2)
-    assert first["level_001.level"] != files("other", 6, 2)["level_001.level"]
+    first = files("first", 1)
+    assert first == files("again", 2)
+    made(tmp_path / "other", count=6, seed=6)
+    assert first["level_001.level"] != (tmp_path / "other/level_001.level").read_bytes()
 
 
 def test_a_campaign_rises(tmp_path):
