@@ -4,11 +4,10 @@ A seed's arms share its warm start and learn from the same number of episodes. E
 DIR, so the command can be stopped and run again.
 """
 
+import argparse
 import json
 import os
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -84,8 +83,19 @@ def learn_by_rote(studio: Studio, settings: Settings, path: Path) -> None:
 
 def trained(settings: Settings, run: Path) -> dict[str, Any]:
     """Train, and return the last checkpoint. The run stops short of its export."""
-    with suppress(Stopped):
-        api.train(settings, run, callback=lambda row: row["episodes"] == settings.training.max_episodes)
+    total, reached = settings.training.max_episodes, 0
+
+    def is_over(row: dict[str, Any]) -> bool:
+        nonlocal reached
+        reached = row["episodes"]
+        return reached == total
+
+    try:
+        api.train(settings, run, callback=is_over)
+    except Stopped:
+        # A run that a signal cut short is no measurement.
+        if reached < total:
+            raise
     return Checkpoints(run / settings.training.checkpoint_dir).newest(print) or {}
 
 
@@ -146,4 +156,13 @@ def main(folder: Path, arms: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or list(ARMS))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("arms", nargs="*", metavar="ARM", help=f"of {', '.join(ARMS)}; default: all")
+    options = parser.parse_args()
+    if unknown := [arm for arm in options.arms if arm not in ARMS]:
+        parser.error(f"there is no arm {unknown[0]}; choose from {', '.join(ARMS)}")
+    try:
+        main(options.folder, options.arms or list(ARMS))
+    except Stopped:
+        parser.exit(130, "stopped: the same command goes on from here\n")
