@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -83,20 +84,13 @@ def learn_by_rote(studio: Studio, settings: Settings, path: Path) -> None:
 
 def trained(settings: Settings, run: Path) -> dict[str, Any]:
     """Train, and return the last checkpoint. The run stops short of its export."""
-    total, reached = settings.training.max_episodes, 0
-
-    def is_over(row: dict[str, Any]) -> bool:
-        nonlocal reached
-        reached = row["episodes"]
-        return reached == total
-
-    try:
-        api.train(settings, run, callback=is_over)
-    except Stopped:
-        # A run that a signal cut short is no measurement.
-        if reached < total:
-            raise
-    return Checkpoints(run / settings.training.checkpoint_dir).newest(print) or {}
+    total = settings.training.max_episodes
+    with suppress(Stopped):
+        api.train(settings, run, callback=lambda row: row["episodes"] == total)
+    saved = Checkpoints(run / settings.training.checkpoint_dir).newest(print)
+    if saved is None or saved["metrics"][-1]["episodes"] < total:
+        raise Stopped(f"{run} was cut short, so it is no measurement")
+    return saved
 
 
 def measured(studio: Studio, workshop: Workshop, folder: Path, seed: int, arm: str) -> dict[str, Any]:
