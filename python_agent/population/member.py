@@ -42,9 +42,15 @@ class Member(Trainable):
     def step(self) -> dict[str, Any]:
         with suppress(Stopped):
             api.train(with_choices(self._settings, self.config), self._run, callback=lambda row: SCORE in row)
-        last = read_json_lines(self._run / "metrics.jsonl")[-1]
-        is_done = last["episodes"] >= self._settings.training.max_episodes
-        return {SCORE: last[SCORE], "episodes": last["episodes"], "done": is_done}
+        rows = read_json_lines(self._run / "metrics.jsonl")
+        last = rows[-1]
+        return {
+            SCORE: last[SCORE],
+            # Ray's own log can lose generations: a member's restart replaces it with an older copy.
+            "by_generation": [row[SCORE] for row in rows if SCORE in row],
+            "episodes": last["episodes"],
+            "done": last["episodes"] >= self._settings.training.max_episodes,
+        }
 
     def save_checkpoint(self, checkpoint_dir: str) -> None:
         shutil.copytree(self._run, Path(checkpoint_dir) / "run")

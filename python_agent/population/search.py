@@ -147,7 +147,7 @@ def _generations(settings: Settings, folder: Path, population: int) -> tuple[lis
     members = [
         {
             SCORE: result.metrics[SCORE],
-            "by_generation": result.metrics_dataframe[SCORE].tolist(),
+            "by_generation": result.metrics["by_generation"],
             "settings": result.config,
         }
         for result in ranked

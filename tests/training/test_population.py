@@ -5,6 +5,7 @@ from samples import TINY_RUN, as_options, tiny_settings, towerforge
 
 from python_agent.files import read_json_lines
 
+SCORE = "validation_usable_share"
 TUNE = ["tune", "testing", *as_options([*TINY_RUN, "logging.snapshots=2", "training.max_episodes=32"])]
 
 
@@ -13,10 +14,12 @@ def test_a_small_population_is_ranked_and_its_best_member_finished(tmp_path):
     result = towerforge(*TUNE, "--run", "search", "--population", 2, "--json", cwd=tmp_path, timeout=590)
     assert result.returncode == 0, result.stderr
     best, other = json.loads(result.stdout)["members"]
-    assert best["validation_usable_share"] >= other["validation_usable_share"]
-    assert len(best["by_generation"]) == 2
+    assert best[SCORE] >= other[SCORE]
+    assert len(best["by_generation"]) == len(other["by_generation"]) == 2
     assert best["settings"] != other["settings"]
-    last = [row for row in read_json_lines(tmp_path / "search/best/metrics.jsonl") if "kl" in row][-1]
+    rows = read_json_lines(tmp_path / "search/best/metrics.jsonl")
+    assert best["by_generation"] == [row[SCORE] for row in rows if SCORE in row]
+    last = [row for row in rows if "kl" in row][-1]
     assert (last["episodes"], last["weight/gameplay_weight"]) == (
         32,
         best["settings"]["reward.gameplay_weight"],
