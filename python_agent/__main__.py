@@ -1,3 +1,3 @@
-from python_agent.cli.app import main
+from python_agent.frontends.cli.app import main
 
 main()

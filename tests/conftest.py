@@ -3,8 +3,8 @@ import os
 import pytest
 
 from python_agent import Order, generate
-from python_agent.bridge.studio import Studio, usable_cores
 from python_agent.config.schema import Render, Settings
+from python_agent.engine.bridge.client import Studio, usable_cores
 
 # Tests run tiny networks beside engines; more threads only spin against them.
 os.environ["OMP_NUM_THREADS"] = "1"

@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from python_agent.policies.episode import Episode, sample_actions
-from python_agent.policies.transformer import ILLEGAL, Transformer
+from python_agent.learning.episode import Episode, sample_actions
+from python_agent.learning.networks.transformer import ILLEGAL, Transformer
 
 
 class Echo(nn.Module):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from python_agent.install.gltf_validator import install_gltf_validator
-from python_agent.install.programs import run_program
+from python_agent.engine.install.gltf_validator import install_gltf_validator
+from python_agent.engine.install.programs import run_program
 
 _VALIDATE = """
 const [validator, path] = process.argv.slice(1);

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from python_agent.install.godot import find_godot
+from python_agent.engine.install.godot import find_godot
 
 
 def run_script(project: Path, script: Path | str, request: Any = None) -> Any:

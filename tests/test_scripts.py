@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from python_agent.install.godot import find_godot
-from python_agent.install.project import imported_project
+from python_agent.engine.install.godot import find_godot
+from python_agent.engine.install.project import imported_project
 from python_agent.paths import GODOT_PROJECT
 
 LOADER = "tests/load_scripts.gd"

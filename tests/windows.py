@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 from typing import IO, Any
 
-from python_agent.bridge.children import start_child, stop_child
-from python_agent.bridge.screen import Screen
-from python_agent.install.game import ready_project
-from python_agent.install.godot import find_godot
+from python_agent.engine.bridge.children import start_child, stop_child
+from python_agent.engine.bridge.screen import Screen
+from python_agent.engine.install.game import ready_project
+from python_agent.engine.install.godot import find_godot
 
 SECONDS = 280
 

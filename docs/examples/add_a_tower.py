@@ -48,7 +48,7 @@ def main() -> None:
         train = [
             sys.executable,
             "-m",
-            "python_agent",
+            "towerforge",
             "train",
             "--agent",
             agent,

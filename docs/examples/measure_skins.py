@@ -13,15 +13,15 @@ from pathlib import Path
 import numpy as np
 import skin_objects
 
-from python_agent.skins.capture import View, read_capture
-from python_agent.skins.photography import ANGLE, draw_in_godot
-from python_agent.skins.scores import likeness, nearest_pictures, overlap
+from python_agent.jobs.skins.capture import View, read_capture
+from python_agent.jobs.skins.photography import ANGLE, draw_in_godot
+from python_agent.jobs.skins.scores import likeness, nearest_pictures, overlap
 
 SIZE = 128
 
 
 def towerforge(*words):
-    command = [sys.executable, "-m", "python_agent", *map(str, words)]
+    command = [sys.executable, "-m", "towerforge", *map(str, words)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 

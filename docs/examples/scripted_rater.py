@@ -18,7 +18,7 @@ import numpy as np
 COMPARISONS = 100
 MISTAKES = 0.1
 LEVELS = 100
-TOWERFORGE = [sys.executable, "-m", "python_agent"]
+TOWERFORGE = [sys.executable, "-m", "towerforge"]
 
 
 def liking(level: dict[str, Any]) -> float:

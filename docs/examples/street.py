@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 from gymnasium import spaces
 
-import python_agent as forge
+import towerforge
 
 LOTS, MOST_SHOPS = 16, 2
 FREE, TREE, HOUSE, SHOP, PARK = ".", "t", "H", "S", "p"
@@ -77,8 +77,8 @@ class Street(gymnasium.Env):
 
 
 def main(folder: Path, overrides: list[str]) -> None:
-    settings = forge.load_settings(Path(__file__).with_name("street.toml"), overrides)
-    summary = forge.train(settings, folder, environment=Street)
+    settings = towerforge.load_settings(Path(__file__).with_name("street.toml"), overrides)
+    summary = towerforge.train(settings, folder, environment=Street)
     print(f"mean return: {summary['before']['return']:.2f} before, {summary['after']['return']:.2f} after")
 
     policy, street = onnxruntime.InferenceSession(folder / "own.onnx"), Street()

@@ -64,7 +64,7 @@ func game() -> TfGame:
 	return TfGame.new(TfBoard.new(_builder.level, _builder.rules))
 
 
-## The gameplay part of the reward in python_agent/reward/parts.py; a test keeps the two equal.
+## The gameplay part of the reward in python_agent/learning/reward/parts.py; a test keeps the two equal.
 func _gameplay() -> float:
 	var playtest: Dictionary = _attempt.playtest
 	var asked: int = _builder.brief["road_length"]

@@ -1,4 +1,4 @@
-"""Rewrites the tables of docs/settings.md from the schema: `python -m python_agent.config.reference`."""
+"""Rewrites the tables of docs/reference/settings.md from the schema: `python -m python_agent.config.reference`."""
 
 import json
 from itertools import groupby
@@ -11,7 +11,7 @@ from python_agent.config.keys import all_fields
 from python_agent.files import write_atomically
 from python_agent.paths import ROOT
 
-PAGE = ROOT / "docs/settings.md"
+PAGE = ROOT / "docs/reference/settings.md"
 MARKER = (
     "<!-- Written from the schema by `python -m python_agent.config.reference`. Edit above this line. -->"
 )

@@ -1,1 +1,1 @@
-"""Briefs, what it means to meet one, and levels as files."""
+"""Levels as data: briefs, the verdict on a level, and its file formats."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from python_agent.bridge.wire import Message
+from python_agent.engine.bridge.wire import Message
 from python_agent.levels.kept import Kept
 
 Cells = frozenset[tuple[int, int]]

@@ -9,9 +9,9 @@ from pathlib import Path
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from python_agent.bridge.studio import Studio
-from python_agent.bridge.wire import Message
 from python_agent.config.schema import Render
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
 from python_agent.levels.film import film

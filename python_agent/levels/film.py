@@ -6,8 +6,8 @@ import logging
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from python_agent.bridge.studio import Studio
-from python_agent.bridge.wire import Message
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.wire import Message
 
 LONGEST_SIDE = 640
 MOST_WAVES = 8

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from python_agent.bridge.wire import Message
+from python_agent.engine.bridge.wire import Message
 
 PARTS = ("theme", "roads", "slots", "resources", "scenery", "heights", "gold", "lives", "waves")
 Cell = tuple[int, int]

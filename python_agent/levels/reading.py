@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from python_agent.bridge.studio import Studio
-from python_agent.bridge.wire import Message
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
 from python_agent.files import read_text
 from python_agent.levels.brief import Brief

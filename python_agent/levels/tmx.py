@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
-from python_agent.bridge.wire import Message
+from python_agent.engine.bridge.wire import Message
 from python_agent.pictures import PROGRAM_KEY
 
 TILE = 32

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from python_agent.bridge.wire import Message
+from python_agent.engine.bridge.wire import Message
 from python_agent.levels.brief import Brief, Cells, cells_of, overlap, road_cells
 from python_agent.levels.shapes import Shapes
 

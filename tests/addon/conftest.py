@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from godot_scripts import run_script
 
-from python_agent.install.game import ready_project
-from python_agent.install.project import imported_project
+from python_agent.engine.install.game import ready_project
+from python_agent.engine.install.project import imported_project
 
 
 def empty_project_with(folder: Path, *addons: str) -> Path:

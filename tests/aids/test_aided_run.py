@@ -5,8 +5,8 @@ import torch
 from samples import tiny_settings
 
 from python_agent import Stopped, train
+from python_agent.learning.algorithms import ppo
 from python_agent.paths import ROOT
-from python_agent.training import ppo
 
 AIDED = [
     *("warm_start.share=0", "training.max_episodes=800", "evaluation.briefs=2", "engine.workers=1"),

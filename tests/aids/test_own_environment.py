@@ -8,9 +8,9 @@ import torch
 from gymnasium import spaces
 
 from python_agent import InputError, Stopped, load_settings, train
-from python_agent.bridge.engine import Engine
+from python_agent.engine.bridge.engine import Engine
+from python_agent.learning.runs.status import status_of
 from python_agent.paths import ROOT
-from python_agent.runs.status import status_of
 
 EXAMPLES = ROOT / "docs/examples"
 SMALL = [

@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 import torch
 
-from python_agent.aids import breeding
-from python_agent.aids.failed_briefs import FailedBriefs
-from python_agent.aids.memory import DEPTH, Elite, Memory
-from python_agent.aids.outliers import save_outliers
 from python_agent.config.schema import Alerts
-from python_agent.envs.workshop import Workshop
+from python_agent.learning.aids import breeding
+from python_agent.learning.aids.failed_briefs import FailedBriefs
+from python_agent.learning.aids.memory import DEPTH, Elite, Memory
+from python_agent.learning.aids.outliers import save_outliers
+from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.policies.edits import Tree
+from python_agent.learning.policies.writing import at_random, write_programs
+from python_agent.learning.runs.health import ruts
 from python_agent.levels.brief import Brief, Target
 from python_agent.levels.kept import Kept
 from python_agent.levels.verdict import Judged
-from python_agent.policies.edits import Tree
-from python_agent.policies.writing import at_random, write_programs
-from python_agent.runs.health import ruts
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from python_agent import InputError, load_settings
-from python_agent.aids.language_models import NoAnswer, language_model
-from python_agent.aids.proposals import chat_for, proposed
 from python_agent.config.aids import Aids
-from python_agent.envs.workshop import Workshop
+from python_agent.learning.aids.language_models import NoAnswer, language_model
+from python_agent.learning.aids.proposals import chat_for, proposed
+from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.policies.writing import at_random, write_programs
 from python_agent.levels.brief import Brief
-from python_agent.policies.writing import at_random, write_programs
 
 BRIEF = Brief((14, 9), 0.4, 30)
 CHAT = chat_for(BRIEF, [])

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from python_agent.bench import learner, rendering, saved, scaling, scoring, simulation, training, work
-from python_agent.bench.measuring import Plan, Result, in_turn
-from python_agent.cli.app import app
 from python_agent.config.loading import load_settings
 from python_agent.errors import InputError, TowerforgeError
+from python_agent.frontends.cli.app import app
+from python_agent.jobs.bench import learner, rendering, saved, scaling, scoring, simulation, training, work
+from python_agent.jobs.bench.measuring import Plan, Result, in_turn
 
 TINY = Plan(load_settings(None, ["engine.workers=1", "training.device=cpu"]), repeats=1, levels=2)
 
@@ -62,10 +62,12 @@ def test_scoring_agrees_with_the_libraries_without_godot(monkeypatch):
 def test_the_stock_client_sees_what_our_bridge_does_and_maskable_ppo_plays_legally():
     # In a process of its own, since the folder tests/godot_rl has the client's name.
     code = """
-from python_agent.bench import bridge, stock
-from python_agent.bench.measuring import Plan
+from python_agent.jobs.bench import bridge
+from python_agent.jobs.bench import stock
+from python_agent.jobs.bench.measuring import Plan
 print(bridge.measure(Plan(repeats=1, levels=6)).details["decisions"])
-from python_agent.bench import maskable, work
+from python_agent.jobs.bench import maskable
+from python_agent.jobs.bench import work
 with stock.stock_env(2, 16, [work.programs()[:1]] * 2) as env:
     for policy in ("stock_policy", "move_scorer"):
         print(maskable.maskable_ppo(env, policy, 0).learn(1).num_timesteps)

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from samples import WINDING
 
-from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Engine, Render, Settings
-from python_agent.envs.workshop import Workshop
+from python_agent.engine.bridge.client import Studio
 from python_agent.errors import EngineError
+from python_agent.learning.envs.batched_designer import Workshop
 from python_agent.levels.brief import Brief
 
 
@@ -118,7 +118,7 @@ def test_closing_ends_every_process():
 
 def test_no_process_outlives_a_killed_trainer_even_if_frozen():
     script = (
-        "import sys; from python_agent.bridge.studio import Studio; studio = Studio();"
+        "import sys; from python_agent.engine.bridge.client import Studio; studio = Studio();"
         "studio.inspect([sys.argv[1]]); studio.frames([sys.argv[1]], 64); print(flush=True); input()"
     )
     with subprocess.Popen(

@@ -1,8 +1,8 @@
 import numpy as np
 from samples import WINDING
 
-from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Engine, Render, Settings
+from python_agent.engine.bridge.client import Studio
 
 PROGRAMS = [WINDING.replace("gold 150", f"gold {gold}") for gold in range(150, 156)]
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from python_agent.bridge import wire
+from python_agent.engine.bridge import wire
 from python_agent.errors import EngineError
 
 

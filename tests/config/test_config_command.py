@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from python_agent.cli.app import main
 from python_agent.config import reference
 from python_agent.config.keys import all_fields, is_optional
 from python_agent.config.loading import load_settings
+from python_agent.frontends.cli.app import main
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from gymnasium.utils.env_checker import check_env
 from samples import WINDING, straight, tiny_settings
 
 from python_agent import DefenderEnv, DefenderVectorEnv, InputError
-from python_agent.envs.arena import Arena
-from python_agent.levels.drills import DrillPool
+from python_agent.learning.envs.batched_defender import Arena
+from python_agent.learning.tasks.drills import DrillPool
 
 START_WAVE, CHOICES = 0, 6
 BASIC, CANNON, ARCHER, FROST, UPGRADE, SELL = range(CHOICES)

@@ -6,11 +6,11 @@ import pytest
 from godot_scripts import run_script
 from samples import WINDING, towerforge
 
-from python_agent.bridge.studio import Studio
-from python_agent.install.game import ready_project
-from python_agent.levels.drills import held_out_levels, validation_levels
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.install.game import ready_project
+from python_agent.learning.tasks.drills import held_out_levels, validation_levels
+from python_agent.learning.training.defender_results import beside_the_panel
 from python_agent.paths import EXPORTS
-from python_agent.training.defender_results import beside_the_panel
 
 SHIPPED = EXPORTS / "defender.onnx"
 

@@ -8,18 +8,18 @@ import torch
 from samples import TINY_RUN, WINDING, as_options, tiny_settings, towerforge
 
 from python_agent.config.schema import Defender
-from python_agent.envs.arena import Arena
 from python_agent.errors import Stopped
-from python_agent.levels.drills import validation_levels
+from python_agent.learning.algorithms.batches import Batch
+from python_agent.learning.envs.batched_defender import Arena
+from python_agent.learning.episode import Episode
+from python_agent.learning.networks.defender import DefenderNetwork
+from python_agent.learning.networks.exporting import load_weights
+from python_agent.learning.policies.defending import Defended, play_games
+from python_agent.learning.tasks.drills import validation_levels
+from python_agent.learning.training.defender_job import DefenderJob, with_level_baseline
+from python_agent.learning.training.defender_results import DefenderResults, rank_correlation
+from python_agent.learning.training.job import open_job
 from python_agent.paths import EXPORTS, ROOT
-from python_agent.policies.defender import DefenderNetwork
-from python_agent.policies.defending import Defended, play_games
-from python_agent.policies.episode import Episode
-from python_agent.policies.exporting import load_weights
-from python_agent.training.batches import Batch
-from python_agent.training.defender_job import DefenderJob, with_level_baseline
-from python_agent.training.defender_results import DefenderResults, rank_correlation
-from python_agent.training.job import open_job
 
 SMALL = [
     "defender.lessons=8",

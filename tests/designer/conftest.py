@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from python_agent.envs.workshop import Workshop
+from python_agent.learning.envs.batched_designer import Workshop
 
 
 @pytest.fixture(scope="package")

@@ -4,12 +4,12 @@ import json
 import numpy as np
 import pytest
 
+from python_agent.learning.policies.plans import Section
+from python_agent.learning.policies.writing import at_random, write_programs
+from python_agent.learning.tasks.curriculum import random_scaffold
 from python_agent.levels.brief import Brief
-from python_agent.levels.curriculum import random_scaffold
 from python_agent.levels.kept import PARTS, Kept
 from python_agent.paths import GODOT_PROJECT
-from python_agent.policies.plans import Section
-from python_agent.policies.writing import at_random, write_programs
 
 
 @pytest.mark.parametrize("size", [(7, 7), (10, 10), (7, 15), (20, 12)])

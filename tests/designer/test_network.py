@@ -5,18 +5,18 @@ from samples import tiny_settings
 
 from python_agent.config.schema import Model, Training
 from python_agent.errors import InputError
+from python_agent.learning.algorithms.batches import Batch
+from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.networks.designer import DesignerNetwork
+from python_agent.learning.networks.exporting import export_designer, largest_difference, load_weights
+from python_agent.learning.policies.policy_file import OnnxDesigner, policy_metadata
+from python_agent.learning.policies.writing import write_programs
+from python_agent.learning.reward.judge import Judge
+from python_agent.learning.tasks.held_out import held_out_briefs
+from python_agent.learning.training.assessment import try_briefs
 from python_agent.levels.brief import Brief, Target
 from python_agent.levels.figures import figures
-from python_agent.levels.held_out import held_out_briefs
 from python_agent.paths import EXPORTS, ROOT
-from python_agent.policies.designer import DesignerNetwork
-from python_agent.policies.exporting import export_designer, largest_difference, load_weights
-from python_agent.policies.policy_file import OnnxDesigner, policy_metadata
-from python_agent.policies.writing import write_programs
-from python_agent.reward.judge import Judge
-from python_agent.training.assessment import try_briefs
-from python_agent.training.batches import Batch
-from python_agent.training.learner import Learner
 
 SHIPPED = EXPORTS / "designer.onnx"
 

@@ -5,11 +5,11 @@ import pytest
 from samples import WINDING, tiny_settings
 
 from python_agent.config.schema import Reward
+from python_agent.learning.policies.writing import at_random, write_programs
+from python_agent.learning.reward import parts
+from python_agent.learning.reward.judge import Judge
+from python_agent.learning.reward.total import LevelReward
 from python_agent.levels.brief import Brief, Target, cells_of, road_cells
-from python_agent.policies.writing import at_random, write_programs
-from python_agent.reward import parts
-from python_agent.reward.judge import Judge
-from python_agent.reward.total import LevelReward
 
 BLANK = "size 10x8\nroad 0 0\ngo east 1\nslot 5 5\nwave 1 normal\n"
 TRIVIAL = WINDING.replace("strength 100", "strength 1")
@@ -137,7 +137,7 @@ def test_leaving_a_pictures_road_costs_at_the_statement_that_leaves_it(studio, w
     def rewards(cells):
         brief = Brief(target=Target(np.zeros((64, 64, 3), np.uint8), cells_of(cells)))
         level = judge.fully([brief], [written.program])[0]
-        return reward.by_step(replace(written, brief=brief), level, {"total": 1.0})
+        return reward.by_step(brief, written.counts, written.road_end, level, {"total": 1.0})
 
     followed, left = rewards(road), rewards(road[:-1])
     assert followed.tolist() == [0] * (len(followed) - 1) + [1]

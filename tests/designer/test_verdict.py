@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from samples import tiny_settings
 
+from python_agent.learning.tasks.briefs import BriefSource
+from python_agent.learning.tasks.curriculum import UNSEEN_SIDES, Curriculum
+from python_agent.learning.tasks.held_out import held_out_briefs
 from python_agent.levels.brief import Brief, Target, cells_of
-from python_agent.levels.briefs import BriefSource
-from python_agent.levels.curriculum import UNSEEN_SIDES, Curriculum
-from python_agent.levels.held_out import held_out_briefs
 from python_agent.levels.kept import Kept
 from python_agent.levels.verdict import Judged, usable
 

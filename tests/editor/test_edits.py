@@ -6,7 +6,7 @@ import pytest
 from godot_scripts import run_script
 from samples import WINDING
 
-from python_agent.install.project import imported_project
+from python_agent.engine.install.project import imported_project
 
 COMMENTED = "".join(f"\t{line.upper()}  # note {n}\r\n\r\n" for n, line in enumerate(WINDING.splitlines()))
 BARE = "size 9x9\nroad 0 0\ngo east 8\nslot 1 1\nwave 3 normal # no line ending"

@@ -14,16 +14,16 @@ import torch
 from samples import WINDING, tiny_settings
 
 from python_agent import Stopped, TowerforgeError, train
-from python_agent.bridge import wire
-from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Alerts, Training
+from python_agent.engine.bridge import wire
+from python_agent.engine.bridge.client import Studio
 from python_agent.errors import EngineError, InputError, LevelCrash
-from python_agent.policies.episode import Episode
-from python_agent.runs import folder, live
-from python_agent.runs.checkpoints import Checkpoints
-from python_agent.runs.health import Health
-from python_agent.runs.status import status_of
-from python_agent.training.learner import Learner
+from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.episode import Episode
+from python_agent.learning.runs import folder, live
+from python_agent.learning.runs.checkpoints import Checkpoints
+from python_agent.learning.runs.health import Health
+from python_agent.learning.runs.status import status_of
 
 PPO_ONLY = ("warm_start.share=0", "training.max_episodes=800")
 

@@ -8,7 +8,7 @@ import pytest
 from samples import WINDING
 from windows import copy_of_project, run_in_window
 
-from python_agent.install.game import POLICIES
+from python_agent.engine.install.game import POLICIES
 from python_agent.paths import GODOT_PROJECT
 
 FIRST_STEPS = (GODOT_PROJECT / "levels/1_first_steps.level").read_text()

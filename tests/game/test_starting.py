@@ -9,8 +9,8 @@ import pytest
 from samples import WINDING
 from windows import copy_of_project
 
-from python_agent.install.game import POLICIES
-from python_agent.install.godot import find_godot
+from python_agent.engine.install.game import POLICIES
+from python_agent.engine.install.godot import find_godot
 from python_agent.paths import GODOT_PROJECT
 
 

@@ -3,7 +3,7 @@
 import pytest
 from godot_scripts import run_script
 
-from python_agent.install.project import imported_project
+from python_agent.engine.install.project import imported_project
 from python_agent.paths import GODOT_PROJECT
 
 PROGRAM = (GODOT_PROJECT / "levels/3_twin_passes.level").read_text()

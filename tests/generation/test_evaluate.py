@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from samples import towerforge
 
-from python_agent.envs.workshop import Workshop
-from python_agent.evaluation.comparison import TUNED, levels_to_pay_back, measured
-from python_agent.evaluation.methods import OWN_SEEDS, Search
+from python_agent.jobs.evaluation.comparison import TUNED, levels_to_pay_back, measured
+from python_agent.jobs.evaluation.methods import OWN_SEEDS, Search
+from python_agent.learning.envs.batched_designer import Workshop
 from python_agent.levels.brief import Brief
 
 

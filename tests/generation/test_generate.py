@@ -21,7 +21,7 @@ def levels_in(folder):
 
 def made(folder, formats="json", **order):
     # The report's pictures take a third of a small order's time. The command's test looks at them.
-    with patch("python_agent.generation.delivery._draw_report"):
+    with patch("python_agent.jobs.generation.delivery._draw_report"):
         delivery = generate(folder, Order(**order), formats=formats, settings=SMALL)
     assert not delivery.shortfall
     return levels_in(folder)

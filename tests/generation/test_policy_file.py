@@ -5,9 +5,9 @@ import pytest
 import torch
 from samples import towerforge
 
+from python_agent.learning.onnx_session import open_policy
+from python_agent.learning.policies.policy_file import OnnxDesigner
 from python_agent.paths import EXPORTS
-from python_agent.policies.policy_file import OnnxDesigner
-from python_agent.policies.session import open_policy
 
 DESIGNER = EXPORTS / "designer.onnx"
 CELLS = 8 * 9

@@ -7,20 +7,20 @@ import pytest
 import torch
 
 from python_agent.config.schema import Training
-from python_agent.envs.workshop import Workshop
+from python_agent.learning.algorithms.batches import Batch
+from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.networks.exporting import load_weights
+from python_agent.learning.networks.reviser import ReviserNetwork
+from python_agent.learning.policies.edits import Edit, Kind, edited, write_trees
+from python_agent.learning.policies.plans import DONE, Section, sections_of
+from python_agent.learning.policies.policy_file import REVISER, open_designer
+from python_agent.learning.policies.revising import Attempt, Revising
+from python_agent.learning.policies.writing import at_random
+from python_agent.learning.training.revision_stage import episode_of
 from python_agent.levels.brief import Brief
 from python_agent.levels.reading import played_levels
 from python_agent.paths import EXPORTS
-from python_agent.policies.edits import Edit, Kind, edited, write_trees
-from python_agent.policies.exporting import load_weights
-from python_agent.policies.plans import DONE, Section, sections_of
-from python_agent.policies.policy_file import REVISER, open_designer
-from python_agent.policies.reviser import ReviserNetwork
-from python_agent.policies.revising import Attempt, Revising
-from python_agent.policies.writing import at_random
-from python_agent.training.batches import Batch
-from python_agent.training.learner import Learner
-from python_agent.training.revision_stage import episode_of
 
 
 @pytest.fixture(scope="module")

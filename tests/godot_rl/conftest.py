@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from python_agent.bench.stock import stock_packages
-from python_agent.install.standalone import build_game
+from python_agent.jobs.bench.stock import stock_packages
+from python_agent.jobs.standalone import build_game
 
 
 @pytest.fixture(scope="session")

@@ -10,13 +10,13 @@ import time
 import numpy as np
 import pytest
 
-from python_agent.bridge.screen import Screen
-from python_agent.install.game import ready_project
-from python_agent.install.godot import find_godot
+from python_agent.engine.bridge.screen import Screen
+from python_agent.engine.install.game import ready_project
+from python_agent.engine.install.godot import find_godot
+from python_agent.learning.reward.parts import gameplay
 from python_agent.levels.brief import Brief
 from python_agent.levels.verdict import Judged
 from python_agent.paths import ROOT
-from python_agent.reward.parts import gameplay
 
 
 def step(env, moves):

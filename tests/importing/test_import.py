@@ -11,9 +11,9 @@ from PIL import Image
 from samples import WINDING, tiny_settings, towerforge
 
 from python_agent import InputError, Order, generate
-from python_agent.importing import importer
-from python_agent.importing.importer import Options, imported
-from python_agent.levels.briefs import BriefSource
+from python_agent.jobs.importing import importer
+from python_agent.jobs.importing.importer import Options, imported
+from python_agent.learning.tasks.briefs import BriefSource
 from python_agent.levels.tmx import tmx
 from python_agent.paths import GODOT_PROJECT
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from python_agent.engine.install import debian
 from python_agent.errors import SetupError
-from python_agent.install import debian
 
 pytestmark = pytest.mark.usefixtures("bare_machine")
 

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from python_agent.engine.install.display import find_xvfb, install_display
 from python_agent.errors import SetupError
-from python_agent.install.display import find_xvfb, install_display
 
 pytestmark = pytest.mark.usefixtures("bare_machine")
 

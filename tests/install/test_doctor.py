@@ -6,11 +6,11 @@ from importlib import metadata
 import pytest
 from typer.testing import CliRunner
 
-from python_agent.cli.app import app
+from python_agent.engine.install.game import ready_project
 from python_agent.errors import SetupError
-from python_agent.install import checks
-from python_agent.install.drawing import renderer_name
-from python_agent.install.game import ready_project
+from python_agent.frontends.cli.app import app
+from python_agent.jobs import doctor
+from python_agent.jobs.doctor import renderer_name
 
 
 def test_a_set_up_machine_passes():
@@ -43,14 +43,14 @@ def test_a_godot_that_draws_nothing_is_noticed(fake_program, monkeypatch):
 def test_two_onnxruntimes_are_noticed(monkeypatch):
     monkeypatch.setattr(metadata, "version", lambda _name: "1.20")
     with pytest.raises(SetupError, match="pip uninstall"):
-        checks.check_onnxruntime()
+        doctor.check_onnxruntime()
 
 
 def test_missing_and_old_packages_are_named(monkeypatch):
     needs = ["numpy>=99", "absent-package", "pytest", "optional-package; extra == 'dev'"]
     monkeypatch.setattr(metadata, "requires", lambda _name: needs)
     with pytest.raises(SetupError, match=r"pip install 'numpy>=99' 'absent-package'$"):
-        checks.check_packages()
+        doctor.check_packages()
 
 
 def test_a_torchvision_of_another_build_is_noticed(tmp_path, monkeypatch):
@@ -58,10 +58,10 @@ def test_a_torchvision_of_another_build_is_noticed(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "torchvision", raising=False)
     with pytest.raises(SetupError, match=r"torchvision does not load \(operator"):
-        checks.check_torch()
+        doctor.check_torch()
 
 
 def test_the_command_table_imports_nothing_heavy():
-    code = "import sys, python_agent.cli.app; print(*sys.modules)"
+    code = "import sys, python_agent.frontends.cli.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"torch", "onnxruntime", "gymnasium"} & set(loaded.split())

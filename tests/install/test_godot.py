@@ -7,9 +7,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from python_agent.engine.install import debian, release
+from python_agent.engine.install.godot import find_godot, godot_prefix, godot_version, install_godot
 from python_agent.errors import SetupError
-from python_agent.install import debian, release
-from python_agent.install.godot import find_godot, godot_prefix, godot_version, install_godot
 
 pytestmark = pytest.mark.usefixtures("bare_machine")
 

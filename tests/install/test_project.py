@@ -1,8 +1,8 @@
 import pytest
 
+from python_agent.engine.install.programs import run_program
+from python_agent.engine.install.project import fingerprint, imported_project
 from python_agent.errors import SetupError
-from python_agent.install.programs import run_program
-from python_agent.install.project import fingerprint, imported_project
 
 TOWER = "class_name Tower\nextends RefCounted\nvar cost := 1\n"
 

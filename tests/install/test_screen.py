@@ -2,12 +2,12 @@
 
 import pytest
 
-from python_agent.bench import work
-from python_agent.bridge import screen
-from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Render, Settings
+from python_agent.engine.bridge import screen
+from python_agent.engine.bridge.client import Studio
 from python_agent.errors import SetupError
-from python_agent.install.checks import check_gpu_drawing
+from python_agent.jobs.bench import work
+from python_agent.jobs.doctor import check_gpu_drawing
 
 PREFERRING = Settings(render=Render(use_headless_gpu=True, pool_size=1))
 

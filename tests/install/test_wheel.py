@@ -55,7 +55,7 @@ def test_the_wheel_generates_and_plays_away_from_the_checkout_and_writes_nothing
 
 
 def test_help_loads_no_heavy_library():
-    script = "import sys, python_agent.cli.app; print(*sys.modules)"
+    script = "import sys, python_agent.frontends.cli.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
     assert "typer" in loaded
     assert not {"torch", "numpy", "onnxruntime", "fastapi", "pydantic"} & set(loaded)

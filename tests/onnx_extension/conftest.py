@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from python_agent.install.extension import ADDON
-from python_agent.install.game import ready_project
-from python_agent.install.project import imported_project
+from python_agent.engine.install.extension import ADDON
+from python_agent.engine.install.game import ready_project
+from python_agent.engine.install.project import imported_project
 
 
 @pytest.fixture(scope="session")

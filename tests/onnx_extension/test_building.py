@@ -2,11 +2,11 @@ import shutil
 
 import pytest
 
+from python_agent.engine.install import debian, extension, onnx_headers
+from python_agent.engine.install.extension import ADDON, find_extension, install_extension
+from python_agent.engine.install.game import POLICIES, copy_policies, ready_project
+from python_agent.engine.install.onnx_headers import install_onnx_headers
 from python_agent.errors import SetupError
-from python_agent.install import debian, extension, onnx_headers
-from python_agent.install.extension import ADDON, find_extension, install_extension
-from python_agent.install.game import POLICIES, copy_policies, ready_project
-from python_agent.install.onnx_headers import install_onnx_headers
 
 
 @pytest.fixture

@@ -8,14 +8,14 @@ import torch
 from godot_scripts import run_script
 
 from python_agent.config.schema import Defender, Model
-from python_agent.envs.arena import Arena
-from python_agent.install.game import ready_project
+from python_agent.engine.install.game import ready_project
+from python_agent.learning.envs.batched_defender import Arena
+from python_agent.learning.networks.defender import DefenderNetwork
+from python_agent.learning.networks.designer import DesignerNetwork
+from python_agent.learning.networks.exporting import load_weights
+from python_agent.learning.policies.writing import NO_ACTION
 from python_agent.levels.brief import Brief, Target, context_of
 from python_agent.paths import EXPORTS
-from python_agent.policies.defender import DefenderNetwork
-from python_agent.policies.designer import DesignerNetwork
-from python_agent.policies.exporting import load_weights
-from python_agent.policies.writing import NO_ACTION
 
 HERE = Path(__file__).parent
 

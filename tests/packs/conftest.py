@@ -6,7 +6,7 @@ import trimesh
 from samples import HARBOUR, tiny_settings
 from trimesh.visual import ColorVisuals
 
-from python_agent.bridge.studio import Studio
+from python_agent.engine.bridge.client import Studio
 
 COLOURS = {"red": (220, 10, 10), "blue": (10, 20, 220), "yellow": (230, 200, 10), "black": (5, 5, 5)}
 

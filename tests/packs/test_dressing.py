@@ -6,23 +6,23 @@ import torch
 from samples import HARBOUR, tiny_settings
 
 from python_agent import Order
-from python_agent.bridge.studio import Studio
-from python_agent.envs.workshop import Workshop
-from python_agent.generation.order import briefs_for
+from python_agent.engine.bridge.client import Studio
+from python_agent.jobs.generation.order import briefs_for
+from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.dressing import DRESSER, METADATA, dressed, seen_by_dresser
+from python_agent.learning.networks.dresser import DresserNetwork
+from python_agent.learning.networks.exporting import load_weights
+from python_agent.learning.onnx_session import open_policy
+from python_agent.learning.policies.policy_file import open_designer
+from python_agent.learning.policies.writing import at_random, write_programs
+from python_agent.learning.reward.judge import Judge
+from python_agent.learning.tasks.briefs import BriefSource
+from python_agent.learning.training.dressing_stage import prepare_dresser
+from python_agent.learning.training.job import open_job
 from python_agent.levels.brief import Brief, Target
-from python_agent.levels.briefs import BriefSource
 from python_agent.levels.export import Played, export_level
 from python_agent.levels.kept import Kept
 from python_agent.paths import EXPORTS
-from python_agent.policies.dresser import DresserNetwork
-from python_agent.policies.dressing import DRESSER, METADATA, dressed, seen_by_dresser
-from python_agent.policies.exporting import load_weights
-from python_agent.policies.policy_file import open_designer
-from python_agent.policies.session import open_policy
-from python_agent.policies.writing import at_random, write_programs
-from python_agent.reward.judge import Judge
-from python_agent.training.dressing_stage import prepare_dresser
-from python_agent.training.job import open_job
 
 TOWERS = ("red", "blue", "yellow", "black")
 

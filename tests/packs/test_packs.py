@@ -6,12 +6,12 @@ import pytest
 import trimesh
 from samples import HARBOUR, towerforge
 
-from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Reward
+from python_agent.engine.bridge.client import Studio
 from python_agent.errors import InputError
+from python_agent.learning.reward.parts import performance
 from python_agent.levels.brief import Brief
 from python_agent.levels.verdict import Judged
-from python_agent.reward.parts import performance
 
 OUTFIT = ("skin tower teal_bastion", "skin base navy_lighthouse", "skin prop red_cargo", "water 2 6 2")
 

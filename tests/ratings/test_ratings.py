@@ -11,11 +11,11 @@ from serving import serving
 
 from python_agent import InputError, Stopped, load_settings, train
 from python_agent.config.schema import Reward
-from python_agent.ratings import preferences
-from python_agent.ratings.level_set import LevelSet, level_files
-from python_agent.ratings.store import Rating, Store
-from python_agent.ratings.teaching import teach
-from python_agent.reward.traits import traits
+from python_agent.jobs.ratings import preferences
+from python_agent.jobs.ratings.level_set import LevelSet, level_files
+from python_agent.jobs.ratings.store import Rating, Store
+from python_agent.jobs.ratings.teaching import teach
+from python_agent.learning.reward.traits import traits
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import json
 import pytest
 from samples import WINDING, straight
 
-from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Environment, Settings
+from python_agent.engine.bridge.client import Studio
 from python_agent.errors import InputError
 from python_agent.paths import GODOT_PROJECT
 

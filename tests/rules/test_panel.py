@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from samples import WINDING, straight
 
-from python_agent.bridge.studio import Studio
 from python_agent.config.schema import Environment, Settings
+from python_agent.engine.bridge.client import Studio
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from python_agent.bench.alexnet import alexnet_weights
+from python_agent.jobs.bench.alexnet import alexnet_weights
 from reward_gpu import Scorer
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 from PIL import Image
 
-from python_agent.cli.app import main
+from python_agent.frontends.cli.app import main
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_weights_file_selects_lpips_even_for_a_tiny_target(run, alexnet_file):
 
 
 def test_a_vast_target_is_reduced_with_a_note(run, monkeypatch, caplog):
-    monkeypatch.setattr("python_agent.api.MAX_SCORED_PIXELS", 90 * 60)
+    monkeypatch.setattr("python_agent.jobs.scoring.MAX_SCORED_PIXELS", 90 * 60)
     _, out, _ = run("target.png", "larger.png", "--json", "--network", "resnet18")
     assert json.loads(out)["size"] == [90, 60]
     assert "scoring at 90x60" in caplog.text

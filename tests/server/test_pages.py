@@ -9,8 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from samples import tiny_settings
 from serving import serving
 
-from python_agent.ratings.store import Store
-from python_agent.runs.folder import RunFolder
+from python_agent.jobs.ratings.store import Store
+from python_agent.learning.runs.folder import RunFolder
 
 MARKUP = '<img src=x onerror="document.title=1"> & é?#%'
 

@@ -1,7 +1,7 @@
 import pytest
 from skins import traced
 
-from python_agent.skins import fitting, previews
+from python_agent.jobs.skins import fitting, previews
 
 
 @pytest.fixture

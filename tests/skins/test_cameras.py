@@ -7,7 +7,7 @@ import pytest
 import torch
 from skins import traced
 
-from python_agent.skins.transforms import read_listing
+from python_agent.jobs.skins.transforms import read_listing
 
 # A camera at (0, -4, 0) that looks along +Y, with +Z up: its columns are right, up, back and place.
 POSE = [[1, 0, 0, 0], [0, 0, -1, -4], [0, 1, 0, 0], [0, 0, 0, 1]]

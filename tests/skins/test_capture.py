@@ -6,8 +6,8 @@ from PIL import Image
 from skins import traced
 
 from python_agent.errors import InputError
-from python_agent.skins.capture import read_capture
-from python_agent.skins.hull import Hull, find_region
+from python_agent.jobs.skins.capture import read_capture
+from python_agent.jobs.skins.hull import Hull, find_region
 
 
 def read(folder, document=None, **options):

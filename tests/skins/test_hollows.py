@@ -2,11 +2,11 @@ import numpy as np
 import torch
 from skins import traced
 
-from python_agent.skins.cameras import Camera, Lens
-from python_agent.skins.capture import View
-from python_agent.skins.field import Lattice
-from python_agent.skins.hollows import hollowed
-from python_agent.skins.hull import grid_points
+from python_agent.jobs.skins.cameras import Camera, Lens
+from python_agent.jobs.skins.capture import View
+from python_agent.jobs.skins.field import Lattice
+from python_agent.jobs.skins.hollows import hollowed
+from python_agent.jobs.skins.hull import grid_points
 
 
 def dug_above_a_floor(paint):

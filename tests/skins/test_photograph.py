@@ -7,8 +7,8 @@ from PIL import Image
 from skins import traced
 from typer.testing import CliRunner
 
-from python_agent.cli.app import app
 from python_agent.errors import InputError
+from python_agent.frontends.cli.app import app
 
 
 def photograph(model, out):

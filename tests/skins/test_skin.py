@@ -12,16 +12,16 @@ from PIL import Image
 from skins import traced
 from typer.testing import CliRunner
 
-from python_agent.cli.app import app
 from python_agent.errors import InputError, Stopped
-from python_agent.skins.capture import View, read_capture
-from python_agent.skins.field import Lattice
-from python_agent.skins.fitting import Fit
-from python_agent.skins.hull import grid_points
-from python_agent.skins.photography import draw_in_godot
-from python_agent.skins.scores import likeness, overlap
-from python_agent.skins.skinning import finish_fit
-from python_agent.skins.surface import surface
+from python_agent.frontends.cli.app import app
+from python_agent.jobs.skins.capture import View, read_capture
+from python_agent.jobs.skins.field import Lattice
+from python_agent.jobs.skins.fitting import Fit
+from python_agent.jobs.skins.hull import grid_points
+from python_agent.jobs.skins.photography import draw_in_godot
+from python_agent.jobs.skins.scores import likeness, overlap
+from python_agent.jobs.skins.skinning import finish_fit
+from python_agent.jobs.skins.surface import surface
 
 pytestmark = pytest.mark.usefixtures("light_fit")
 

@@ -9,12 +9,12 @@ import zipfile
 import pytest
 from samples import HARBOUR
 
-from python_agent.bridge.screen import Screen
+from python_agent.engine.bridge.screen import Screen
+from python_agent.engine.install import release
+from python_agent.engine.install.godot import godot_prefix
+from python_agent.engine.install.template import install_template
 from python_agent.errors import SetupError
-from python_agent.install import release
-from python_agent.install.godot import godot_prefix
-from python_agent.install.standalone import PACK, PROGRAM
-from python_agent.install.template import install_template
+from python_agent.jobs.standalone import PACK, PROGRAM
 from python_agent.paths import GODOT_PROJECT
 
 # Release templates, unlike the editor, fail to disconnect some of the engine's own signal handlers.

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from victim import is_alive, tcp_sockets, wait_for
 
-from python_agent.bridge import wire
-from python_agent.runs.status import identity_of, settings_of
+from python_agent.engine.bridge import wire
+from python_agent.learning.runs.status import identity_of, settings_of
 
 CUT = struct.pack("<II", 5000, 0) + b'{"results": ['
 OVERSIZED = b"\xff" * 8

@@ -9,8 +9,8 @@ import os
 import zlib
 from pathlib import Path
 
-from python_agent.bridge import wire
-from python_agent.training.learner import Learner
+from python_agent.engine.bridge import wire
+from python_agent.learning.algorithms.learner import Learner
 
 send, receive, descend = wire.send, wire.receive, Learner.descend
 

@@ -19,7 +19,7 @@ import torch
 from victim import Victim, wait_for
 
 from python_agent import Stopped, load_settings, train
-from python_agent.runs.status import status_of
+from python_agent.learning.runs.status import status_of
 
 OWN_RUN = [
     "training.max_episodes=1000000",

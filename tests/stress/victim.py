@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from python_agent.files import read_json_lines
-from python_agent.runs.status import FAILURES, LOCK, TRAINER, identity_of
+from python_agent.learning.runs.status import FAILURES, LOCK, TRAINER, identity_of
 
 DEADLINE = 240
 PIDFD_GETFD = 438

@@ -8,9 +8,9 @@ from echo import Echo, echo_episodes
 
 from python_agent.config.schema import Ppo, Training
 from python_agent.errors import LevelCrash
-from python_agent.training import ranks
-from python_agent.training.learner import Learner
-from python_agent.training.ppo import update
+from python_agent.learning.algorithms import ranks
+from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.algorithms.ppo import update
 
 
 def crash():

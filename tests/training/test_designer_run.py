@@ -12,9 +12,10 @@ from PIL import Image, ImageDraw
 from samples import TINY_RUN, as_options, command, tiny_settings, towerforge
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from python_agent import Order, Stopped, api
+import python_agent
+from python_agent import Order, Stopped
 from python_agent.errors import InputError
-from python_agent.runs.folder import RunFolder
+from python_agent.learning.runs.folder import RunFolder
 
 TRAIN = ["train", "testing", *as_options(TINY_RUN)]
 
@@ -34,7 +35,7 @@ def weights(run):
 
 
 def train(run, *overrides):
-    return api.train(tiny_settings(*overrides), run)
+    return python_agent.train(tiny_settings(*overrides), run)
 
 
 def stop_at(stage, runs, arguments, number):
@@ -101,7 +102,7 @@ def test_the_same_command_resumes_and_ends_with_the_weights_of_an_unbroken_run(f
     assert (code, "resume with" in said, "Traceback" in said) == (130, True, False)
     [run] = tmp_path.iterdir()
     with pytest.raises(InputError, match=r"other settings for training\.seed"):
-        api.train(tiny_settings("training.seed=1"), run)
+        python_agent.train(tiny_settings("training.seed=1"), run)
     assert stop_at("ppo", tmp_path, train, signal.SIGKILL)[1] == -signal.SIGKILL
     newest = max((run / "checkpoints").glob("checkpoint-*.pt"))
     content = bytearray(newest.read_bytes())
@@ -131,7 +132,7 @@ def test_a_curriculum_run_leaves_a_designer_and_a_reviser_that_generate_uses(tmp
     assert (found["episodes"], found["briefs_version"]) == (60, 2)
     assert {"validation", "revision"} <= {row["stage"] for row in metrics(tmp_path / "run")}
     order = Order(count=4, tries=3)
-    assert api.generate(
+    assert python_agent.generate(
         tmp_path / "out", order, policy=tmp_path / "run/designer.onnx", formats="json"
     ).revised
 
@@ -173,7 +174,7 @@ def test_programs_that_are_cut_off_are_counted_and_training_goes_on(tmp_path):
         "training.max_steps_per_episode=20", f"training.checkpoint_dir={elsewhere}", *one_by_one
     )
     with pytest.raises(Stopped):
-        api.train(settings, tmp_path / "run", callback=lambda row: row["stage"] == "ppo")
+        python_agent.train(settings, tmp_path / "run", callback=lambda row: row["stage"] == "ppo")
     assert [row["cut_off"] for row in metrics(tmp_path / "run") if row["stage"] == "ppo"] == [1]
     assert list(elsewhere.glob("*/checkpoint-*.pt"))
 

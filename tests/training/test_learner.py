@@ -7,8 +7,8 @@ from echo import Echo, echo_episodes
 
 from python_agent.config.schema import Ppo, Training
 from python_agent.errors import TowerforgeError
-from python_agent.training.learner import Learner
-from python_agent.training.ppo import update
+from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.algorithms.ppo import update
 
 ON_CUDA = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")]
 

@@ -2,7 +2,7 @@ import pytest
 from samples import tiny_settings
 
 from python_agent import Stopped, train
-from python_agent.bridge.studio import Studio
+from python_agent.engine.bridge.client import Studio
 
 # With one step a round, its KL divergence is how far the writer was behind the learner.
 FOUR_STEPS = ["warm_start.share=0", "training.max_episodes=32", "ppo.epochs=1", "training.batch_size=8"]

@@ -28,7 +28,7 @@ def test_a_small_population_is_ranked_and_its_best_member_finished(tmp_path):
 
 
 def test_a_process_that_ray_reuses_shares_no_folder_with_the_next_one_of_its_first_member(tmp_path):
-    from python_agent.population.member import Member
+    from python_agent.jobs.population.member import Member
 
     class WithoutRay(Member):
         logdir = str(tmp_path)

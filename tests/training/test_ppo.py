@@ -4,9 +4,9 @@ import torch
 from echo import Echo, echo_episodes
 
 from python_agent.config.schema import Ppo, Training
-from python_agent.policies.episode import sample_actions
-from python_agent.training.learner import Learner
-from python_agent.training.ppo import RunningReturns, advantages_of, update
+from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.algorithms.ppo import RunningReturns, advantages_of, update
+from python_agent.learning.episode import sample_actions
 
 REWARDS, VALUES = np.array([1.0, 0.0, 2.0]), np.array([0.5, 1.0, 0.25])
 

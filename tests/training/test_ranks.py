@@ -14,9 +14,9 @@ from samples import TINY_RUN, as_options
 
 from python_agent.config.schema import Ppo, Training
 from python_agent.files import read_json_lines
-from python_agent.runs.status import status_of
-from python_agent.training.learner import Learner
-from python_agent.training.ppo import update
+from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.algorithms.ppo import update
+from python_agent.learning.runs.status import status_of
 
 HERE = Path(__file__).parent
 TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]

@@ -7,11 +7,11 @@ import torch
 from samples import tiny_settings
 
 from python_agent import Stopped, load_settings, train
-from python_agent.bridge.screen import Screen
-from python_agent.bridge.studio import Studio
-from python_agent.envs.workshop import Workshop
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.screen import Screen
+from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.runs.checkpoints import Checkpoints
 from python_agent.paths import ROOT
-from python_agent.runs.checkpoints import Checkpoints
 
 
 def test_the_file_trains_with_its_own_batches_and_checkpoints(tmp_path, monkeypatch, caplog):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from python_agent.bridge.screen import Screen
-from python_agent.install.godot import find_godot
-from python_agent.install.project import imported_project
+from python_agent.engine.bridge.screen import Screen
+from python_agent.engine.install.godot import find_godot
+from python_agent.engine.install.project import imported_project
 from python_agent.paths import GODOT_PROJECT
 
 HERE = Path(__file__).parent

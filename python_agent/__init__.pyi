@@ -1,0 +1,15 @@
+from .config.loading import load_settings as load_settings
+from .config.schema import Settings as Settings
+from .errors import InputError as InputError
+from .errors import Stopped as Stopped
+from .errors import TowerforgeError as TowerforgeError
+from .jobs.generation.delivery import Delivery as Delivery
+from .jobs.generation.delivery import generate as generate
+from .jobs.generation.order import Order as Order
+from .jobs.playtesting import playtest as playtest
+from .jobs.scoring import score as score
+from .jobs.training import train as train
+from .learning.envs.defender import DefenderEnv as DefenderEnv
+from .learning.envs.defender import DefenderVectorEnv as DefenderVectorEnv
+from .learning.envs.designer import DesignerEnv as DesignerEnv
+from .learning.envs.designer import DesignerVectorEnv as DesignerVectorEnv

@@ -1,0 +1,1 @@
+"""Godot: `install` finds and sets it up, and `bridge` starts it and asks it things."""

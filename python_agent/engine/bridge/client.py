@@ -1,0 +1,196 @@
+"""Everything that Godot does for Python, as batched calls on warm pools of engines."""
+
+import logging
+import os
+import threading
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from python_agent.config.schema import Settings
+from python_agent.engine.bridge.configuration import engine_configuration
+from python_agent.engine.bridge.engine import Engine, OnFailure
+from python_agent.engine.bridge.frame_cache import FrameCache
+from python_agent.engine.bridge.pool import EnginePool
+from python_agent.engine.bridge.screen import Screen
+from python_agent.engine.bridge.wire import Message
+
+MAX_WORKERS = 16
+ATLAS_PIXELS = 64 * 64 * 64
+
+log = logging.getLogger(__name__)
+
+
+class Studio:
+    """Results keep the order of their programs. A program that is no level has only a `problem`."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        settings = settings or Settings()
+        self._configuration = engine_configuration(settings)
+        self._timeout = settings.engine.timeout
+        self._screen = Screen(settings.render.use_headless_gpu)
+        self._engines: list[Engine] = []
+        # The ONNX session that picks skins for every workshop of this studio; unset, the shipped one.
+        self.dresser: Any = None
+        self.games_played, self._counting = 0, threading.Lock()
+        self.on_failure: OnFailure = lambda _kind, words: log.warning("%s", words)
+        least, idle_seconds = settings.engine.min_workers, settings.engine.idle_seconds
+        workers = settings.engine.workers or max(least, min(usable_cores(), MAX_WORKERS))
+        self.players = EnginePool([self.new_engine() for _ in range(workers)], least, idle_seconds)
+        render = settings.render
+        painters = [
+            Engine(self._configuration, render.render_timeout, self._failed, self._screen)
+            for _ in range(render.pool_size)
+        ]
+        self._engines += painters
+        self.painters = EnginePool(painters, 1, idle_seconds, render.enable_context_pool)
+        self.frame_cache = FrameCache(render.cache_size)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.players.close()
+        self.painters.close()
+        for engine in self._engines:
+            engine.close()
+        self._screen.close()
+
+    def new_engine(self) -> Engine:
+        """A headless engine for a caller that keeps state in it. It closes with the studio."""
+        self._engines.append(Engine(self._configuration, self._timeout, self._failed))
+        return self._engines[-1]
+
+    def _failed(self, kind: str, words: str) -> None:
+        self.on_failure(kind, words)
+
+    @property
+    def restarts(self) -> int:
+        return sum(engine.restarts for engine in self._engines)
+
+    @cached_property
+    def facts(self) -> Message:
+        """The `rules` hash, the `panel` version, its `players` and `full_games`, `themes` and `packs`."""
+        return self.players.ask({"op": "configure", **self._configuration})
+
+    @property
+    def renderer(self) -> str:
+        return self.painters.ask({"op": "configure", **self._configuration})["renderer"]
+
+    @cached_property
+    def vocabulary(self) -> Message:
+        return self.players.ask({"op": "vocabulary"})
+
+    @cached_property
+    def wardrobes(self) -> Message:
+        """The descriptor of each skin that new levels may wear, by theme, role and name."""
+        return self.players.ask({"op": "skins"})["wardrobes"] if self._configuration["skins"] else {}
+
+    @cached_property
+    def defender_inputs(self) -> Message:
+        """Their `version`, their `shapes` on the largest drill, and the `limit` of their values."""
+        return self.players.ask({"op": "defender_inputs"})
+
+    def inspect(self, programs: Sequence[str]) -> list[Message]:
+        """Each program's `level` JSON, `statements`, `printed` form, `dead_lines` and `cost`."""
+        return self.players.results({"op": "inspect"}, [{"program": text} for text in programs], 32)
+
+    def transcribe(self, level: Message) -> str:
+        """A program for level JSON whose cells lie on the map. Without waves, it gets usual ones."""
+        return self.players.ask({"op": "transcribe", "level": level})["program"]
+
+    def playtest(
+        self,
+        programs: Sequence[str],
+        seeds: Sequence[int],
+        games: int | None = None,
+        player: str | None = None,
+    ) -> list[Message]:
+        """The report of the full panel, of its first `games` games, or of one player's share."""
+        panel = self.facts["players"]
+        players = [player] if player else panel
+        games = games or self.facts["full_games"] * len(players) // len(panel)
+        items = [{"program": text, "seed": int(seed)} for text, seed in zip(programs, seeds, strict=True)]
+        with self._counting:
+            self.games_played += games * len(items)
+        # A message of long levels must not outlast the deadline that is meant for hung engines.
+        most = max(1, 4000 // max(map(len, programs), default=1))
+        return self.players.results({"op": "playtest", "games": games, "players": players}, items, most)
+
+    def policy_playtest(self, programs: Sequence[str], policy: Path) -> list[Message]:
+        """The report of one game by a defender's ONNX file, run inside Godot."""
+        request = {"op": "policy_playtest", "policy": str(policy.absolute())}
+        return self.players.results(request, [{"program": text} for text in programs], 8)
+
+    def replay(
+        self, programs: Sequence[str], replays: Sequence[Any], stride: int | None = None
+    ) -> list[Message]:
+        """Play stored moves in a fresh process, at most `stride` ticks at a time."""
+        items = [{"program": text, "moves": moves} for text, moves in zip(programs, replays, strict=True)]
+        fresh = EnginePool([Engine(self._configuration, self._timeout, self._failed)])
+        try:
+            return fresh.results({"op": "replay"} | ({"stride": stride} if stride else {}), items, 32)
+        finally:
+            fresh.close()
+
+    def draft(self, briefs: Sequence[Message], seeds: Sequence[int]) -> list[Message]:
+        """A scripted `program`, with its `actions`, for each brief."""
+        items = [{"brief": brief, "seed": int(seed)} for brief, seed in zip(briefs, seeds, strict=True)]
+        return self.players.results({"op": "draft"}, items, 16)
+
+    def drills(self, seeds: Sequence[int]) -> list[str]:
+        """For each seed, a drafted program with enemies just strong enough for lives to be at stake."""
+        items = [{"seed": seed} for seed in seeds]
+        return [result["program"] for result in self.players.results({"op": "drill"}, items, 16)]
+
+    def trace(self, briefs: Sequence[Message], actions: Sequence[Sequence[int]]) -> dict[str, np.ndarray]:
+        """The observation before each action, one row each. The briefs have one size."""
+        items = [{"brief": brief, "actions": taken} for brief, taken in zip(briefs, actions, strict=True)]
+        replies = self.players.spread({"op": "trace"}, items, 32)
+        return {name: np.concatenate([reply[name] for reply in replies]) for name in replies[0]}
+
+    def frames(self, programs: Sequence[str], size: int, proxy: bool = False) -> np.ndarray:
+        """Top-down frames for scoring: uint8 [n, size, size, 3]."""
+        return self.frame_cache.frames(programs, (size, proxy), partial(self._drawn, size, proxy))
+
+    def _drawn(self, size: int, proxy: bool, programs: Sequence[str]) -> np.ndarray:
+        request = {"op": "frames", "size": size, "proxy": proxy}
+        replies = self.painters.spread(
+            request, [{"program": text} for text in programs], ATLAS_PIXELS // size**2
+        )
+        return np.concatenate(
+            [np.empty((0, size, size, 3), np.uint8), *(reply["frames"] for reply in replies)]
+        )
+
+    def portrait(self, program: str, width: int, height: int, moves: Sequence[Any] = ()) -> np.ndarray:
+        """The lit, angled picture for people; with a replay's `moves`, during its last wave."""
+        request = {"op": "portrait", "items": [{"program": program}], "moves": moves}
+        return self.painters.ask({**request, "width": width, "height": height})["picture"]
+
+    def glb(self, program: str, extras: Message) -> bytes:
+        return self.players.ask({"op": "glb", "items": [{"program": program}], "extras": extras})[
+            "glb"
+        ].tobytes()
+
+    def scene(self, program: str) -> bytes:
+        """The level as a Godot `.tscn` that needs no other file."""
+        return self.players.ask({"op": "tscn", "program": program})["tscn"].tobytes()
+
+    def clip(
+        self, program: str, moves: Sequence[Any], wave: int, frames: int, size: tuple[int, int]
+    ) -> Message:
+        """The `frames`, with their `captions`, of the busiest part of one wave of a replay."""
+        request = {"op": "clip", "program": program, "moves": moves, "wave": wave, "frames": frames}
+        return self.painters.ask({**request, "width": size[0], "height": size[1]})
+
+
+def usable_cores() -> int:
+    """Under `torchrun`, the ranks on one machine share its cores."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))

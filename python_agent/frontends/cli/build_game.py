@@ -1,0 +1,22 @@
+"""`towerforge build-game`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from python_agent.frontends.cli.packs import Packs, checked_packs
+
+
+def build_game(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the game.")],
+    template: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Linux release export template to build on.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an earlier build.")] = False,
+    packs: Packs = None,
+) -> None:
+    """Build a stand-alone Linux game, with the policies, any packs and ONNX Runtime inside."""
+    from python_agent.jobs import standalone
+
+    print(standalone.build_game(out, template, force=force, packs=checked_packs(packs)))

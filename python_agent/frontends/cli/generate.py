@@ -1,0 +1,132 @@
+"""`towerforge generate`."""
+
+import json
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from python_agent.errors import InputError, TowerforgeError
+from python_agent.frontends.cli.config import Overrides
+from python_agent.frontends.cli.levels import Force, RulesConfig, Seed
+from python_agent.frontends.cli.packs import Packs, with_packs
+
+Policy = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A designer's .onnx; else the shipped one.")
+]
+
+
+def generate(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
+    count: Annotated[int, typer.Option(metavar="N", help="How many levels.")] = 1,
+    difficulty: Annotated[
+        str, typer.Option(metavar="D", help="0.1 to 0.8; or LOW:HIGH, for a campaign that rises.")
+    ] = "0.4",
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="7x7 to 20x20; else 10x10.")] = None,
+    road_length: Annotated[int | None, typer.Option(metavar="L", help="Cells of the first road.")] = None,
+    roads: Annotated[int | None, typer.Option(metavar="N", help="1 to 3; else 1.")] = None,
+    theme: Annotated[
+        str | None, typer.Option(metavar="NAME", help="meadow, desert, snow or a pack's.")
+    ] = None,
+    resources: Annotated[
+        float | None, typer.Option(metavar="N", help="Resources for each 100 cells, 0 to 10.")
+    ] = None,
+    like: Annotated[
+        Path | None,
+        typer.Option(metavar="PICTURE", help="A sketch, screenshot or render whose road to follow."),
+    ] = None,
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="LEVEL", help="A level to keep parts of.")
+    ] = None,
+    keep: Annotated[
+        str,
+        typer.Option(
+            metavar="PARTS",
+            help="With commas: theme, roads, slots, resources, scenery, heights, gold, lives, waves, "
+            "or a rectangle as WxH+X+Y.",
+        ),
+    ] = "",
+    seed: Seed = 0,
+    tries: Annotated[int, typer.Option(metavar="K", help="At most K times N levels are tried.")] = 8,
+    shard: Annotated[
+        str, typer.Option(metavar="I/N", help="Make only part I of N, with a seed of its own.")
+    ] = "1/1",
+    policy: Policy = None,
+    to: Annotated[
+        str,
+        typer.Option(metavar="FORMATS", help="Beside .level and JSON: any of glb, png, gif, tscn and tmx."),
+    ] = "glb,png",
+    force: Force = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print report/summary.json.")] = False,
+    config: RulesConfig = None,
+    overrides: Overrides = None,
+    packs: Packs = None,
+) -> None:
+    """Write levels to a brief, each played, measured and unlike the others."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from python_agent.config.loading import load_settings
+    from python_agent.jobs.generation.delivery import generate as deliver
+    from python_agent.jobs.generation.order import Order
+
+    order = Order(
+        count=count,
+        difficulty=_difficulty(difficulty),
+        size=None if size is None else _size(size),
+        road_length=road_length,
+        roads=roads,
+        theme=theme,
+        resources=resources,
+        like=like,
+        source=source,
+        keep=keep.replace(",", " ").split(),
+        seed=seed,
+        tries=tries,
+        shard=_shard(shard),
+    )
+    settings, console = with_packs(load_settings(config, overrides or ()), packs), Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("writing", total=len(order.numbers))
+        delivery = deliver(
+            out,
+            order,
+            policy=policy,
+            formats=to,
+            force=force,
+            settings=settings,
+            callback=lambda made: progress.update(
+                bar, completed=len(made.levels), description=f"{made.tried} tried"
+            ),
+        )
+    if as_json:
+        print(json.dumps(asdict(delivery)))
+    elif delivery.levels:
+        print(f"Wrote {len(delivery.levels)} of {delivery.asked} into {out}; {delivery.tried} were tried.")
+    if delivery.shortfall:
+        raise TowerforgeError(delivery.shortfall)
+
+
+def _difficulty(text: str) -> float | tuple[float, float]:
+    low, colon, high = text.partition(":")
+    try:
+        return (float(low), float(high)) if colon else float(low)
+    except ValueError:
+        raise InputError(
+            f"--difficulty {text}: give a number such as 0.4, or a range such as 0.2:0.7"
+        ) from None
+
+
+def _shard(text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text):
+        return int(match[1]), int(match[2])
+    raise InputError(f"--shard {text}: give a part and the number of parts, such as 2/4")
+
+
+def _size(text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*(\d{1,4})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,4})\s*", text.lower()):
+        return int(match[1]), int(match[2])
+    raise InputError(f"--size {text}: give a width and a height, such as 12x9")

@@ -1,0 +1,81 @@
+"""`towerforge import`."""
+
+import logging
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from python_agent.errors import InputError
+from python_agent.files import write_atomically
+from python_agent.frontends.cli.config import Overrides
+from python_agent.frontends.cli.levels import Force, RulesConfig, described
+from python_agent.frontends.cli.packs import Packs, with_packs
+
+
+def import_map(
+    source: Annotated[Path, typer.Argument(metavar="MAP", help="A Tiled map (.tmx, .tmj) or level JSON.")],
+    out: Annotated[Path, typer.Option(metavar="FILE.level", help="The level program to write.")],
+    difficulty: Annotated[
+        float | None, typer.Option(metavar="D", help="Fit the waves to this; for a map without any, 0.4.")
+    ] = None,
+    use: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=WHAT",
+            help="Say which layer, class or tiles are which, as in road=Dirt or slot=tile:7,12-15. Roles: "
+            "road, slot, spawn, base, resource, water, trees, rocks, ignore. May be repeated.",
+        ),
+    ] = None,
+    spawn: Annotated[
+        list[str] | None, typer.Option(metavar="X,Y", help="A cell where enemies enter.")
+    ] = None,
+    base: Annotated[list[str] | None, typer.Option(metavar="X,Y", help="A cell that they walk to.")] = None,
+    scale: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="N x N tiles make one cell.")] = 1,
+    heights: Annotated[
+        Path | None, typer.Option(metavar="PICTURE", help="Terrain heights, from black (0) to white (4).")
+    ] = None,
+    roadside_slots: Annotated[
+        bool, typer.Option("--roadside-slots", help="Put a slot on each open cell beside a road.")
+    ] = False,
+    force: Force = False,
+    config: RulesConfig = None,
+    overrides: Overrides = None,
+    packs: Packs = None,
+) -> None:
+    """Turn a Tiled map or level JSON into a level program."""
+    from python_agent.config.loading import load_settings
+    from python_agent.engine.bridge.client import Studio
+    from python_agent.jobs.importing.importer import Options, imported
+    from python_agent.levels.reading import confirmed_playtests
+
+    if out.suffix.lower() != ".level":
+        raise InputError(f"--out {out}: give a file that ends in .level")
+    if out.exists() and not force:
+        raise InputError(f"{out} exists; choose another --out file, or add --force to replace it")
+    options = Options(
+        difficulty=difficulty,
+        use=use or (),
+        spawn=[_cell("--spawn", text) for text in spawn or ()],
+        base=[_cell("--base", text) for text in base or ()],
+        scale=scale,
+        heights=heights,
+        roadside_slots=roadside_slots,
+    )
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("python_agent.jobs.importing").setLevel(logging.INFO)
+    with Studio(with_packs(load_settings(config, overrides or ()), packs)) as studio:
+        program = imported(studio, source, options)
+        [report], [found] = confirmed_playtests(studio, [program], [0]), studio.inspect([program])
+    try:
+        write_atomically(out, program)
+    except OSError as error:
+        raise InputError(f"{out}: {error.strerror}; choose another --out file") from None
+    print(described({"level": str(out), **report, "dead_lines": found["dead_lines"]}))
+
+
+def _cell(option: str, text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*(\d{1,4})\s*[, ]\s*(\d{1,4})\s*", text):
+        return int(match[1]), int(match[2])
+    raise InputError(f"{option} {text}: give a cell, counted from 0 at the top left, such as 0,3")

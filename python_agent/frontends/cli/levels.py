@@ -1,0 +1,95 @@
+"""`towerforge playtest` and `towerforge export`."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from python_agent.errors import InputError
+from python_agent.frontends.cli.config import Overrides
+from python_agent.frontends.cli.packs import Packs, with_packs
+
+Levels = Annotated[list[Path], typer.Argument(metavar="LEVEL...", help="Level programs (.level).")]
+RulesConfig = Annotated[
+    str | None, typer.Option("--config", help="The profile or settings file whose rules and sizes to use.")
+]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
+
+
+def playtest(
+    levels: Levels,
+    player: Annotated[
+        str, typer.Option(help="`panel`, one of its players (`careless` to `expert`), or a defender's .onnx.")
+    ] = "panel",
+    seed: Seed = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON list, an object a level.")] = False,
+    config: RulesConfig = None,
+    overrides: Overrides = None,
+    packs: Packs = None,
+) -> None:
+    """Have the panel play levels, and report their difficulty."""
+    from python_agent.config.loading import load_settings
+    from python_agent.jobs import playtesting
+
+    results = playtesting.playtest(
+        levels, player=player, seed=seed, settings=with_packs(load_settings(config, overrides or ()), packs)
+    )
+    print(json.dumps(results) if as_json else "\n\n".join(map(described, results)))
+
+
+def export(
+    levels: Levels,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
+    to: Annotated[
+        str, typer.Option(metavar="FORMATS", help="Any of glb, png, gif, tscn, tmx and json, with commas.")
+    ] = "glb",
+    force: Force = False,
+    config: RulesConfig = None,
+    overrides: Overrides = None,
+    packs: Packs = None,
+) -> None:
+    """Write levels for other tools, each under its own base name."""
+    from python_agent.config.loading import load_settings
+    from python_agent.engine.bridge.client import Studio
+    from python_agent.levels.export import Played, chosen_formats, export_level
+    from python_agent.levels.reading import confirmed_playtests, read_levels
+
+    formats = chosen_formats(to)
+    if shared := [stem for stem, count in Counter(path.stem for path in levels).items() if count > 1]:
+        raise InputError(
+            f"several levels are named {shared[0]}, and would overwrite each other; export them apart"
+        )
+    wanted = (out / f"{path.stem}.{ending}" for path in levels for ending in formats)
+    if not force and (taken := next((path for path in wanted if path.exists()), None)):
+        raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
+
+    settings = with_packs(load_settings(config, overrides or ()), packs)
+    with Studio(settings) as studio:
+        programs, inspections = read_levels(studio, levels)
+        reports = confirmed_playtests(studio, programs, [0] * len(programs))
+        for path, program, found, report in zip(levels, programs, inspections, reports, strict=True):
+            played = Played.of(program, found["level"], report)
+            try:
+                written = export_level(studio, played, out / path.stem, formats, settings.render)
+            except OSError as error:
+                raise InputError(f"{out}: {error.strerror}; choose another --out folder") from None
+            print(*written, sep="\n")
+
+
+def described(result: dict[str, Any]) -> str:
+    verdicts = ["winnable" if result["winnable"] else "not won"]
+    if "difficulty" in result:
+        real = "a real game" if result["real_game"] else f"not a real game ({'; '.join(result['unreal'])})"
+        verdicts = [f"difficulty {result['difficulty']:.2f}", *verdicts, real]
+    lines = [
+        f"{result['level']}: {', '.join(verdicts)}",
+        "  share of lives lost, by player: "
+        + ", ".join(f"{name} {lost:.2f}" for name, lost in result["by_player"].items()),
+        "  share of lives lost, by wave: " + " ".join(f"{lost:.2f}" for lost in result["per_wave"]),
+    ]
+    if result["dead_lines"]:
+        lines.append("  lines that do nothing: " + ", ".join(map(str, result["dead_lines"])))
+    return "\n".join(lines)

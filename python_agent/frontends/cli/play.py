@@ -1,0 +1,47 @@
+"""`towerforge play` and `towerforge edit`."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from python_agent.errors import SetupError
+from python_agent.frontends.cli.packs import Packs, checked_packs
+
+
+def play(
+    level: Annotated[
+        Path | None, typer.Argument(help="A level program (.level); without one, the list of levels.")
+    ] = None,
+    packs: Packs = None,
+) -> None:
+    """Open the game."""
+    folders = checked_packs(packs, [] if level is None else [level])
+    _open_godot([] if level is None else ["--", f"--level={level.resolve()}"], folders)
+
+
+def edit(packs: Packs = None) -> None:
+    """Open the Godot editor, with the Towerforge plugin."""
+    _open_godot(["--editor"], checked_packs(packs))
+
+
+def _open_godot(arguments: list[str], packs: Mapping[str, Any]) -> None:
+    from python_agent.engine.install.game import ready_project
+    from python_agent.engine.install.godot import find_godot
+
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise SetupError(
+            "there is no display to open a window on. Run this on a desktop, or watch a level with "
+            "`towerforge export LEVEL --to gif --out DIR`."
+        )
+    project = ready_project(needs_extension=False)
+    # The environment also reaches the game that the editor starts.
+    listed = {"TOWERFORGE_PACKS": "\n".join(pack["folder"] for pack in packs.values())} if packs else {}
+    command: list[str | Path] = [find_godot(), "--path", project, *arguments]
+    status = subprocess.run(command, check=False, env=os.environ | listed).returncode
+    if status != 0:
+        raise SetupError(f"Godot ended with status {status}; `towerforge doctor` checks the set-up.")

@@ -1,0 +1,145 @@
+"""Puts the routes together, and listens."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import urlencode
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+
+from python_agent.config.schema import Settings
+from python_agent.engine.bridge.client import Studio
+from python_agent.errors import InputError, NotFound, TowerforgeError
+from python_agent.frontends.server.guard import Guard, is_loopback
+from python_agent.frontends.server.job_routes import job_routes
+from python_agent.frontends.server.jobs import Jobs
+from python_agent.frontends.server.metrics import WorkspaceMetrics
+from python_agent.frontends.server.run_routes import run_routes
+from python_agent.frontends.server.set_routes import set_routes
+from python_agent.frontends.server.workspace import Workspace
+from python_agent.jobs.ratings.level_set import LevelSet, level_files
+
+PAGES = Path(__file__).with_name("pages")
+TOKEN = "TOWERFORGE_API_TOKEN"
+SHORTEST_TOKEN = 16
+
+
+def serve_workspace(folder: Path, settings: Settings, host: str, port: int, bound: int) -> None:
+    token, folder = os.environ.pop(TOKEN, ""), folder.resolve()
+    if (token or not is_loopback(host)) and len(token) < SHORTEST_TOKEN:
+        raise InputError(
+            f"to listen on {host}, set {TOKEN} to a secret of {SHORTEST_TOKEN} characters or more"
+        )
+    settings = _with_absolute_paths(settings)
+    with _bound(host, port) as listener, Studio(settings) as studio, Jobs(folder / "jobs", bound) as jobs:
+        app, workspace, registry = (
+            _new_app(token),
+            Workspace(folder, jobs, settings, studio),
+            CollectorRegistry(),
+        )
+        registry.register(WorkspaceMetrics(workspace))
+        for routes in (
+            run_routes(workspace),
+            job_routes(workspace),
+            set_routes(workspace.level_set, settings),
+        ):
+            app.include_router(routes)
+
+        @app.get("/sets", tags=["levels and ratings"])
+        def list_sets() -> dict[str, int]:
+            """How many levels each generation job and run has."""
+            return {name: len(level_files(found)) for name, found in workspace.set_folders().items()}
+
+        @app.get("/metrics", response_class=Response)
+        def metrics() -> Response:
+            return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+
+        app.get("/", include_in_schema=False)(lambda: FileResponse(PAGES / "index.html"))
+        _listen(app, listener, "Serving")
+
+
+def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int) -> None:
+    def only_set(name: str) -> LevelSet:
+        if name != levels.folder.name:
+            raise NotFound(f"this server has only {levels.folder.name}")
+        return levels
+
+    app, page = _new_app(""), "/pages/rate.html?" + urlencode({"set": levels.folder.name, "rater": rater})
+    app.include_router(set_routes(only_set, settings))
+    app.get("/", include_in_schema=False)(lambda: RedirectResponse(page))
+    with _bound("127.0.0.1", port) as listener:
+        # Without a desktop, a text browser would take over the terminal.
+        if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+            threading.Thread(target=webbrowser.open, args=[_address(listener)], daemon=True).start()
+        _listen(app, listener, "Rate")
+
+
+def _new_app(token: str) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from the internet.
+    app = FastAPI(title="Towerforge", version=version("towerforge"), docs_url=None, redoc_url=None)
+    app.middleware("http")(Guard(token))
+    app.mount("/pages", StaticFiles(directory=PAGES))
+
+    @app.exception_handler(TowerforgeError)
+    def explain(_request: Request, error: TowerforgeError) -> Response:
+        status = 404 if isinstance(error, NotFound) else 422 if isinstance(error, InputError) else 500
+        return JSONResponse({"detail": str(error).encode(errors="replace").decode()}, status)
+
+    @app.exception_handler(RequestValidationError)
+    def explain_request(request: Request, error: RequestValidationError) -> Response:
+        """FastAPI's own answer repeats the input, and fails on a NaN in it."""
+        problems = [f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:10]]
+        return explain(request, InputError("; ".join(problems)))
+
+    @app.get("/health")
+    def health() -> dict[str, str]:
+        return {"status": "ok", "version": app.version}
+
+    return app
+
+
+def _with_absolute_paths(settings: Settings) -> Settings:
+    """Jobs run in folders of their own."""
+    values = settings.model_dump()
+    for section, key in [
+        ("environment", "factory"),
+        ("environment", "rules"),
+        ("scoring", "weights"),
+        ("targets", "folder"),
+        ("training", "start_from"),
+    ]:
+        values[section][key] = values[section][key] and str(Path(values[section][key]).absolute())
+    values["reward"]["own_terms"] = [str(Path(term).absolute()) for term in settings.reward.own_terms]
+    values["art"]["packs"] = [str(Path(folder).absolute()) for folder in settings.art.packs]
+    return Settings.model_validate(values)
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}; choose another") from None
+
+
+def _address(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+
+
+def _listen(app: FastAPI, listener: socket.socket, verb: str) -> None:
+    # Uvicorn raises its signal again as it ends, and jobs must still be given time to save.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        print(f"{verb} at {_address(listener)} (Ctrl-C ends it)", file=sys.stderr, flush=True)
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5)).run([listener])

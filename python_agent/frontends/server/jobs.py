@@ -1,0 +1,177 @@
+"""A bounded queue of `towerforge` commands. Each job is a folder, so a restart loses none."""
+
+import logging
+import secrets
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal, Self
+
+from fastapi import HTTPException
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from python_agent.config.loading import VARIABLES
+from python_agent.engine.bridge.children import start_child, stop_child
+from python_agent.errors import InputError, NotFound
+from python_agent.files import write_atomically
+
+Kind = Literal["train", "generate", "playtest"]
+State = Literal["queued", "running", "done", "failed", "stopped"]
+
+UNFINISHED = ("queued", "running")
+# A run takes hours, so short jobs have a lane of their own.
+LANES = (("train",), ("generate", "playtest"))
+SECONDS_TO_SAVE = 60
+RESULT, LOG = "result.txt", "log.txt"
+
+log = logging.getLogger(__name__)
+
+
+class Job(BaseModel):
+    format: Literal[1] = 1
+    id: str
+    kind: Kind
+    state: State = "queued"
+    created: float
+    # More than 1 if the server ended while it ran.
+    starts: int = 0
+    run: str | None = None
+    error: str = ""
+    # Those of the command, which runs in the job's folder.
+    arguments: list[str]
+
+
+class Jobs:
+    def __init__(self, folder: Path, bound: int) -> None:
+        self.folder, self._bound = folder, bound
+        self._lock, self._changed = FileLock(folder / ".lock", timeout=0), threading.Condition()
+        self._jobs: dict[str, Job] = {}
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._to_stop: set[str] = set()
+        self._is_closing = False
+        self._workers = [threading.Thread(target=self._work, args=[kinds]) for kinds in LANES]
+
+    def __enter__(self) -> Self:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"{self.folder}: another server is using it; choose another --workspace"
+            ) from None
+        except OSError as error:
+            raise InputError(f"{self.folder}: {error.strerror}; choose another --workspace") from None
+        for job in sorted(map(_read, self.folder.glob("*/job.json")), key=lambda job: job.created):
+            job.state = "queued" if job.state == "running" else job.state
+            self._jobs[job.id] = job
+        for worker in self._workers:
+            worker.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._is_closing, running = True, list(self._processes.values())
+            self._changed.notify_all()
+        for process in running:
+            process.terminate()
+            stop_child(process, SECONDS_TO_SAVE)
+        for worker in self._workers:
+            worker.join()
+        self._lock.release()
+
+    def all(self) -> list[Job]:
+        with self._changed:
+            return list(self._jobs.values())
+
+    def get(self, name: str) -> Job:
+        if name not in self._jobs:
+            raise NotFound(f"there is no job {name}")
+        return self._jobs[name]
+
+    def submit(
+        self, kind: Kind, arguments: Sequence[str], files: dict[str, bytes], run: str | None = None
+    ) -> Job:
+        with self._changed:
+            unfinished = [job for job in self._jobs.values() if job.state in UNFINISHED]
+            if len(unfinished) >= self._bound:
+                raise HTTPException(429, f"{self._bound} jobs are waiting already", {"Retry-After": "10"})
+            if run is not None and any(job.run == run for job in unfinished):
+                raise HTTPException(409, f"the run {run} is queued or running already")
+            name = f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
+            job = Job(id=name, kind=kind, created=time.time(), run=run, arguments=list(arguments))
+            for file, content in files.items():
+                write_atomically(self.folder / name / file, content, durable=True)
+            self._save(job)
+            self._jobs[name] = job
+            self._changed.notify_all()
+        return job
+
+    def stop(self, name: str) -> Job:
+        """A running job ends a little later: a trainer saves first."""
+        with self._changed:
+            job = self.get(name)
+            if job.state == "queued":
+                job.state = "stopped"
+                self._save(job)
+            elif job.state == "running" and name not in self._to_stop:
+                self._to_stop.add(name)
+                self._save(job.model_copy(update={"state": "stopped"}))
+                self._processes[name].terminate()
+        return job
+
+    def _work(self, kinds: Sequence[str]) -> None:
+        def waiting() -> Job | None:
+            return next(
+                (job for job in self._jobs.values() if job.state == "queued" and job.kind in kinds), None
+            )
+
+        with self._changed:
+            while not self._is_closing:
+                if (job := waiting()) is None:
+                    self._changed.wait()
+                    continue
+                try:
+                    self._run(job)
+                except OSError as error:
+                    job.state, job.error = "failed", str(error)
+                    log.error("%s: %s", job.id, error)
+
+    def _run(self, job: Job) -> None:
+        folder = self.folder / job.id
+        job.state, job.starts = "running", job.starts + 1
+        self._save(job)
+        with (folder / LOG).open("wb") as said, (folder / RESULT).open("wb") as result:
+            command = [sys.executable, "-P", "-m", "python_agent", job.kind, *job.arguments]
+            # A job's settings file is complete, so the server's variables must not lie over it.
+            process = start_child(command, said, dict.fromkeys(VARIABLES, ""), output=result, folder=folder)
+        self._processes[job.id] = process
+        status = self._without_the_lock(process.wait)
+        del self._processes[job.id]
+        if status == 0 or job.id in self._to_stop or self._is_closing:
+            job.state = "done" if status == 0 else "stopped" if job.id in self._to_stop else "queued"
+        else:
+            words = (folder / LOG).read_text(errors="replace").rpartition("error: ")[2].strip()[-2000:]
+            job.state, job.error = "failed", words if status > 0 else f"it was ended by signal {-status}"
+        self._save(job)
+
+    def _without_the_lock(self, wait: Callable[[], int]) -> int:
+        self._changed.release()
+        try:
+            return wait()
+        finally:
+            self._changed.acquire()
+
+    def _save(self, job: Job) -> None:
+        write_atomically(self.folder / job.id / "job.json", job.model_dump_json(), durable=True)
+
+
+def _read(path: Path) -> Job:
+    try:
+        return Job.model_validate_json(path.read_bytes())
+    except ValueError:
+        error = "its job.json is damaged, or a newer Towerforge wrote it"
+        return Job(id=path.parent.name, kind="generate", state="failed", created=0, error=error, arguments=[])

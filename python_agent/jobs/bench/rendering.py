@@ -1,0 +1,55 @@
+"""Frames drawn many to an atlas, against one level for each request and read-back."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+import numpy as np
+
+from python_agent.config.schema import Settings
+from python_agent.engine.bridge.client import ATLAS_PIXELS
+from python_agent.engine.bridge.configuration import engine_configuration
+from python_agent.engine.bridge.engine import Engine
+from python_agent.engine.bridge.screen import Screen
+from python_agent.jobs.bench import work
+from python_agent.jobs.bench.measuring import Plan, Result, in_turn, timed
+
+PASSES = 4
+
+log = logging.getLogger(__name__)
+
+
+def measure(plan: Plan) -> Result:
+    programs, size = work.programs()[: plan.levels] * PASSES, plan.settings.scoring.size
+    with painter(plan.settings) as engine:
+        # The first frames also sculpt the art.
+        draw(engine, programs[: plan.levels], size)
+        sides = {
+            "atlas": timed(lambda: draw(engine, programs, size)),
+            "one by one": timed(lambda: draw(engine, programs, size, 1)),
+        }
+        seconds = in_turn(sides, plan.repeats)
+        renderer = engine.ask({"op": "configure", **engine_configuration(plan.settings)})["renderer"]
+    count = len(programs)
+    details = {"frames": count, "size": size, "renderer": renderer}
+    return Result(count / seconds["atlas"], count / seconds["one by one"], "frames/s", 5, details)
+
+
+@contextmanager
+def painter(settings: Settings) -> Iterator[Engine]:
+    """One drawing engine, with no pool and no cache of frames before it."""
+    configuration, render = engine_configuration(settings), settings.render
+    with (
+        closing(Screen(render.use_headless_gpu)) as screen,
+        closing(
+            Engine(configuration, render.render_timeout, lambda _, words: log.warning(words), screen)
+        ) as engine,
+    ):
+        yield engine
+
+
+def draw(engine: Engine, programs: Sequence[str], size: int, at_once: int | None = None) -> np.ndarray:
+    items, at_once = [{"program": text} for text in programs], at_once or ATLAS_PIXELS // size**2
+    request = {"op": "frames", "size": size, "proxy": False}
+    batches = (items[start : start + at_once] for start in range(0, len(items), at_once))
+    return np.concatenate([engine.ask({**request, "items": batch})["frames"] for batch in batches])

@@ -1,0 +1,92 @@
+"""The stock tools that baselines use, unchanged: godot-rl, Stable-Baselines3 and sb3-contrib."""
+
+import atexit
+import io
+import json
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from python_agent.engine.bridge.children import start_child, stop_child
+from python_agent.engine.install.godot import find_godot
+from python_agent.engine.install.programs import announce, run_program
+from python_agent.engine.install.project import imported_project
+from python_agent.errors import EngineError
+from python_agent.learning.envs.batched_defender import Arrays
+from python_agent.paths import cache_folder
+
+PACKAGES = ["godot-rl==0.8.2", "stable-baselines3==2.9.2", "sb3-contrib==2.9.2"]
+
+
+def stock_packages() -> Path:
+    """A folder with the packages and none of their pins, which would replace numpy and onnxruntime."""
+    folder = cache_folder() / "-".join(PACKAGES).replace("==", "-")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "installed").exists():
+            announce(f"installing {', '.join(PACKAGES)} into {folder}")
+            install = ["install", "--no-deps", "--upgrade", "--target", str(folder), *PACKAGES]
+            run_program([sys.executable, "-m", "pip", *install], seconds=200)
+            (folder / "installed").touch()
+    return folder
+
+
+def use_stock_packages() -> None:
+    if (packages := str(stock_packages())) not in sys.path:
+        sys.path.append(packages)
+
+
+@contextmanager
+def stock_env(
+    agents: int, slots: int, programs: Sequence[Sequence[str]] = (), seed: int = 0
+) -> Iterator[Any]:
+    """godot-rl's `StableBaselinesGodotEnv` on a game whose agents play their `programs`, or else drills."""
+    use_stock_packages()
+    from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.NamedTemporaryFile("w") as order, tempfile.TemporaryFile() as output:
+        json.dump({"slots": slots, "programs": programs}, order)
+        order.flush()
+        scene = ["--path", str(imported_project()), "res://bench/stock_host.tscn"]
+        options = [f"--port={port}", f"--n_agents={agents}", f"--env_seed={seed}", "--", order.name]
+        game = start_child(
+            [str(find_godot()), "--headless", "--disable-render-loop", *scene, *options], output, {}
+        )
+        try:
+            with redirect_stdout(io.StringIO()):
+                env = StableBaselinesGodotEnv(port=port)
+            client = env.envs[0]
+            # Its own ending prints and sleeps.
+            atexit.unregister(client._close)
+
+            def watch() -> None:
+                # The client would read a dead game's socket for ever.
+                game.wait()
+                client.connection.close()
+
+            threading.Thread(target=watch, daemon=True).start()
+            yield env
+        except OSError as error:
+            output.seek(0)
+            printed = output.read().decode(errors="replace")[-1500:]
+            raise EngineError(f"the game failed under godot-rl: {error}\n{printed}") from None
+        finally:
+            stop_child(game, grace=0)
+
+
+def squashed(seen: Arrays) -> Arrays:
+    """Our observations as the godot-rl host gives them, but for its rounding."""
+    return {
+        name: (rows if name == "action_mask" else np.tanh(rows / 2)).reshape(len(rows), -1)
+        for name, rows in seen.items()
+    }

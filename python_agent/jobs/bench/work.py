@@ -1,0 +1,84 @@
+"""What the benchmarks work on: levels by the shipped designer, their frames, and how it wrote them.
+
+All three are committed, so that results stay comparable and two benchmarks need no Godot.
+`python -m python_agent.jobs.bench.work` writes them again.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from python_agent.config.schema import Settings
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.wire import Message
+from python_agent.files import replacing, write_atomically
+from python_agent.learning.episode import Episode
+
+VERSION = 1
+LEVELS = 64
+EPISODES = 32
+FOLDER = Path(__file__).with_name(f"work_{VERSION}")
+
+
+def programs() -> list[str]:
+    return [json.loads(line)["program"] for line in (FOLDER / "levels.jsonl").read_text().splitlines()]
+
+
+def frames() -> np.ndarray:
+    """uint8 [levels, size, size, 3], at the default scoring size."""
+    with Image.open(FOLDER / "frames.webp") as column:
+        return np.array(column.convert("RGB")).reshape(-1, column.width, column.width, 3)
+
+
+def episodes() -> tuple[Message, list[Episode]]:
+    """The vocabulary that they were written in, and the episodes, which have no rewards."""
+    with np.load(FOLDER / "episodes.npz") as archive:
+        stored = dict(archive)
+
+    def named(prefix: str) -> dict[str, np.ndarray]:
+        return {name.removeprefix(prefix): rows for name, rows in stored.items() if name.startswith(prefix)}
+
+    ends = stored["lengths"].cumsum()
+    return json.loads(stored["vocabulary"].item()), [
+        Episode(
+            {name: rows[index] for name, rows in named("context_").items()},
+            {name: rows[steps] for name, rows in named("steps_").items()},
+            stored["actions"][steps],
+        )
+        for index, steps in enumerate(map(slice, ends - stored["lengths"], ends))
+    ]
+
+
+def _write(studio: Studio) -> None:
+    from python_agent.learning.envs.batched_designer import Workshop
+    from python_agent.learning.policies.policy_file import open_designer
+    from python_agent.learning.policies.writing import decisive, write_programs
+    from python_agent.learning.tasks.held_out import held_out_briefs
+    from python_agent.paths import EXPORTS
+
+    workshop = Workshop(studio)
+    designer, _ = open_designer(studio, workshop, EXPORTS / "designer.onnx")
+    briefs = held_out_briefs(studio, 1, LEVELS)
+    written = write_programs(workshop, decisive(designer), briefs, np.random.default_rng(0))
+    texts = [str(one.program) for one in written]
+    write_atomically(FOLDER / "levels.jsonl", "".join(json.dumps({"program": one}) + "\n" for one in texts))
+    with replacing(FOLDER / "frames.webp") as scratch:
+        column = np.concatenate(studio.frames(texts, Settings().scoring.size))
+        Image.fromarray(column).save(scratch, lossless=True, quality=100)
+    kept = [one.episode for one in written[:EPISODES]]
+    arrays = {
+        "vocabulary": np.array(json.dumps(studio.vocabulary)),
+        "lengths": np.array([len(one.actions) for one in kept]),
+        "actions": np.concatenate([one.actions for one in kept]),
+        **{f"context_{name}": np.stack([one.context[name] for one in kept]) for name in kept[0].context},
+        **{f"steps_{name}": np.concatenate([one.steps[name] for one in kept]) for name in kept[0].steps},
+    }
+    with replacing(FOLDER / "episodes.npz") as scratch:
+        np.savez_compressed(scratch, allow_pickle=False, **arrays)
+
+
+if __name__ == "__main__":
+    with Studio() as opened:
+        _write(opened)

@@ -1,0 +1,157 @@
+"""An order for levels, checked, and turned into a brief for each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+
+from python_agent.config.keys import choice_advice
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.wire import Message
+from python_agent.errors import InputError
+from python_agent.learning.tasks.curriculum import LEAST_SIDE, MOST_SIDE
+from python_agent.levels.brief import CELL_PIXELS, Brief, Target, road_cells
+from python_agent.levels.kept import PARTS, Kept
+from python_agent.levels.reading import read_levels
+from python_agent.pictures import program_in, read_picture
+
+MOST_LEVELS = 100_000
+MOST_TRIES = 1000
+MOST_ROADS = 3
+LEAST_ROAD = 8
+MOST_RESOURCES = 10
+RENDER_SIDE = 64
+_RECTANGLE = re.compile(r"(\d{1,3})x(\d{1,3})\+(\d{1,3})\+(\d{1,3})")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    """What `generate` is asked for. Each field is the option of that name; `source` is `--from`."""
+
+    count: int = 1
+    # A pair is a campaign, which rises from the first to the second.
+    difficulty: float | tuple[float, float] = 0.4
+    size: tuple[int, int] | None = None
+    road_length: int | None = None
+    roads: int | None = None
+    theme: str | None = None
+    resources: float | None = None  # For each 100 cells.
+    like: Path | str | None = None
+    source: Path | str | None = None
+    # Names of parts, and at most one rectangle, written WxH+X+Y.
+    keep: Sequence[str] = ()
+    seed: int = 0
+    tries: int = 8
+    # Of so many parts, the one to make, counting from 1.
+    shard: tuple[int, int] = (1, 1)
+
+    def __post_init__(self) -> None:
+        if problems := list(self._problems()):
+            raise InputError("\n".join(problems))
+
+    @property
+    def numbers(self) -> range:
+        """Which of the order's levels this shard makes, counting from 0."""
+        part, parts = self.shard
+        return range(self.count * (part - 1) // parts, self.count * part // parts)
+
+    @property
+    def difficulties(self) -> list[float]:
+        low, high = np.broadcast_to(self.difficulty, 2)
+        return np.linspace(low, high, self.count)[self.numbers].round(4).tolist()
+
+    def _problems(self) -> Iterator[str]:
+        ranges: list[tuple[str, object, float, float]] = [
+            ("count", self.count, 1, MOST_LEVELS),
+            ("difficulty", self.difficulty, 0, 1),
+            ("size", self.size if self.source is None else None, LEAST_SIDE, MOST_SIDE),
+            ("road-length", self.road_length, LEAST_ROAD, MOST_SIDE**2),
+            ("roads", self.roads, 1, MOST_ROADS),
+            ("resources", self.resources, 0, MOST_RESOURCES),
+            ("seed", self.seed, 0, 2**63 - 1),
+            ("tries", self.tries, 1, MOST_TRIES),
+        ]
+        for option, given, least, most in ranges:
+            values = [] if given is None else np.ravel(np.array(given, object)).tolist()
+            if not all(least <= value <= most for value in values):
+                shown = ("x" if option == "size" else ":").join(map(str, values))
+                wanted = "sides" if option == "size" else "a value"
+                yield f"--{option} {shown}: give {wanted} from {least} to {most}"
+        if np.ravel(self.difficulty)[0] > np.ravel(self.difficulty)[-1]:
+            yield "--difficulty: a campaign rises, so give the lower value first"
+        if not 1 <= self.shard[0] <= self.shard[1] <= max(self.count, 1):
+            yield f"--shard {self.shard[0]}/{self.shard[1]}: give I/N, where 1 <= I <= N <= --count"
+        if (self.source is None) == bool(self.keep):
+            yield "--from and --keep go together, as in --from my.level --keep roads,slots"
+
+
+def briefs_for(studio: Studio, order: Order) -> list[Brief]:
+    brief = Brief(theme=order.theme and order.theme.lower())
+    if brief.theme is not None and brief.theme not in studio.facts["themes"]:
+        raise InputError(f"--theme {order.theme}: {choice_advice(brief.theme, studio.facts['themes'])}")
+    if order.like is not None:
+        brief = _pictured(studio, brief, Path(order.like), order.size)
+    if order.source is not None:
+        [program], [found] = read_levels(studio, [Path(order.source)])
+        kept = _kept(program, found["level"], order)
+        theme = kept.level["theme"] if "theme" in kept.parts else brief.theme
+        brief = replace(_shaped_like(brief, kept.level), kept=kept, theme=theme)
+    width, height = size = tuple(order.size or brief.size)
+    resources = None if order.resources is None else round(order.resources * width * height / 100)
+    brief = replace(
+        brief,
+        size=(size[0], size[1]),
+        road_length=order.road_length,
+        roads=order.roads or brief.roads,
+        resources=resources,
+    )
+    # Whoever gives packs and names no theme wants theirs, in turn.
+    themes = cycle([brief.theme] if brief.theme else list(studio.facts["packs"]) or [None])
+    return [replace(brief, difficulty=difficulty, theme=next(themes)) for difficulty in order.difficulties]
+
+
+def _pictured(studio: Studio, brief: Brief, path: Path, size: tuple[int, int] | None) -> Brief:
+    pixels = read_picture(path, (MOST_SIDE * CELL_PIXELS * 2,) * 2)
+    program = program_in(path)
+    found = {} if program is None else studio.inspect([program])[0]
+    if program is None or "level" not in found:
+        return replace(brief, target=Target(pixels))
+    # An exported picture shows its level at an angle, so the level is drawn again from above.
+    level = found["level"]
+    fits = all(LEAST_SIDE <= side <= MOST_SIDE for side in level["size"])
+    road = road_cells(level) if fits and (size is None or list(size) == level["size"]) else None
+    brief = replace(brief, target=Target(studio.frames([program], RENDER_SIDE)[0], road))
+    if brief.theme is None and level["theme"] in studio.facts["packs"]:
+        brief = replace(brief, theme=level["theme"])
+    return _shaped_like(brief, level) if fits else brief
+
+
+def _shaped_like(brief: Brief, level: Message) -> Brief:
+    return replace(brief, size=(level["size"][0], level["size"][1]), roads=len(level["roads"]))
+
+
+def _kept(program: str, level: Message, order: Order) -> Kept:
+    (columns, rows), parts, rectangle = level["size"], [], None
+    for word in (word.strip().lower() for word in order.keep):
+        if match := _RECTANGLE.fullmatch(word):
+            width, height, x, y = map(int, match.groups())
+            if rectangle or not (0 < width <= columns - x and 0 < height <= rows - y):
+                raise InputError(f"--keep {word}: give one rectangle that lies on the {columns}x{rows} map")
+            rectangle = x, y, width, height
+        elif word in PARTS:
+            parts.append(word)
+        else:
+            raise InputError(f"--keep {word}: {choice_advice(word, PARTS)} (a rectangle is written WxH+X+Y)")
+    fixed = {
+        "size": order.size and list(order.size) != level["size"],
+        "roads": "roads" in parts and order.roads not in (None, len(level["roads"])),
+        "road-length": "roads" in parts and order.road_length not in (None, len(level["roads"][0])),
+        "theme": "theme" in parts and (order.theme or level["theme"]).lower() != level["theme"],
+        "resources": "resources" in parts and order.resources is not None,
+    }
+    if clashes := [f"--{option}" for option, clash in fixed.items() if clash]:
+        raise InputError(f"{', '.join(clashes)}: what is kept of {order.source} decides that; leave it out")
+    return Kept(program, level, tuple(parts), rectangle)

@@ -1,0 +1,140 @@
+"""Reads a map, lays it on the grid, and fits waves to it. Whatever it changes or leaves out is logged."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from python_agent.engine.bridge.client import Studio
+from python_agent.errors import InputError
+from python_agent.files import read_text
+from python_agent.jobs.importing.layout import MOST_HEIGHT, Layout, layout_of, parsed_json
+from python_agent.jobs.importing.routes import Cell, paved
+from python_agent.jobs.importing.tiled_files import MAX_BYTES, open_map
+from python_agent.jobs.importing.tiled_map import PROPERTIES, fields_of
+from python_agent.levels.verdict import DIFFICULTY_TOLERANCE
+from python_agent.pictures import PROGRAM_KEY, read_picture
+
+ENDINGS = (".tmx", ".xml", ".tmj", ".json")
+USUAL_DIFFICULTY = 0.4
+STRENGTHS = (2, 5000)
+HALVINGS = 10
+NEAR_ENOUGH = 0.02
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Each is the option of `towerforge import` with that name."""
+
+    difficulty: float | None = None
+    use: Sequence[str] = ()
+    spawn: Sequence[Cell] = ()
+    base: Sequence[Cell] = ()
+    scale: int = 1
+    heights: Path | None = None
+    roadside_slots: bool = False
+
+
+def imported(studio: Studio, path: Path, options: Options) -> str:
+    """The level program for a map."""
+    if options.difficulty is not None and not 0 <= options.difficulty <= 1:
+        raise InputError(f"--difficulty {options.difficulty}: give a value from 0 to 1")
+    fields, exported = _read(studio, path, options)
+    layout = layout_of(path, fields)
+    try:
+        level = _laid(layout, options)
+        program = studio.transcribe(level)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if (
+        exported is not None
+        and len({str(found["level"]) for found in studio.inspect([exported, program])}) == 1
+    ):
+        program = exported
+    if layout.waves and options.difficulty is None:
+        return program
+    if not layout.waves:
+        log.warning("the map has no waves, so it gets usual ones, fitted to its difficulty")
+    return _fitted(studio, program, USUAL_DIFFICULTY if options.difficulty is None else options.difficulty)
+
+
+def _read(studio: Studio, path: Path, options: Options) -> tuple[dict[str, Any], str | None]:
+    """The fields of level JSON, and the program if Towerforge exported the map."""
+    if path.suffix.lower() not in ENDINGS:
+        raise InputError(f"{path}: give a Tiled map (.tmx, .tmj) or level JSON (.json)")
+    text = read_text(path, MAX_BYTES)
+    content = text if path.suffix.lower() in (".tmx", ".xml") else parsed_json(path, text)
+    if isinstance(content, dict) and "layers" not in content:
+        if options.use or options.spawn or options.base or options.scale != 1:
+            raise InputError(f"{path} is level JSON; --use, --spawn, --base and --scale are for Tiled maps")
+        return content, None
+    tiled = open_map(path, content)
+    try:
+        fields = fields_of(tiled, options.use, options.scale, options.spawn, options.base)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path}: {error}") from None
+    if PROGRAM_KEY not in tiled.properties:
+        return fields, None
+    [found] = studio.inspect([program := str(tiled.properties[PROGRAM_KEY])])
+    if "problem" in found:
+        raise InputError(f"{path}: the property {PROGRAM_KEY}: {found['problem']}")
+    stated = {name: found["level"][name] for name in ("waves", *PROPERTIES)}
+    if fields.get("theme", stated["theme"]) == stated["theme"]:
+        stated["skins"] = found["level"].get("skins", {})
+    return stated | fields, program
+
+
+def _laid(layout: Layout, options: Options) -> dict[str, Any]:
+    """Level JSON in which every cell is on the map and holds one thing."""
+    roads = [paved(road, layout.size, f"road {number}") for number, road in enumerate(layout.roads, 1)]
+    on_road = {cell for road in roads for cell in road}
+    free = set(np.ndindex(layout.size)) - on_road
+
+    def placed(name: str, cells: Sequence[Cell]) -> list[Cell]:
+        kept = [cell for cell in dict.fromkeys(cells) if cell in free]
+        if lost := sorted(set(cells) - free):
+            log.warning(
+                "%s: left out %d off the map or on a taken cell, such as %d,%d", name, len(lost), *lost[0]
+            )
+        free.difference_update(kept)
+        return kept
+
+    slots, resources = placed("slots", layout.slots), placed("resources", layout.resources)
+    scenery = {name: placed(name, cells) for name, cells in layout.scenery.items()}
+    if options.roadside_slots:
+        slots += sorted((x, y) for x, y in free if on_road & {(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)})
+    if not slots:
+        raise InputError(
+            "no place for a tower was found; name them with --use slot=NAME, "
+            "or add --roadside-slots for one on each open cell beside a road"
+        )
+    level = layout.model_dump(include=set(Layout.model_fields), exclude_none=True)
+    if options.heights is not None:
+        grey = read_picture(options.heights, layout.size).mean(2)
+        level["heights"] = (grey / 255 * MOST_HEIGHT).round().astype(int).tolist()
+    return level | {"roads": roads, "slots": slots, "resources": resources, "scenery": scenery}
+
+
+def _fitted(studio: Studio, program: str, difficulty: float) -> str:
+    """The program at the strength that the full panel finds nearest the difficulty, by halving."""
+    lines = [line for line in program.splitlines() if not line.strip().lower().startswith("strength")]
+    low, high = map(float, STRENGTHS)
+    tries: list[tuple[bool, float, float, str]] = []
+    while len(tries) < HALVINGS and not (tries and min(tries)[:2] < (False, NEAR_ENOUGH)):
+        middle = math.sqrt(low * high)
+        text = "\n".join([*lines, f"strength {round(middle)}", ""])
+        [report] = studio.playtest([text], [0])
+        tries.append(
+            (not report["winnable"], abs(report["difficulty"] - difficulty), report["difficulty"], text)
+        )
+        low, high = (middle, high) if report["difficulty"] < difficulty else (low, middle)
+    _, error, measured, text = min(tries)
+    if error > DIFFICULTY_TOLERANCE:
+        log.warning("no strength gives difficulty %.2f; the nearest gives %.2f", difficulty, measured)
+    return text

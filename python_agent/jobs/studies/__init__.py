@@ -1,0 +1,1 @@
+"""The measurements behind the manual, each a `python -m` command."""

@@ -1,0 +1,67 @@
+"""`python -m python_agent.jobs.studies.panel` measures the panel and the towers."""
+
+import re
+import time
+from collections.abc import Iterable
+
+import numpy as np
+
+from python_agent.config.schema import Engine, Environment, Settings
+from python_agent.engine.bridge.client import Studio
+from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.policies.writing import at_random, write_programs
+from python_agent.levels.brief import Brief
+
+LEVELS = 300
+TOWER_LEVELS = 40
+TOWERS = ("basic", "cannon", "archer", "frost")
+WAVES = ("10 normal", "12 fast", "6 armoured", "8 flying", "2 boss")
+
+
+def main() -> None:
+    with Studio(Settings(engine=Engine(workers=1))) as studio:
+        briefs = [{"size": [10, 10], "road_length": 20 + index % 25} for index in range(LEVELS)]
+        drafts = [draft["program"] for draft in studio.draft(briefs, range(LEVELS))]
+        written = write_programs(Workshop(studio), at_random, [Brief()] * LEVELS, np.random.default_rng(0))
+        for name, programs in (("drafts", drafts), ("random", [one.program or "" for one in written])):
+            _survey_panel(studio, name, programs)
+    print("expert's losses against", *WAVES, sep=" | ")
+    for allowed in [*((tower,) for tower in TOWERS), TOWERS[:-1], TOWERS]:
+        with Studio(Settings(environment=Environment(tower_types=allowed))) as studio:
+            losses = (_expert_losses(studio, drafts[:TOWER_LEVELS], wave) for wave in WAVES)
+            print(", ".join(allowed), _row(losses), sep=" | ")
+
+
+def _survey_panel(studio: Studio, name: str, programs: list[str]) -> None:
+    started = time.perf_counter()
+    reports = studio.playtest(programs, [0] * len(programs))
+    milliseconds = (time.perf_counter() - started) * 1000 / sum(report["games"] for report in reports)
+    first = np.array([report["difficulty"] for report in reports])
+    gaps = abs(first - [report["difficulty"] for report in studio.playtest(programs, [1] * len(programs))])
+    by_player = (
+        np.mean([report["by_player"][player] for report in reports]) for player in studio.facts["players"]
+    )
+    print(f"{name}: {milliseconds:.2f} ms a game")
+    print("  losses from careless to expert:", _row(by_player))
+    print(
+        "  share in each fifth of the difficulty range:", _row(np.histogram(first, 5, (0, 1))[0] / len(first))
+    )
+    asked_for = abs(first - 0.45) <= 0.35
+    print(f"  other seeds differ by {gaps.mean():.3f}; from 0.1 to 0.8, {gaps[asked_for].mean():.3f}")
+
+
+def _expert_losses(studio: Studio, programs: list[str], wave: str) -> float:
+    """With every wave replaced by `wave`, at a strength that troubles the expert."""
+    levels = [
+        re.sub("strength .*", "strength 190", re.sub("wave .*", f"wave {wave}", text)) for text in programs
+    ]
+    reports = studio.playtest(levels, [0] * len(levels), player="expert")
+    return float(np.mean([report["lives_lost_share"] for report in reports]))
+
+
+def _row(values: Iterable[float]) -> str:
+    return " | ".join(f"{value:.2f}" for value in values)
+
+
+if __name__ == "__main__":
+    main()

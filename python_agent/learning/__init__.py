@@ -1,0 +1,1 @@
+"""Environments, rewards, policies and their training."""

@@ -1,0 +1,1 @@
+"""PPO and what it is built on, for any network."""

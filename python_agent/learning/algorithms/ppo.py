@@ -1,0 +1,108 @@
+"""Masked PPO on whole episodes, for any policy that a `Learner` holds."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from python_agent.config.schema import Ppo
+from python_agent.learning.algorithms.batches import Batch, sent, shuffled
+from python_agent.learning.algorithms.learner import Learner, means
+from python_agent.learning.episode import Episode
+
+# Given a batch's indices and, for each of its steps, the log-probabilities of all actions and of the one
+# taken, it returns a loss to add and figures to log, all means over those steps.
+Guidance = Callable[[np.ndarray, Tensor, Tensor], tuple[Tensor, dict[str, Tensor]]]
+
+
+def advantages_of(rewards: np.ndarray, values: np.ndarray, gamma: float, gae_lambda: float) -> np.ndarray:
+    """Generalised advantage estimates for one episode, after whose last step nothing is earned."""
+    surprises = rewards + gamma * np.append(values[1:], 0.0) - values
+    advantages = np.zeros(len(rewards), np.float32)
+    later = 0.0
+    for step in reversed(range(len(rewards))):
+        advantages[step] = later = surprises[step] + gamma * gae_lambda * later
+    return advantages
+
+
+class RunningReturns:
+    """A moving mean and spread of episode returns."""
+
+    RATE = 0.1
+    LEAST_SPREAD = 0.01
+
+    def __init__(self) -> None:
+        self.mean, self.variance, self.updates = 0.0, 1.0, 0
+
+    def normalised(self, rewards: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Take note of these episodes' rewards, and return them so that returns have mean 0 and spread 1."""
+        returns = np.array([episode.sum() for episode in rewards], np.float64)
+        self.updates += 1
+        rate = max(self.RATE, 1 / self.updates)
+        self.mean += rate * (float(returns.mean()) - self.mean)
+        self.variance += rate * (float(np.mean((returns - self.mean) ** 2)) - self.variance)
+        spread = max(self.variance**0.5, self.LEAST_SPREAD)
+        return [np.append(episode[:-1], episode[-1] - self.mean) / spread for episode in rewards]
+
+    def state_dict(self) -> dict[str, float]:
+        return dict(vars(self))
+
+    def load_state_dict(self, state: Mapping[str, float]) -> None:
+        vars(self).update(state)
+
+
+def update(
+    learner: Learner,
+    episodes: Sequence[Episode],
+    settings: Ppo,
+    progress: float,
+    rng: np.random.Generator,
+    returns: RunningReturns | None = None,
+    guidance: Guidance | None = None,
+) -> dict[str, float]:
+    """Learn from the policy's recent episodes. `progress`, 0 to 1, lowers the step size."""
+    training = learner.settings
+    learning_rate = training.learning_rate * (1 - 0.9 * progress)
+    rewards = [episode.rewards for episode in episodes]
+    rewards = returns.normalised(rewards) if returns else rewards
+    advantages = [
+        advantages_of(earned, episode.values, training.gamma, settings.gae_lambda)
+        for earned, episode in zip(rewards, episodes, strict=True)
+    ]
+    targets = [advantage + episode.values for advantage, episode in zip(advantages, episodes, strict=True)]
+    every_advantage = np.concatenate(advantages)
+    centre, spread = float(every_advantage.mean()), float(every_advantage.std()) + 1e-8
+    columns = (advantages, targets, [episode.log_probs for episode in episodes])
+
+    def objective(indices: np.ndarray) -> tuple[Tensor, dict[str, Tensor]]:
+        advantage, target, sampled = (
+            sent(np.concatenate([column[index] for index in indices], dtype=np.float32), learner.device)
+            for column in columns
+        )
+        advantage = (advantage - centre) / spread
+        log_probs, taken, values = learner.evaluate(Batch.of([episodes[i] for i in indices], learner.device))
+        log_ratio = taken - sampled
+        ratio = log_ratio.exp()
+        clipped = ratio.clamp(1 - settings.clip_range, 1 + settings.clip_range)
+        policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
+        value_loss = 0.5 * (values - target).square().mean()
+        entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
+        loss = policy_loss + settings.value_weight * value_loss - settings.entropy_weight * entropy
+        added, figures = guidance(indices, log_probs, taken) if guidance else (0.0, {})
+        return loss + added, {
+            **figures,
+            "policy_loss": policy_loss,
+            "value_loss": value_loss,
+            "entropy": entropy,
+            "kl": (ratio - 1 - log_ratio).mean(),
+            "clip_fraction": (ratio != clipped).float().mean(),
+        }
+
+    rows = [
+        learner.descend(objective, episodes, indices, learning_rate)
+        for _ in range(settings.epochs)
+        for indices in shuffled(episodes, training.batch_size, rng)
+    ]
+    explained = 1 - float(every_advantage.var()) / (float(np.concatenate(targets).var()) + 1e-8)
+    return {**means(rows), "explained_variance": explained, "learning_rate": learning_rate}

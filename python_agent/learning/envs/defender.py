@@ -1,0 +1,130 @@
+"""Defending levels, as Gymnasium environments."""
+
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from python_agent.config.schema import Settings
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.wire import Message
+from python_agent.errors import InputError
+from python_agent.learning.envs.batched_defender import Arena, Arrays
+from python_agent.learning.envs.single import SingleEnv
+from python_agent.learning.tasks.drills import DrillPool
+
+
+class DefenderVectorEnv(VectorEnv):
+    """Many of `DefenderEnv`, stepped in one message. One that has ended restarts at its next step."""
+
+    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # type: ignore[misc]
+
+    def __init__(self, num_envs: int = 8, settings: Settings | None = None) -> None:
+        self.num_envs = num_envs
+        self._settings = settings = settings or Settings()
+        self._studio = Studio(settings)
+        self._arena = Arena(self._studio)
+        self._pool = DrillPool(self._studio, settings.defender.replay_share)
+        self._chosen: str | None = None
+        self._programs: dict[int, str] = {}
+        self._steps = np.zeros(num_envs, int)
+        self._ended = np.zeros(num_envs, bool)
+        self._masks = np.zeros((num_envs, 0), bool)
+
+        shapes, limit = self._arena.shapes, self._studio.defender_inputs["limit"]
+        self._slots, choices, _ = shapes["options"]
+        self.single_action_space = spaces.Discrete(1 + self._slots * choices)
+        boxes: dict[str, spaces.Space] = {
+            name: spaces.Box(-limit, limit, shape, np.float32) for name, shape in shapes.items()
+        }
+        self.single_observation_space = spaces.Dict(
+            boxes | {"action_mask": spaces.MultiBinary(1 + self._slots * choices)}
+        )
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None:
+            self._pool = DrillPool(self._studio, self._settings.defender.replay_share)
+        self._chosen = self._checked((options or {}).get("program"))
+        self._ended[:] = True
+        return self._advance({})[0], {}
+
+    def step(self, actions: np.ndarray) -> tuple[Arrays, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        if not self._programs:
+            raise gymnasium.error.ResetNeeded("call reset() before step()")
+        acting = np.flatnonzero(~self._ended).tolist()
+        seen, results = self._advance(dict(enumerate(np.asarray(actions).tolist())))
+        self._steps[acting] += 1
+        infos: dict[str, Any] = {}
+        for index in acting:
+            info = {"legal": results[index]["legal"]}
+            if (lost := results[index].get("lives_lost_share")) is not None:
+                info |= {"lives_lost_share": float(lost), "program": self._programs[index]}
+                if self._chosen is None:
+                    self._pool.note(self._programs[index], [lost])
+            infos = self._add_info(infos, info, index)
+        terminated = np.array(["lives_lost_share" in result for result in results])
+        truncated = ~terminated & (self._steps >= self._settings.training.max_steps_per_episode)
+        self._ended = terminated | truncated
+        return seen, np.array([result["reward"] for result in results], float), terminated, truncated, infos
+
+    def action_masks(self) -> np.ndarray:
+        return self._masks
+
+    def close_extras(self, **_: Any) -> None:
+        self._studio.close()
+
+    def _checked(self, program: str | None) -> str | None:
+        if program is not None:
+            [found] = self._studio.inspect([program])
+            if "problem" in found:
+                raise InputError(f"the program: {found['problem']}")
+            if (slots := len(found["level"]["slots"])) > self._slots:
+                raise InputError(f"the program has {slots} slots; this environment holds {self._slots}")
+        return program
+
+    def _advance(self, moves: dict[int, str | int]) -> tuple[Arrays, list[Message]]:
+        """Take the actions, except where a game has ended: a new one starts there."""
+        ended = np.flatnonzero(self._ended).tolist()
+        levels = [self._chosen] * len(ended) if self._chosen else self._pool.draw(len(ended), self.np_random)
+        started = dict(zip(ended, levels, strict=True))
+        self._programs |= started
+        self._steps[ended], self._ended[ended] = 0, False
+        seen, results = self._arena.advance(moves | started, self._slots)
+        self._masks = seen["action_mask"].astype(bool)
+        return seen | {"action_mask": seen["action_mask"].astype(np.int8)}, results
+
+
+class DefenderEnv(SingleEnv):
+    """Defend one level, a move at a time, between its waves.
+
+    Actions: `Discrete(1 + 44 * choices)`. 0 starts the wave; `1 + slot * choices + choice` builds each
+    tower in turn, then upgrades, then sells. Between two waves, sales come before purchases. A wave
+    is played out at once, and starts by itself when nothing else is legal. An illegal action changes
+    nothing, earns -0.01 and sets `info["legal"]` to false.
+
+    Observations, float32 from -8 to 8, with zeros for what does not exist:
+        economy      [12]: gold, lives, waves left, income, how evenly the roads are guarded
+        waves        [6, 14]: the coming groups of enemies, and the share of each that the towers can kill
+        history      [3, 6]: the latest moves and their rewards
+        slots        [44, 11]: cover, what stands there and nearby, resources
+        options      [44, choices, 15]: what each move adds against each group, its price, its tower
+        action_mask  1 for each legal action; `action_masks()` gives the same as booleans
+
+    Reward: minus the share of the level's lives lost. A defeat also costs half the share of waves
+    not cleared. At the end `info` has `lives_lost_share` and the level's `program`.
+
+    Start: a drafted level of 7x7 to 20x20; failed ones come again (`defender.replay_share`).
+    `reset(options={"program": text})` plays that level instead.
+    End: terminated by a win or a defeat; truncated after `training.max_steps_per_episode`.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        super().__init__(DefenderVectorEnv(1, settings))

@@ -1,0 +1,1 @@
+"""The policies' networks in torch, and their export to ONNX."""

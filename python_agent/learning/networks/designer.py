@@ -1,0 +1,176 @@
+"""The designer: a causal decoder over a program's statements, whose heads point at map cells.
+
+No weight depends on the map's size. A cell action is scored from that cell's features, and a run
+of road from the features of every cell that it would pave.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from python_agent.config.schema import Model
+from python_agent.engine.bridge.wire import Message
+from python_agent.learning.networks.transformer import ILLEGAL, Transformer, perceptron
+from python_agent.learning.policies.writing import Arrays, Step
+from python_agent.levels.brief import CELL_PIXELS
+
+HEADINGS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+HINT_FEATURES = 9
+
+
+class PictureReader(nn.Module):
+    """A vector for each cell, from its pixels, its neighbours' and its place on the map."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.patch = perceptron(4 * CELL_PIXELS**2 + 8, 2 * width, width)
+        self.surroundings = nn.Linear(width, width)
+        self.convolutions = nn.ModuleList(nn.Conv2d(width, width, 3, padding=1) for _ in range(3))
+        self.norm = nn.LayerNorm(width)
+
+    def forward(self, picture: Tensor, has_picture: Tensor) -> Tensor:
+        batch, rows, _, columns, _, _ = picture.shape
+        pixels = picture.permute(0, 1, 3, 2, 4, 5).flatten(3, 4).float() / 255  # [B, H, W, 16, 3]
+        mean = pixels.mean(dim=(1, 2, 3), keepdim=True)
+        # How far a pixel stands out, against the one that stands out most, shows a line in any colours.
+        ink = (pixels - mean).abs().sum(dim=-1)
+        ink = 3 * ink / (ink.amax(dim=(1, 2, 3), keepdim=True) + 0.05)
+        y = torch.arange(rows, device=picture.device)[:, None] / (rows - 1) * 2 - 1
+        x = torch.arange(columns, device=picture.device)[None, :] / (columns - 1) * 2 - 1
+        place = torch.stack(torch.broadcast_tensors(x, y, x**4, y**4), dim=-1)  # [H, W, 4]
+        whole = torch.cat([mean.flatten(1) * 2 - 1, has_picture[:, None]], dim=1)[:, None, None]
+        shape = (batch, rows, columns, -1)
+        cells = self.patch(
+            torch.cat([(pixels - mean).flatten(3) * 3, ink, place.expand(shape), whole.expand(shape)], -1)
+        )
+        cells = (cells + self.surroundings(cells.mean(dim=(1, 2), keepdim=True))).permute(0, 3, 1, 2)
+        for convolution in self.convolutions:
+            cells = cells + convolution(F.relu(cells))
+        return self.norm(cells.permute(0, 2, 3, 1))  # [B, H, W, width]
+
+
+class DesignerNetwork(nn.Module):
+    run_offsets: Tensor
+    strength_steps: Tensor
+
+    def __init__(self, vocabulary: Message, model: Model) -> None:
+        super().__init__()
+        words = vocabulary["words"]
+        runs = [word for word in words if word[0] == "go"]
+        strengths = [word for word in words if word[0] == "strength"]
+        self.words, self.cell_words = len(words), len(vocabulary["cell_words"])
+        self.first_run, self.first_strength = words.index(runs[0]), words.index(strengths[0])
+        self.strengths = slice(self.first_strength, self.first_strength + len(strengths))
+        offsets = torch.tensor([[step * length for step in HEADINGS[heading]] for _, heading, length in runs])
+        self.register_buffer("run_offsets", offsets.view(len(HEADINGS), -1, 2), persistent=False)
+        self.register_buffer("strength_steps", torch.linspace(-3, 3, len(strengths)), persistent=False)
+
+        width, cell_width, state_size = model.width, model.cell_width, vocabulary["state_size"]
+        self.reader = PictureReader(cell_width)
+        self.embed_word = nn.Embedding(self.words + self.cell_words + 1, width)
+        nn.init.normal_(self.embed_word.weight, std=0.3)
+        self.embed_state = perceptron(state_size, 2 * width, width)
+        self.embed_cell = nn.Linear(cell_width, width)
+        self.embed_picture = nn.Linear(cell_width, width)
+        self.transformer = Transformer(width, model.layers, model.heads)
+        self.word_head = nn.Linear(width, self.words)
+        # One query for each cell word, then one for passing over a cell and one for stopping on it.
+        self.cell_head = nn.Linear(width, (self.cell_words + 2) * (cell_width + HINT_FEATURES))
+        self.strength_head = perceptron(width + state_size, 2 * width, 2)
+        self.value_head = perceptron(width + state_size, 2 * width, 1)
+        # With these at zero, an untrained designer picks among legal statements almost evenly.
+        for head in (self.word_head, self.cell_head):
+            nn.init.zeros_(head.weight)
+            nn.init.zeros_(head.bias)
+
+    def forward(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """Masked logits [B, T, actions] and values [B, T] for whole programs, in one pass."""
+        cells = self.reader(seen["picture"], seen["has_picture"])
+        return self._decide(cells, seen, self.transformer(self._tokens(cells, seen), causal=True))
+
+    def step(self, cells: Tensor, seen: Mapping[str, Tensor], past: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Probabilities [B, actions], values [B] and the longer key-value cache, for one more statement."""
+        seen = {name: rows[:, None] for name, rows in seen.items()}
+        hidden, past = self.transformer.extend(self._tokens(cells, seen), past)
+        logits, values = self._decide(cells, seen, hidden)
+        return logits[:, 0].softmax(-1), values[:, 0], past
+
+    def empty_past(self, batch: int) -> Tensor:
+        weight = self.word_head.weight
+        return weight.new_zeros(len(self.transformer.blocks), batch, 0, 2 * weight.shape[1])
+
+    @torch.inference_mode()
+    def begin(self, context: Arrays) -> Step:
+        """Start writing a batch; this makes the network a `Designer`."""
+        device = self.word_head.weight.device
+        cells = self.reader(
+            *(torch.as_tensor(context[name], device=device) for name in ("picture", "has_picture"))
+        )
+        past = self.empty_past(len(cells))
+
+        @torch.inference_mode()
+        def step(kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
+            nonlocal cells, past
+            if len(kept) < len(cells):
+                cells, past = cells[kept], past[:, kept]
+            tensors = {name: torch.as_tensor(rows, device=device) for name, rows in seen.items()}
+            probabilities, values, past = self.step(cells, tensors, past)
+            return probabilities.cpu().numpy(), values.cpu().numpy()
+
+        return step
+
+    def _tokens(self, cells: Tensor, seen: Mapping[str, Tensor]) -> Tensor:
+        cells = cells.flatten(1, 2)  # [B, N, C]
+        previous = seen["previous"].long()
+        beyond = (previous - self.words).clamp(min=0)
+        plane = beyond // cells.shape[1]
+        on_cell = previous >= self.words
+        word = torch.where(on_cell, self.words + plane, previous) + 1
+        touched = torch.where(on_cell, beyond - plane * cells.shape[1], seen["cursor"].long())
+        features = cells.gather(1, touched[..., None].expand(-1, -1, cells.shape[2]))
+        picture = self.embed_picture(cells.mean(dim=1, keepdim=True))
+        return self.embed_word(word) + self.embed_state(seen["state"]) + self.embed_cell(features) + picture
+
+    def _decide(self, cells: Tensor, seen: Mapping[str, Tensor], hidden: Tensor) -> tuple[Tensor, Tensor]:
+        _, rows, columns, cell_width = cells.shape
+        queries = self.cell_head(hidden).unflatten(-1, (self.cell_words + 2, -1))  # [B, T, K, C + 9]
+        hints = seen["hints"].float()
+        hints = torch.cat([hints / 4, (hints + 1).log(), hints.clamp(max=1)], dim=2)  # [B, T, 9, N]
+        scores = torch.einsum("btkc,bnc->btkn", queries[..., :cell_width] / 3, cells.flatten(1, 2))
+        scores = scores + queries[..., cell_width:] @ hints  # [B, T, K, N]
+        # One split, since each slice's gradient would be a tensor as large as all the scores.
+        placing, passing, stopping = (part.flatten(2) for part in scores.split([self.cell_words, 1, 1], 2))
+
+        cursor = seen["cursor"].long()[..., None, None]
+        row = cursor // columns
+        y = (row + self.run_offsets[..., 1]).clamp(0, rows - 1)
+        x = (cursor - row * columns + self.run_offsets[..., 0]).clamp(0, columns - 1)
+        reached = (y * columns + x).flatten(2)  # [B, T, 4 * longest run]
+        passing = passing.gather(2, reached).unflatten(-1, (len(HEADINGS), -1))
+        runs = passing.cumsum(-1).flatten(2) + stopping.gather(2, reached)
+
+        # Strengths are steps on one scale, so a bell curve over them learns far sooner than free logits.
+        centre, sharpness = (
+            self.strength_head(torch.cat([hidden, seen["state"]], -1)).float().split(1, dim=-1)
+        )
+        strengths = -0.5 * ((self.strength_steps - centre) * (2 * sharpness - 0.5).clamp(max=3).exp()) ** 2
+        strengths = (strengths - strengths.amax(dim=-1, keepdim=True)).clamp(min=ILLEGAL / 2)
+
+        plain = self.word_head(hidden)
+        after_runs = self.first_run + runs.shape[-1]
+        parts = [
+            plain[..., : self.first_run],
+            plain[..., self.first_run : after_runs] + runs,
+            plain[..., after_runs : self.first_strength],
+            strengths,
+            plain[..., self.first_strength + strengths.shape[-1] :],
+            placing,
+        ]
+        logits = torch.where(
+            seen["action_mask"].bool(), torch.cat([part.float() for part in parts], -1), ILLEGAL
+        )
+        # The value's gradient stays out of the trunk, where it would undo the warm start.
+        return logits, self.value_head(torch.cat([hidden.detach(), seen["state"]], -1)).float()[..., 0]

@@ -1,0 +1,1 @@
+"""Policies at work in their environments, as torch networks or ONNX files. Needs no torch."""

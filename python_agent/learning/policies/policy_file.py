@@ -1,0 +1,72 @@
+"""Opening an ONNX policy, and checking that it was trained for this game. Needs no torch."""
+
+from pathlib import Path
+
+import numpy as np
+
+from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.wire import Message
+from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.dressing import dresser_beside, use_dresser
+from python_agent.learning.onnx_session import FORMAT, open_policy, session_for
+from python_agent.learning.policies import revising
+from python_agent.learning.policies.graph_parts import reader_and_writer
+from python_agent.learning.policies.writing import Arrays, Step
+
+# The name of the reviser's file, which lies beside its designer's.
+REVISER = "reviser.onnx"
+
+
+def policy_metadata(agent: str, inputs_version: int, facts: Message) -> dict[str, str]:
+    values = {"format": FORMAT, "agent": agent, "inputs_version": inputs_version}
+    return {
+        name: str(value) for name, value in (values | {key: facts[key] for key in ("rules", "panel")}).items()
+    }
+
+
+class OnnxDesigner:
+    """A `Designer` that runs an exported file."""
+
+    def __init__(self, path: Path, expected: dict[str, str], on_gpu: bool = False) -> None:
+        self.metadata: dict[str, str] = open_policy(path, expected).get_modelmeta().custom_metadata_map
+        content = path.read_bytes()
+        reader, writer = reader_and_writer(content) or (None, content)
+        self._reader = None if reader is None else session_for(reader, on_gpu)
+        self._session = session_for(writer, on_gpu)
+
+    def __call__(self, context: Arrays) -> Step:
+        layers, _, _, width = next(item.shape for item in self._session.get_inputs() if item.name == "past")
+        past = np.zeros((layers, len(context["picture"]), 0, width), np.float32)
+
+        def step(kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
+            nonlocal context, past
+            if len(kept) < past.shape[1]:
+                context, past = {name: rows[kept] for name, rows in context.items()}, past[:, kept]
+            if self._reader is not None and not past.shape[2]:
+                [cells] = self._reader.run(None, {**context, **seen, "past": past})
+                context = {**context, self._reader.get_outputs()[0].name: cells}
+            probabilities, values, past = self._session.run(
+                ["probabilities", "value", "present"], {**context, **seen, "past": past}
+            )
+            return probabilities, values
+
+        return step
+
+
+def open_designer(
+    studio: Studio, workshop: Workshop, path: Path, on_gpu: bool = False
+) -> tuple[OnnxDesigner, revising.Revising | None]:
+    """The designer in `path`, and the reviser beside it if there is one. Its dresser is put to use."""
+    designer = OnnxDesigner(
+        path, policy_metadata("designer", studio.vocabulary["version"], studio.facts), on_gpu
+    )
+    if studio.wardrobes:
+        use_dresser(studio, dresser_beside(path))
+    if not path.with_name(REVISER).exists():
+        return designer, None
+    session = open_policy(
+        path.with_name(REVISER), policy_metadata("reviser", revising.INPUTS_VERSION, studio.facts)
+    )
+    return designer, revising.Revising(
+        studio, workshop, designer, lambda seen: session.run(revising.OUTPUTS, seen)
+    )

@@ -1,0 +1,72 @@
+"""Has Godot build, play and draw programs, and scores the frames against their briefs' pictures."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from python_agent.config.schema import Settings
+from python_agent.engine.bridge.client import Studio
+from python_agent.errors import InputError, SetupError
+from python_agent.levels.brief import Brief, resized
+from python_agent.levels.reading import confirmed_playtests
+from python_agent.levels.verdict import Judged
+from python_agent.stopwatch import Stopwatch
+from reward_gpu import Scorer, ScoringError, WeightsError
+
+
+class Judge:
+    def __init__(self, studio: Studio, settings: Settings, stopwatch: Stopwatch | None = None) -> None:
+        try:
+            self.scorer = Scorer(settings.training.device, **settings.scoring.model_dump(exclude={"size"}))
+        except WeightsError as error:
+            raise SetupError(str(error)) from error
+        except ScoringError as error:
+            raise InputError(f"scoring: {error}") from error
+        self._studio = studio
+        self._settings = settings
+        self._stopwatch = stopwatch or Stopwatch()
+        self._scoring = threading.Lock()
+
+    def quickly(
+        self,
+        briefs: Sequence[Brief],
+        programs: Sequence[str],
+        rng: np.random.Generator,
+        progress: float = 0.0,
+    ) -> list[Judged]:
+        """For training: a part of the panel, and proxy frames where the settings choose them."""
+        render = self._settings.render
+        may_be_proxy = render.enable_mock_renderer and progress < render.mock_render_until
+        proxy = rng.random() < render.mock_render_probability and may_be_proxy
+        seeds = rng.integers(2**31, size=len(programs)).tolist()
+        with self._stopwatch.phase("play", len(programs)):
+            playtests = self._studio.playtest(programs, seeds, self._settings.environment.panel_games)
+        return self._judged(briefs, programs, playtests, proxy)
+
+    def fully(self, briefs: Sequence[Brief], programs: Sequence[str]) -> list[Judged]:
+        """For reported figures: the full panel as `towerforge playtest` seeds it, and replays confirmed."""
+        return self._judged(
+            briefs, programs, confirmed_playtests(self._studio, programs, [0] * len(programs)), False
+        )
+
+    def _judged(
+        self, briefs: Sequence[Brief], programs: Sequence[str], playtests: Sequence[dict], proxy: bool
+    ) -> list[Judged]:
+        with self._stopwatch.phase("build", len(programs)):
+            inspections = self._studio.inspect(programs)
+        levels = [Judged(*parts) for parts in zip(briefs, programs, inspections, playtests, strict=True)]
+        pictures = {index: brief.target.pixels for index, brief in enumerate(briefs) if brief.target}
+        if not pictures:
+            return levels
+        side = self._settings.scoring.size // (2 if proxy else 1)
+        with self._stopwatch.phase("render", len(pictures)):
+            frames = self._studio.frames([programs[index] for index in pictures], side, proxy)
+        with self._scoring, self._stopwatch.phase("score", len(pictures)):
+            scores = self.scorer.score(
+                frames, np.stack([resized(pixels, side, side) for pixels in pictures.values()])
+            )
+        for index, ssim, distance in zip(pictures, scores.ssim, scores.perceptual_distance, strict=True):
+            levels[index] = replace(levels[index], ssim=float(ssim), perceptual_distance=float(distance))
+        return levels

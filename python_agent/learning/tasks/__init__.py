@@ -1,0 +1,1 @@
+"""What a policy is asked to do: briefs and levels for training, and the held-out sets."""

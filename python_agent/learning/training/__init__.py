@@ -1,0 +1,1 @@
+"""A run of each policy, stage by stage: warm start, PPO, export."""

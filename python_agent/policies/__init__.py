@@ -1,1 +1,0 @@
-"""The networks, in torch and as ONNX files."""

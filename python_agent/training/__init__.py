@@ -1,1 +1,0 @@
-"""Warm start, PPO, and the jobs that string them together."""

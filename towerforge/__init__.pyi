@@ -1,0 +1,1 @@
+from python_agent import *  # noqa: F403

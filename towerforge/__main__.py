@@ -1,0 +1,3 @@
+from python_agent.frontends.cli.app import main
+
+main()
