@@ -4,7 +4,7 @@ import pytest
 
 from python_agent import Order, generate
 from python_agent.config.schema import Render, Settings
-from python_agent.engine.bridge.client import Studio, usable_cores
+from python_agent.engine.bridge.client import GodotClient, usable_cores
 
 # Tests run tiny networks beside engines; more threads only spin against them.
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -25,9 +25,9 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def studio():
+def godot():
     # Tests that draw a level twice mean to.
-    with Studio(Settings(render=Render(cache_size=0))) as shared:
+    with GodotClient(Settings(render=Render(cache_size=0))) as shared:
         yield shared
 
 

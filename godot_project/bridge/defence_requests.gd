@@ -15,7 +15,7 @@ class Rows:
 	func add(defence: TfDefence) -> void:
 		_slot_counts.append(defence.game.towers.size())
 		_masks.append_array(defence.mask)
-		var seen: Dictionary[String, PackedFloat32Array] = defence.lookout.observe(defence.game)
+		var seen: Dictionary[String, PackedFloat32Array] = defence.observer.observe(defence.game)
 		for name: String in seen:
 			_values.get_or_add(name, PackedFloat32Array()).append_array(seen[name])
 
@@ -43,8 +43,8 @@ func handlers() -> Dictionary[String, Callable]:
 
 func _inputs(_request: Dictionary) -> TfMessage:
 	var slots: int = TfDrill.most_slots(Vector2i.ONE * TfDrill.MOST_SIDE)
-	var shapes: Dictionary = TfLookout.shapes(_rules, slots)
-	return TfMessage.new({"version": TfLookout.VERSION, "shapes": shapes, "limit": TfLookout.LIMIT})
+	var shapes: Dictionary = TfDefenderObserver.shapes(_rules, slots)
+	return TfMessage.new({"version": TfDefenderObserver.VERSION, "shapes": shapes, "limit": TfDefenderObserver.LIMIT})
 
 
 func _drill(request: Dictionary) -> TfMessage:
@@ -58,15 +58,15 @@ func _drill(request: Dictionary) -> TfMessage:
 func _defend(request: Dictionary) -> TfMessage:
 	var rows: Rows = Rows.new()
 	var results: Array[Dictionary] = []
-	var lookouts: Dictionary[String, TfLookout] = {}
+	var observers: Dictionary[String, TfDefenderObserver] = {}
 	for item: Dictionary in request["items"]:
 		if "program" in item:
-			if item["program"] not in lookouts:
+			if item["program"] not in observers:
 				var file: TfLevelFile = TfLevelFile.parse(item["program"], _rules)
 				if file.problem:
 					return TfMessage.new({"problem": file.problem})
-				lookouts[item["program"]] = TfLookout.new(TfBoard.new(file.level, _rules))
-			_defences[int(item["index"])] = TfDefence.new(lookouts[item["program"]])
+				observers[item["program"]] = TfDefenderObserver.new(TfBoard.new(file.level, _rules))
+			_defences[int(item["index"])] = TfDefence.new(observers[item["program"]])
 		var defence: TfDefence = _defences[int(item["index"])]
 		var result: Dictionary = {"legal": true, "reward": 0.0}
 		for action: int in item["actions"]:
@@ -83,10 +83,10 @@ func _defend(request: Dictionary) -> TfMessage:
 func _retrace(request: Dictionary) -> TfMessage:
 	var rows: Rows = Rows.new()
 	var level: TfLevel = TfLevelFile.parse(request["program"], _rules).level
-	var defence: TfDefence = TfDefence.new(TfLookout.new(TfBoard.new(level, _rules)))
+	var defence: TfDefence = TfDefence.new(TfDefenderObserver.new(TfBoard.new(level, _rules)))
 	var actions: PackedInt32Array = []
 	while defence.game.replay.size() < request["moves"].size():
-		actions.append(defence.lookout.action_of(request["moves"][defence.game.replay.size()]))
+		actions.append(defence.observer.action_of(request["moves"][defence.game.replay.size()]))
 		if not defence.is_legal(actions[-1]):
 			return TfMessage.new({"problem": "move %d is not legal here" % actions.size()})
 		rows.add(defence)

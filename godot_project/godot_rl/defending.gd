@@ -9,18 +9,18 @@ var _slots: int
 
 func _init(rules: TfRules, level: TfLevel, text: String, slots: int) -> void:
 	_program = text
-	_defence = TfDefence.new(TfLookout.new(TfBoard.new(level, rules)))
+	_defence = TfDefence.new(TfDefenderObserver.new(TfBoard.new(level, rules)))
 	_slots = slots
 
 
 func mask() -> PackedByteArray:
 	var padded: PackedByteArray = _defence.mask.duplicate()
-	padded.resize(1 + _slots * _defence.lookout.choices)
+	padded.resize(1 + _slots * _defence.observer.choices)
 	return padded
 
 
 func figures() -> Dictionary:
-	var seen: Dictionary[String, PackedFloat32Array] = _defence.lookout.observe(_defence.game)
+	var seen: Dictionary[String, PackedFloat32Array] = _defence.observer.observe(_defence.game)
 	for name: String in ["slots", "options"]:
 		seen[name].resize(seen[name].size() / _defence.game.towers.size() * _slots)
 	return seen

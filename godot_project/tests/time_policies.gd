@@ -69,13 +69,13 @@ func _defender_times(defender: TfDefender) -> Array[float]:
 	var dice: TfDice = TfDice.new(0)
 	while times.size() < DECISIONS:
 		var level: TfLevel = TfLevelFile.parse(TfDrill.new(_rules, dice).text(), _rules).level
-		var defence: TfDefence = TfDefence.new(TfLookout.new(TfBoard.new(level, _rules)))
+		var defence: TfDefence = TfDefence.new(TfDefenderObserver.new(TfBoard.new(level, _rules)))
 		defender.study(defence.game.board)
 		while not defence.game.is_over():
 			var started: int = Time.get_ticks_usec()
 			var move: Array = defender.decide(defence.game)
 			times.append(_since(started))
-			defence.step(defence.lookout.action_of(move))
+			defence.step(defence.observer.action_of(move))
 	return times
 
 

@@ -1,4 +1,4 @@
-"""Rewrites the tables of docs/reference/settings.md from the schema: `python -m python_agent.config.reference`."""
+"""Rewrites the manual's tables of settings from the schema: `python -m python_agent.config.reference`."""
 
 import json
 from itertools import groupby

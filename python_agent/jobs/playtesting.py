@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.install.game import ready_project
 from python_agent.errors import InputError
 from python_agent.levels.reading import confirmed_playtests, read_levels
@@ -22,13 +22,13 @@ def playtest(
     """A report on each level file. `player` is `panel`, one of its players, or a defender's `.onnx`."""
     name = str(player).lower()
     policy = _ready_policy(Path(player)) if name.endswith(".onnx") else None
-    with Studio(settings) as studio:
-        players = ["panel", *studio.facts["players"]]
+    with GodotClient(settings) as godot:
+        players = ["panel", *godot.facts["players"]]
         if policy is None and name not in players:
             raise InputError(f"--player {player}: choose from {', '.join(players)}, or give a FILE.onnx")
-        programs, inspections = read_levels(studio, list(map(Path, levels)))
+        programs, inspections = read_levels(godot, list(map(Path, levels)))
         chosen = policy or (None if name == "panel" else name)
-        reports = confirmed_playtests(studio, programs, [seed] * len(programs), chosen)
+        reports = confirmed_playtests(godot, programs, [seed] * len(programs), chosen)
     return [
         {"level": str(path), **report, "dead_lines": found["dead_lines"]}
         for path, report, found in zip(levels, reports, inspections, strict=True)

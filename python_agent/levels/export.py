@@ -10,7 +10,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from python_agent.config.schema import Render
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
@@ -33,17 +33,17 @@ class Played:
         return cls(program, {**level, "playtest": {name: playtest[name] for name in PLAYTEST_FIELDS}})
 
 
-def _json(_studio: Studio, played: Played, _render: Render) -> bytes:
+def _json(_godot: GodotClient, played: Played, _render: Render) -> bytes:
     lines = [f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in played.level.items()]
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def _glb(studio: Studio, played: Played, _render: Render) -> bytes:
-    return studio.glb(played.program, {**played.level, "program": played.program})
+def _glb(godot: GodotClient, played: Played, _render: Render) -> bytes:
+    return godot.glb(played.program, {**played.level, "program": played.program})
 
 
-def _png(studio: Studio, played: Played, render: Render) -> bytes:
-    pixels = studio.portrait(played.program, render.width, render.height, played.level["playtest"]["replay"])
+def _png(godot: GodotClient, played: Played, render: Render) -> bytes:
+    pixels = godot.portrait(played.program, render.width, render.height, played.level["playtest"]["replay"])
     buffer = io.BytesIO()
     notes = PngInfo()
     notes.add_itxt(PROGRAM_KEY, played.program)
@@ -51,19 +51,19 @@ def _png(studio: Studio, played: Played, render: Render) -> bytes:
     return buffer.getvalue()
 
 
-def _tscn(studio: Studio, played: Played, _render: Render) -> bytes:
-    return studio.scene(played.program)
+def _tscn(godot: GodotClient, played: Played, _render: Render) -> bytes:
+    return godot.scene(played.program)
 
 
-def _tmx(_studio: Studio, played: Played, _render: Render) -> bytes:
+def _tmx(_godot: GodotClient, played: Played, _render: Render) -> bytes:
     return tmx(played.program, played.level)
 
 
-def _gif(studio: Studio, played: Played, render: Render) -> bytes:
-    return film(studio, played.program, played.level, render.width, render.height)
+def _gif(godot: GodotClient, played: Played, render: Render) -> bytes:
+    return film(godot, played.program, played.level, render.width, render.height)
 
 
-FORMATS: dict[str, Callable[[Studio, Played, Render], bytes]] = {
+FORMATS: dict[str, Callable[[GodotClient, Played, Render], bytes]] = {
     "glb": _glb,
     "png": _png,
     "gif": _gif,
@@ -83,11 +83,11 @@ def chosen_formats(formats: str | Iterable[str], also: Iterable[str] = ()) -> li
 
 
 def export_level(
-    studio: Studio, played: Played, base: Path, formats: Iterable[str], render: Render
+    godot: GodotClient, played: Played, base: Path, formats: Iterable[str], render: Render
 ) -> list[Path]:
     """Write `base` with each format's ending, and return the paths."""
     paths = []
     for ending in formats:
         paths.append(base.with_name(f"{base.name}.{ending}"))
-        write_atomically(paths[-1], FORMATS[ending](studio, played, render))
+        write_atomically(paths[-1], FORMATS[ending](godot, played, render))
     return paths

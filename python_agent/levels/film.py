@@ -6,7 +6,7 @@ import logging
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 
 LONGEST_SIDE = 640
@@ -19,7 +19,7 @@ NO_WIN = "No win is known, so this is the first wave with nothing built"
 log = logging.getLogger(__name__)
 
 
-def film(studio: Studio, program: str, level: Message, width: int, height: int) -> bytes:
+def film(godot: GodotClient, program: str, level: Message, width: int, height: int) -> bytes:
     """`level` is level JSON with its playtest. The picture keeps its shape, and is shrunk if it is large."""
     shrink = min(1.0, LONGEST_SIDE / max(width, height))
     size = max(1, round(width * shrink)), max(1, round(height * shrink))
@@ -30,7 +30,7 @@ def film(studio: Studio, program: str, level: Message, width: int, height: int) 
         moves, waves = [[0, "wave"]], [1]
     frames = []
     for wave in waves:
-        clip = studio.clip(program, moves, int(wave), FRAMES_PER_WAVE, size)
+        clip = godot.clip(program, moves, int(wave), FRAMES_PER_WAVE, size)
         for pixels, caption in zip(clip["frames"], clip["captions"], strict=True):
             frames.append(_captioned(pixels, caption if playtest["winnable"] else NO_WIN))
     return _gif(frames)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
 from python_agent.files import read_text
@@ -14,13 +14,13 @@ from python_agent.levels.verdict import Judged
 MAX_LEVEL_BYTES = 1 << 20
 
 
-def read_levels(studio: Studio, paths: Sequence[Path]) -> tuple[list[str], list[Message]]:
+def read_levels(godot: GodotClient, paths: Sequence[Path]) -> tuple[list[str], list[Message]]:
     """The programs and their inspections. Every file that is no level is reported at once."""
     programs = [read_text(path, MAX_LEVEL_BYTES) for path in paths]
     for path, program in zip(paths, programs, strict=True):
         if "\0" in program:
             raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
-    inspections = studio.inspect(programs)
+    inspections = godot.inspect(programs)
     problems = [
         f"{path}: {found['problem']}"
         for path, found in zip(paths, inspections, strict=True)
@@ -32,36 +32,36 @@ def read_levels(studio: Studio, paths: Sequence[Path]) -> tuple[list[str], list[
 
 
 def played_levels(
-    studio: Studio, briefs: Sequence[Brief], programs: Sequence[str], seeds: Sequence[int]
+    godot: GodotClient, briefs: Sequence[Brief], programs: Sequence[str], seeds: Sequence[int]
 ) -> list[Judged]:
     """The programs before the full panel, with their replays confirmed."""
     pairs = zip(
-        built_levels(studio, briefs, programs), confirmed_playtests(studio, programs, seeds), strict=True
+        built_levels(godot, briefs, programs), confirmed_playtests(godot, programs, seeds), strict=True
     )
     return [replace(level, playtest=playtest) for level, playtest in pairs]
 
 
-def played_unless_missed(studio: Studio, levels: Sequence[Judged], seeds: Sequence[int]) -> list[Judged]:
+def played_unless_missed(godot: GodotClient, levels: Sequence[Judged], seeds: Sequence[int]) -> list[Judged]:
     """Levels that have only been built. No game is spent on one that misses its brief already."""
     fitting = [index for index, level in enumerate(levels) if not level.misses]
     programs = [levels[index].program for index in fitting]
     playtests = dict(
-        zip(fitting, confirmed_playtests(studio, programs, [seeds[at] for at in fitting]), strict=True)
+        zip(fitting, confirmed_playtests(godot, programs, [seeds[at] for at in fitting]), strict=True)
     )
     return [replace(level, playtest=playtests.get(index, {})) for index, level in enumerate(levels)]
 
 
-def built_levels(studio: Studio, briefs: Sequence[Brief], programs: Sequence[str]) -> list[Judged]:
-    return [Judged(*parts, {}) for parts in zip(briefs, programs, studio.inspect(programs), strict=True)]
+def built_levels(godot: GodotClient, briefs: Sequence[Brief], programs: Sequence[str]) -> list[Judged]:
+    return [Judged(*parts, {}) for parts in zip(briefs, programs, godot.inspect(programs), strict=True)]
 
 
 def confirmed_playtests(
-    studio: Studio, programs: Sequence[str], seeds: Sequence[int], player: str | Path | None = None
+    godot: GodotClient, programs: Sequence[str], seeds: Sequence[int], player: str | Path | None = None
 ) -> list[Message]:
     """Playtests whose `winnable` stands only if the stored replay also wins in a fresh process."""
     if isinstance(player, Path):
-        reports = studio.policy_playtest(programs, player)
+        reports = godot.policy_playtest(programs, player)
     else:
-        reports = studio.playtest(programs, seeds, player=player)
-    outcomes = studio.replay(programs, [report["replay"] for report in reports])
+        reports = godot.playtest(programs, seeds, player=player)
+    outcomes = godot.replay(programs, [report["replay"] for report in reports])
     return [{**report, "winnable": outcome["won"]} for report, outcome in zip(reports, outcomes, strict=True)]

@@ -20,18 +20,18 @@ def sketch(path: Path) -> str:
     return str(path)
 
 
-def test_a_generated_level_meets_its_brief(call, studio):
+def test_a_generated_level_meets_its_brief(call, godot):
     (made,) = call(("generate", BRIEF))
 
     assert (made["problem"], made["note"], made["on_brief"]) == ("", "", True)
-    level = studio.inspect([made["program"]])[0]["level"]
-    played = studio.playtest([made["program"]], [0])[0]
+    level = godot.inspect([made["program"]])[0]["level"]
+    played = godot.playtest([made["program"]], [0])[0]
     assert made["level"] == level
     assert (level["size"], level["theme"]) == ([10, 10], "snow")
     assert abs(len(level["roads"][0]) - 28) <= 2
     assert abs(played["difficulty"] - 0.4) <= 0.1 + 1e-9
     assert played["real_game"]
-    assert studio.replay([made["program"]], [made["playtest"]["replay"]])[0]["won"]
+    assert godot.replay([made["program"]], [made["playtest"]["replay"]])[0]["won"]
 
 
 def test_a_seed_repeats_a_level_and_frames_go_on_meanwhile(call, tmp_path):

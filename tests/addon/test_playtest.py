@@ -23,9 +23,9 @@ wave 14 normal
 """
 
 
-def test_a_copied_addon_reports_what_training_measures(call, studio):
+def test_a_copied_addon_reports_what_training_measures(call, godot):
     results = call(("playtest", LEVEL), ("playtest", LEVEL, {"built": True}), ("playtest_async", LEVEL))
-    expected = studio.playtest([LEVEL], [0])[0]
+    expected = godot.playtest([LEVEL], [0])[0]
     for result in results:
         assert result["problem"] == ""
         assert round(result["difficulty"], 9) == round(expected["difficulty"], 9)

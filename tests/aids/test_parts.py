@@ -7,10 +7,10 @@ import torch
 
 from python_agent.config.schema import Alerts
 from python_agent.learning.aids import breeding
-from python_agent.learning.aids.failed_briefs import FailedBriefs
+from python_agent.learning.aids.failed_briefs import BriefReplayBuffer
 from python_agent.learning.aids.memory import DEPTH, Elite, Memory
 from python_agent.learning.aids.outliers import save_outliers
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.edits import Tree
 from python_agent.learning.policies.writing import at_random, write_programs
 from python_agent.learning.runs.health import ruts
@@ -25,13 +25,13 @@ def rng():
 
 
 @pytest.fixture(scope="module")
-def miss(studio):
-    [program] = [draft["program"] for draft in studio.draft([{"size": [8, 8]}], [0])]
+def miss(godot):
+    [program] = [draft["program"] for draft in godot.draft([{"size": [8, 8]}], [0])]
     return Judged(
         Brief((8, 8), road_length=500),
         program,
-        *studio.inspect([program]),
-        *studio.playtest([program], [0], 5),
+        *godot.inspect([program]),
+        *godot.playtest([program], [0], 5),
     )
 
 
@@ -56,13 +56,13 @@ def test_a_lonely_place_is_drawn_as_often_as_a_crowded_one(rng):
     assert np.mean([one.place[1] for one in memory.sample(1000, rng)]) == pytest.approx(0.5, abs=0.06)
 
 
-def test_offspring_begin_as_their_parent_and_a_splice_takes_from_its_donor(studio, rng):
-    workshop, briefs = Workshop(studio), [Brief((8, 8))] * 16
-    host, donor = map(Tree.of, write_programs(workshop, at_random, briefs[:2], rng))
+def test_offspring_begin_as_their_parent_and_a_splice_takes_from_its_donor(godot, rng):
+    envs, briefs = BatchedDesignerEnv(godot), [Brief((8, 8))] * 16
+    host, donor = map(Tree.of, write_programs(envs, at_random, briefs[:2], rng))
     plans = [breeding.mutation(host, rng) for _ in range(8)] + [
         breeding.splice(host, donor, rng) for _ in range(8)
     ]
-    programs = [one.program for one in write_programs(workshop, at_random, briefs, rng, plans=plans)]
+    programs = [one.program for one in write_programs(envs, at_random, briefs, rng, plans=plans)]
     ours, theirs = (set(tree.program.splitlines()) for tree in (host, donor))
 
     assert len(set(programs) - {host.program}) >= 12
@@ -72,7 +72,7 @@ def test_offspring_begin_as_their_parent_and_a_splice_takes_from_its_donor(studi
 
 
 def test_a_missed_brief_is_asked_twice_more_even_if_it_comes_back_as_a_copy(miss, rng):
-    failed, queued = FailedBriefs(), []
+    failed, queued = BriefReplayBuffer(), []
     for _ in range(3):
         figures = failed.note([replace(miss, brief=replace(miss.brief))], 5, rng)
         queued.append((len(failed.waiting), figures["retried"]))
@@ -82,7 +82,7 @@ def test_a_missed_brief_is_asked_twice_more_even_if_it_comes_back_as_a_copy(miss
 def test_waiting_briefs_outlast_a_checkpoint_with_their_pictures_and_kept_parts(miss, rng, tmp_path):
     target = Target(rng.integers(256, size=(9, 9, 3), dtype=np.uint8), miss.road, [["level", 1]])
     brief = replace(miss.brief, target=target, kept=Kept(miss.program, miss.level, ("gold",)))
-    failed, again = FailedBriefs(), FailedBriefs()
+    failed, again = BriefReplayBuffer(), BriefReplayBuffer()
     failed.note([replace(miss, brief=brief)], 1, rng)
     torch.save(failed.state_dict(), tmp_path / "state.pt")
     again.load_state_dict(torch.load(tmp_path / "state.pt", weights_only=True))

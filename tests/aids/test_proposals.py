@@ -8,7 +8,7 @@ from python_agent import InputError, load_settings
 from python_agent.config.aids import Aids
 from python_agent.learning.aids.language_models import NoAnswer, language_model
 from python_agent.learning.aids.proposals import chat_for, proposed
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.writing import at_random, write_programs
 from python_agent.levels.brief import Brief
 
@@ -16,33 +16,37 @@ BRIEF = Brief((14, 9), 0.4, 30)
 CHAT = chat_for(BRIEF, [])
 
 
-def rewritten(studio, answers):
+def rewritten(godot, answers):
     """The programs that the builder makes of the answers, and how many answers were whole."""
     rng, briefs = np.random.default_rng(0), [BRIEF] * len(answers)
-    planned, whole = proposed(studio, lambda *_: answers, briefs, [CHAT] * len(answers), rng, print)
+    planned, whole = proposed(godot, lambda *_: answers, briefs, [CHAT] * len(answers), rng, print)
     written = write_programs(
-        Workshop(studio), at_random, [brief for brief, _ in planned], rng, plans=[plan for _, plan in planned]
+        BatchedDesignerEnv(godot),
+        at_random,
+        [brief for brief, _ in planned],
+        rng,
+        plans=[plan for _, plan in planned],
     )
     return [one.program for one in written], whole
 
 
-def test_an_answer_in_the_designers_words_is_written_again_exactly(studio):
+def test_an_answer_in_the_designers_words_is_written_again_exactly(godot):
     layouts = [{"size": [14, 9], "road_length": 28, "roads": roads} for roads in (1, 2, 3)]
-    programs = [draft["program"] for draft in studio.draft(layouts, range(3))]
+    programs = [draft["program"] for draft in godot.draft(layouts, range(3))]
     answers = [
         programs[0],
         f"Sure!\n```level\n{programs[1]}```\nEnjoy.",
         programs[2].upper().replace("\n", "\r\n"),
     ]
-    assert rewritten(studio, answers) == (programs, 3)
+    assert rewritten(godot, answers) == (programs, 3)
 
 
-def test_other_words_become_the_nearest_and_what_is_no_level_is_dropped(studio, tmp_path):
+def test_other_words_become_the_nearest_and_what_is_no_level_is_dropped(godot, tmp_path):
     code = f"open({str(tmp_path / 'ran')!r}, 'w')"
     loose = f"size 14x9\nroad 0 4\ngo east 13\n{code}\nslot 3 3\ngold 155\nwave 13 fast\nstrength 99\n"
     junk = [code, "", "\0\ud800", loose.replace("14x9", "15x9"), loose + "#" * 20_000, loose + "?\n" * 50]
 
-    [program], whole = rewritten(studio, [loose, *junk])
+    [program], whole = rewritten(godot, [loose, *junk])
 
     assert all(
         line in program

@@ -93,11 +93,11 @@ def test_the_stored_episodes_fit_the_designer_and_move_its_weights():
     assert pupil.network.word_head.weight.any()
 
 
-def test_the_scaled_levels_have_ten_times_the_waves_or_the_area(studio):
+def test_the_scaled_levels_have_ten_times_the_waves_or_the_area(godot):
     [plain] = work.programs()[:1]
-    [large] = scaling.on_larger_maps(studio, [plain])
+    [large] = scaling.on_larger_maps(godot, [plain])
     before, longer, larger = (
-        one["level"] for one in studio.inspect([plain, scaling.with_more_waves(plain), large])
+        one["level"] for one in godot.inspect([plain, scaling.with_more_waves(plain), large])
     )
     assert longer["waves"] == before["waves"] * 10
     assert (larger["size"], larger["waves"]) == ([32, 32], before["waves"])

@@ -2,7 +2,7 @@ import numpy as np
 from samples import WINDING
 
 from python_agent.config.schema import Engine, Render, Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 
 PROGRAMS = [WINDING.replace("gold 150", f"gold {gold}") for gold in range(150, 156)]
 
@@ -12,28 +12,28 @@ def running(pool):
 
 
 def test_workers_grow_with_the_queue_and_shrink_when_idle_within_their_bounds():
-    with Studio(Settings(engine=Engine(workers=3, min_workers=2, idle_seconds=3600))) as studio:
-        pool = studio.players
+    with GodotClient(Settings(engine=Engine(workers=3, min_workers=2, idle_seconds=3600))) as godot:
+        pool = godot.simulators
         for program in PROGRAMS:
-            studio.inspect([program])
+            godot.inspect([program])
         assert (pool.size, running(pool)) == (2, 1)
-        studio.playtest(PROGRAMS * 4, range(24))
+        godot.playtest(PROGRAMS * 4, range(24))
         pool.retire_idle()
         assert (pool.size, running(pool), pool.waited_seconds > 0) == (3, 3, True)
         pool._idle_seconds = 0
         pool.retire_idle()
         assert (pool.size, running(pool)) == (2, 2)
-        assert len(studio.playtest(PROGRAMS * 4, range(24))) == 24
+        assert len(godot.playtest(PROGRAMS * 4, range(24))) == 24
 
 
-def test_frames_are_kept_by_program_and_manner_and_the_least_recent_go(studio):
+def test_frames_are_kept_by_program_and_manner_and_the_least_recent_go(godot):
     snow, desert = (WINDING.replace("meadow", theme) for theme in ("snow", "desert"))
-    with Studio(Settings(render=Render(cache_size=2, pool_size=1))) as cached:
+    with GodotClient(Settings(render=Render(cache_size=2, pool_size=1))) as cached:
 
         def drawn(programs, *manner):
             before = cached.frame_cache.misses
             frames = cached.frames(programs, *manner)
-            assert np.array_equal(frames, studio.frames(programs, *manner))
+            assert np.array_equal(frames, godot.frames(programs, *manner))
             frames[:] = 0
             return cached.frame_cache.misses - before
 

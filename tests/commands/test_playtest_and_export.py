@@ -12,15 +12,13 @@ def level(tmp_path):
     return path
 
 
-def test_playtest_prints_one_json_list(level, studio):
+def test_playtest_prints_one_json_list(level, godot):
     first, second = json.loads(towerforge("playtest", level, level, "--seed", 3, "--json").stdout)
     assert first == second
     assert first["level"] == str(level)
-    assert (
-        first["difficulty"] == first["lives_lost_share"] == studio.playtest([WINDING], [3])[0]["difficulty"]
-    )
+    assert first["difficulty"] == first["lives_lost_share"] == godot.playtest([WINDING], [3])[0]["difficulty"]
     assert (first["winnable"], first["real_game"], len(first["per_wave"])) == (True, True, 5)
-    assert (first["rules"], first["panel"]) == (studio.facts["rules"], studio.facts["panel"])
+    assert (first["rules"], first["panel"]) == (godot.facts["rules"], godot.facts["panel"])
 
 
 def test_one_player_reports_no_difficulty(level):
@@ -33,7 +31,7 @@ def test_playtest_speaks_plainly_without_json(level):
     assert ": difficulty 0." in towerforge("playtest", level).stdout
 
 
-def test_export_writes_each_format_under_the_base_name(level, tmp_path, studio, validate_glb):
+def test_export_writes_each_format_under_the_base_name(level, tmp_path, godot, validate_glb):
     out = tmp_path / "out"
     arguments = ["export", level, "--to", "GLB, png,json", "--out", out, "--set", "render.width=320"]
     assert towerforge(*arguments).returncode == 0
@@ -41,7 +39,7 @@ def test_export_writes_each_format_under_the_base_name(level, tmp_path, studio, 
     assert Image.open(out / "côte v1.2.png").size == (320, 768)
     stored = json.loads((out / "côte v1.2.json").read_text())
     assert {"format", "size", "roads", "slots", "heights", "waves", "gold", "lives"} <= set(stored)
-    assert studio.replay([WINDING], [stored["playtest"]["replay"]])[0]["won"]
+    assert godot.replay([WINDING], [stored["playtest"]["replay"]])[0]["won"]
 
     (out / "côte v1.2.json").write_text("edited")
     assert "--force" in towerforge(*arguments).stderr

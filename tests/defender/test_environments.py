@@ -4,8 +4,8 @@ from gymnasium.utils.env_checker import check_env
 from samples import WINDING, straight, tiny_settings
 
 from python_agent import DefenderEnv, DefenderVectorEnv, InputError
-from python_agent.learning.envs.batched_defender import Arena
-from python_agent.learning.tasks.drills import DrillPool
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
+from python_agent.learning.tasks.drills import LevelReplayBuffer
 
 START_WAVE, CHOICES = 0, 6
 BASIC, CANNON, ARCHER, FROST, UPGRADE, SELL = range(CHOICES)
@@ -94,12 +94,12 @@ def test_a_program_that_does_not_fit_is_refused(env):
         env.reset(options={"program": "dance"})
 
 
-def test_a_restarted_engine_catches_up_with_its_games(studio):
-    broken, whole = Arena(studio), Arena(studio)
-    for arena in (broken, whole):
+def test_a_restarted_engine_catches_up_with_its_games(godot):
+    broken, whole = BatchedDefenderEnv(godot), BatchedDefenderEnv(godot)
+    for envs in (broken, whole):
         for move in (WINDING, action(0, BASIC), START_WAVE):
-            arena.advance({0: move})
-    broken._tables._engine.process.kill()
+            envs.advance({0: move})
+    broken._episodes._engine.process.kill()
 
     (ours, our_results), (theirs, results) = (one.advance({0: action(1, FROST)}) for one in (broken, whole))
 
@@ -107,8 +107,8 @@ def test_a_restarted_engine_catches_up_with_its_games(studio):
     assert all(np.array_equal(ours[name], theirs[name]) for name in ours)
 
 
-def test_failed_levels_are_drawn_more_often_than_won_or_hopeless_ones(studio):
-    pool, rng = DrillPool(studio, replay_share=1), np.random.default_rng(0)
+def test_failed_levels_are_drawn_more_often_than_won_or_hopeless_ones(godot):
+    pool, rng = LevelReplayBuffer(godot, replay_share=1), np.random.default_rng(0)
     for name, losses in {"won": [0, 0], "failed": [1, 0.4], "hopeless": [1, 1]}.items():
         pool.note(name, losses)
 

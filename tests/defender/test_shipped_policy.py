@@ -6,7 +6,7 @@ import pytest
 from godot_scripts import run_script
 from samples import WINDING, towerforge
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.install.game import ready_project
 from python_agent.learning.tasks.drills import held_out_levels, validation_levels
 from python_agent.learning.training.defender_results import beside_the_panel
@@ -24,19 +24,19 @@ def level(tmp_path):
 def test_inside_godot_it_loses_a_fifth_fewer_lives_than_the_expert_on_the_held_out_levels():
     programs = held_out_levels(200)
     ready_project()
-    with Studio() as studio:
-        losses = [report["lives_lost_share"] for report in studio.policy_playtest(programs, SHIPPED)]
-        found = beside_the_panel(losses, studio.playtest(programs, [0] * len(programs)))
+    with GodotClient() as godot:
+        losses = [report["lives_lost_share"] for report in godot.policy_playtest(programs, SHIPPED)]
+        found = beside_the_panel(losses, godot.playtest(programs, [0] * len(programs)))
 
     assert len(set(programs)) == 200
     assert found["lives_lost_share"] < 0.8 * found["by_player"]["expert"]
 
 
-def test_drills_spread_over_sizes_and_roads_and_put_lives_at_stake(studio):
-    programs = validation_levels(studio, 40)
+def test_drills_spread_over_sizes_and_roads_and_put_lives_at_stake(godot):
+    programs = validation_levels(godot, 40)
 
-    levels = [found["level"] for found in studio.inspect(programs)]
-    lost = [report["lives_lost_share"] for report in studio.playtest(programs, [0] * 40, player="expert")]
+    levels = [found["level"] for found in godot.inspect(programs)]
+    lost = [report["lives_lost_share"] for report in godot.playtest(programs, [0] * 40, player="expert")]
 
     assert {len(level["roads"]) for level in levels} == {1, 2, 3}
     assert {7, 20} <= {side for level in levels for side in level["size"]} <= set(range(7, 21))

@@ -10,7 +10,7 @@ from samples import TINY_RUN, WINDING, as_options, tiny_settings, towerforge
 from python_agent.config.schema import Defender
 from python_agent.errors import Stopped
 from python_agent.learning.algorithms.batches import Batch
-from python_agent.learning.envs.batched_defender import Arena
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
 from python_agent.learning.episode import Episode
 from python_agent.learning.networks.defender import DefenderNetwork
 from python_agent.learning.networks.exporting import load_weights
@@ -38,11 +38,11 @@ def weights(run):
     return torch.cat([value.flatten() for value in state["learner"]["network"].values()])
 
 
-def test_learning_from_padded_episodes_sees_the_probabilities_that_were_played(studio):
+def test_learning_from_padded_episodes_sees_the_probabilities_that_were_played(godot):
     torch.manual_seed(0)
-    arena = Arena(studio)
-    network = DefenderNetwork(arena.shapes, Defender())
-    games = play_games(arena, network.decide, studio.drills(range(6)), np.random.default_rng(0))
+    envs = BatchedDefenderEnv(godot)
+    network = DefenderNetwork(envs.shapes, Defender())
+    games = play_games(envs, network.decide, godot.drills(range(6)), np.random.default_rng(0))
     episodes = [game.episode for game in games]
     batch = Batch.of(episodes, torch.device("cpu"))
 
@@ -72,7 +72,7 @@ def test_tied_values_share_their_rank():
     assert rank_correlation([1, 2, 3], [0, 0, 0]) is None
 
 
-def test_the_command_leaves_a_run_whose_policy_has_learned(tmp_path, studio):
+def test_the_command_leaves_a_run_whose_policy_has_learned(tmp_path, godot):
     more = ["defender.validation_levels=4", "evaluation.briefs=4", "training.batch_size=8"]
     options = as_options([*more, "training.threads=1", "engine.workers=1"])
 
@@ -86,11 +86,11 @@ def test_the_command_leaves_a_run_whose_policy_has_learned(tmp_path, studio):
     assert str(ROOT).encode() not in (tmp_path / "defender.onnx").read_bytes()
 
     torch.manual_seed(0)
-    arena, programs = Arena(studio), validation_levels(studio, 24) * 4
-    network = DefenderNetwork(arena.shapes, Defender())
-    untrained = play_games(arena, network.decide, programs, np.random.default_rng(0))
+    envs, programs = BatchedDefenderEnv(godot), validation_levels(godot, 24) * 4
+    network = DefenderNetwork(envs.shapes, Defender())
+    untrained = play_games(envs, network.decide, programs, np.random.default_rng(0))
     load_weights(network, tmp_path / "defender.onnx")
-    trained = play_games(arena, network.decide, programs, np.random.default_rng(0))
+    trained = play_games(envs, network.decide, programs, np.random.default_rng(0))
     before, after = (np.mean([game.lives_lost_share for game in games]) for games in (untrained, trained))
     assert after < before - 0.1
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 
 
 @pytest.fixture(scope="package")
-def workshop(studio):
-    return Workshop(studio)
+def envs(godot):
+    return BatchedDesignerEnv(godot)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ def test_the_environment_passes_check_env(env):
     check_env(env, skip_render_check=True)
 
 
-def test_a_random_agent_finishes_levels(env, studio):
+def test_a_random_agent_finishes_levels(env, godot):
     env.action_space.seed(0)
     for seed in range(4):
         observation, _ = env.reset(seed=seed)
@@ -31,7 +31,7 @@ def test_a_random_agent_finishes_levels(env, studio):
             assert observation in env.observation_space
             assert info["legal"] and not truncated
             total += reward
-        assert studio.inspect([info["program"]])[0]["level"]["size"] == [8, 11]
+        assert godot.inspect([info["program"]])[0]["level"]["size"] == [8, 11]
         assert 0.06 < total - info["reward"]["total"] <= 0.1 + 1e-9, "partial credit"
 
 

@@ -22,33 +22,33 @@ SHIPPED = EXPORTS / "designer.onnx"
 
 
 @pytest.fixture(scope="module")
-def metadata(studio):
-    return policy_metadata("designer", studio.vocabulary["version"], studio.facts)
+def metadata(godot):
+    return policy_metadata("designer", godot.vocabulary["version"], godot.facts)
 
 
 @pytest.fixture(scope="module")
-def network(studio):
-    trained = DesignerNetwork(studio.vocabulary, Model())
+def network(godot):
+    trained = DesignerNetwork(godot.vocabulary, Model())
     load_weights(trained, SHIPPED)
     return trained
 
 
-def episodes_of(workshop, network, rng, size=(10, 10)):
+def episodes_of(envs, network, rng, size=(10, 10)):
     picture = Target(rng.integers(0, 256, (64, 64, 3), np.uint8))
     briefs = [Brief(size, 0.4, 24), Brief(size, 0.7, roads=2), Brief(size, target=picture)]
-    return [one.episode for one in write_programs(workshop, network.begin, briefs, rng)]
+    return [one.episode for one in write_programs(envs, network.begin, briefs, rng)]
 
 
-def test_sampling_with_the_cache_agrees_with_one_pass_over_the_program(workshop, network, rng):
-    episodes = episodes_of(workshop, network, rng)
+def test_sampling_with_the_cache_agrees_with_one_pass_over_the_program(envs, network, rng):
+    episodes = episodes_of(envs, network, rng)
     learner = Learner(network, Training(device="cpu"))
     _, taken, values = learner.evaluate(Batch.of(episodes, learner.device))
     assert taken.tolist() == pytest.approx(np.concatenate([one.log_probs for one in episodes]), abs=1e-3)
     assert values.tolist() == pytest.approx(np.concatenate([one.values for one in episodes]), abs=1e-3)
 
 
-def test_gradient_checkpointing_stores_less_for_the_same_gradient(workshop, network, rng):
-    batch = Batch.of(episodes_of(workshop, network, rng), torch.device("cpu"))
+def test_gradient_checkpointing_stores_less_for_the_same_gradient(envs, network, rng):
+    batch = Batch.of(episodes_of(envs, network, rng), torch.device("cpu"))
     gradients, stored = [], []
     for recomputes in (True, False):
         learner, saved = Learner(network, Training(device="cpu", use_gradient_checkpointing=recomputes)), []
@@ -62,20 +62,18 @@ def test_gradient_checkpointing_stores_less_for_the_same_gradient(workshop, netw
     assert stored[0] < stored[1]
 
 
-def test_an_export_agrees_with_torch_on_any_size(workshop, network, metadata, rng, tmp_path):
+def test_an_export_agrees_with_torch_on_any_size(envs, network, metadata, rng, tmp_path):
     path = tmp_path / "designer.onnx"
-    export_designer(network, episodes_of(workshop, network, rng)[0], metadata, path)
+    export_designer(network, episodes_of(envs, network, rng)[0], metadata, path)
     assert str(ROOT).encode() not in path.read_bytes()
     for size in [(10, 10), (7, 15), (16, 9)]:
-        episodes = episodes_of(workshop, network, rng, size)
+        episodes = episodes_of(envs, network, rng, size)
         assert largest_difference(network.begin, OnnxDesigner(path, metadata), episodes) <= 1e-4
 
 
-def test_the_shipped_designer_meets_most_held_out_briefs(studio, workshop, metadata, rng):
-    briefs = held_out_briefs(studio, 2, 60)
-    levels = try_briefs(
-        workshop, Judge(studio, tiny_settings()), OnnxDesigner(SHIPPED, metadata), briefs, rng
-    )
+def test_the_shipped_designer_meets_most_held_out_briefs(godot, envs, metadata, rng):
+    briefs = held_out_briefs(godot, 2, 60)
+    levels = try_briefs(envs, Judge(godot, tiny_settings()), OnnxDesigner(SHIPPED, metadata), briefs, rng)
     assert figures(levels)["usable_share"] >= 0.6
     assert SHIPPED.stat().st_size <= 5_000_000
 
@@ -91,6 +89,6 @@ def test_a_missing_damaged_or_stale_policy_is_refused(metadata, tmp_path):
             OnnxDesigner(path, expected)
 
 
-def test_weights_of_another_shape_are_refused(studio):
+def test_weights_of_another_shape_are_refused(godot):
     with pytest.raises(InputError, match="of this shape"):
-        load_weights(DesignerNetwork(studio.vocabulary, Model(width=24)), SHIPPED)
+        load_weights(DesignerNetwork(godot.vocabulary, Model(width=24)), SHIPPED)

@@ -20,20 +20,20 @@ ELSEWHERE = WINDING.replace(
 
 
 @pytest.fixture(scope="module")
-def judge(studio):
-    return Judge(studio, tiny_settings())
+def judge(godot):
+    return Judge(godot, tiny_settings())
 
 
 @pytest.fixture(scope="module")
-def plain(studio):
-    return Brief((10, 8), studio.playtest([WINDING], [0])[0]["difficulty"], 25, "meadow")
+def plain(godot):
+    return Brief((10, 8), godot.playtest([WINDING], [0])[0]["difficulty"], 25, "meadow")
 
 
 @pytest.fixture(scope="module")
-def pictured(studio, plain):
-    found = studio.inspect([WINDING])[0]
+def pictured(godot, plain):
+    found = godot.inspect([WINDING])[0]
     return replace(
-        plain, target=Target(studio.frames([WINDING], 64)[0], road_cells(found["level"]), found["statements"])
+        plain, target=Target(godot.frames([WINDING], 64)[0], road_cells(found["level"]), found["statements"])
     )
 
 
@@ -129,9 +129,9 @@ def test_partial_credit_peaks_at_the_road_length_asked_for(plain):
     assert np.argmax(credit) == 2
 
 
-def test_leaving_a_pictures_road_costs_at_the_statement_that_leaves_it(studio, workshop, judge, rng):
-    written = write_programs(workshop, at_random, [Brief()], rng)[0]
-    road = studio.inspect([written.program])[0]["level"]["roads"][0]
+def test_leaving_a_pictures_road_costs_at_the_statement_that_leaves_it(godot, envs, judge, rng):
+    written = write_programs(envs, at_random, [Brief()], rng)[0]
+    road = godot.inspect([written.program])[0]["level"]["roads"][0]
     reward = LevelReward(Reward(partial_credit=0))
 
     def rewards(cells):
@@ -154,9 +154,9 @@ def test_leaving_a_pictures_road_costs_at_the_statement_that_leaves_it(studio, w
         (["scoring.normalize=false"], True),
     ],
 )
-def test_render_and_scoring_settings_reach_the_score(studio, judge, pictured, changes, differs):
+def test_render_and_scoring_settings_reach_the_score(godot, judge, pictured, changes, differs):
     usual, changed = (
         one.quickly([pictured], [ELSEWHERE], np.random.default_rng(0))[0]
-        for one in (judge, Judge(studio, tiny_settings(*changes)))
+        for one in (judge, Judge(godot, tiny_settings(*changes)))
     )
     assert (usual.perceptual_distance != changed.perceptual_distance) == differs

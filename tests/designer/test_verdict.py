@@ -82,8 +82,8 @@ def test_a_curriculum_grows_and_never_draws_the_unseen_sides(rng):
 @pytest.mark.parametrize(
     ("version", "sides", "roads"), [(1, {10}, {1, 2}), (2, set(range(7, 21)), {1, 2, 3})]
 )
-def test_the_held_out_sets_are_as_the_docs_define_them(studio, version, sides, roads):
-    briefs = held_out_briefs(studio, version)
+def test_the_held_out_sets_are_as_the_docs_define_them(godot, version, sides, roads):
+    briefs = held_out_briefs(godot, version)
     assert {side for brief in briefs for side in brief.size} == sides
     assert {brief.roads for brief in briefs} == roads
     assert sorted(brief.difficulty for brief in briefs) == pytest.approx(np.linspace(0.1, 0.8, 200), abs=1e-4)
@@ -91,7 +91,7 @@ def test_the_held_out_sets_are_as_the_docs_define_them(studio, version, sides, r
     assert sum(brief.target is not None for brief in briefs) == 100
 
 
-def test_training_briefs_never_show_a_held_out_road(studio, rng):
-    source = BriefSource(studio, tiny_settings("targets.picture_share=1"))
-    held_out = {brief.target.road for brief in held_out_briefs(studio, 1) if brief.target}
+def test_training_briefs_never_show_a_held_out_road(godot, rng):
+    source = BriefSource(godot, tiny_settings("targets.picture_share=1"))
+    held_out = {brief.target.road for brief in held_out_briefs(godot, 1) if brief.target}
     assert held_out.isdisjoint(brief.target.road for brief in source.draw(100, rng))

@@ -168,15 +168,15 @@ def test_each_change_is_one_step_of_undo_and_redo(seen):
     assert seen["undo"]["redone"] == seen["waves"] == EDITED.replace("\n", "\r\n")
 
 
-def test_the_playtest_is_the_panels_and_its_leaks_add_up(seen, studio):
-    shown, report = seen["playtest"], studio.playtest([UNDRESSED], [0])[0]
+def test_the_playtest_is_the_panels_and_its_leaks_add_up(seen, godot):
+    shown, report = seen["playtest"], godot.playtest([UNDRESSED], [0])[0]
     lost = round(report["difficulty"] * 20 * report["games"])
     assert lost > 0
     assert shown["verdict"].startswith(f"Difficulty {report['difficulty']:.2f}. Winnable.")
     assert shown["graph"] == pytest.approx([share * 20 for share in report["per_wave"]])
     assert sum(shown["by_road"]) == sum(shown["by_kind"].values()) == lost
     assert shown["has_overlay"]
-    first_road = shown["arrivals"][: len(studio.inspect([UNDRESSED])[0]["level"]["roads"][0])]
+    first_road = shown["arrivals"][: len(godot.inspect([UNDRESSED])[0]["level"]["roads"][0])]
     assert first_road == sorted(first_road, reverse=True)
     assert first_road[0] > first_road[-1]
 
@@ -195,9 +195,9 @@ def test_it_exports_a_model_and_a_scene(seen, project, validate_glb):
     assert 'resource_name = "teal_lighthouse"' in scene
 
 
-def test_a_brief_becomes_a_new_file_and_opens(seen, project, studio):
+def test_a_brief_becomes_a_new_file_and_opens(seen, project, godot):
     assert seen["generate"].get("path") == "res://levels/level_1.level", seen["generate"]
-    level = studio.inspect([(project / "levels/level_1.level").read_text()])[0]["level"]
+    level = godot.inspect([(project / "levels/level_1.level").read_text()])[0]["level"]
     assert level["size"] == [9, 8]
 
 

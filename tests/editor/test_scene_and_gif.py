@@ -46,10 +46,10 @@ def out(tmp_path_factory):
     return folder
 
 
-def test_the_scene_opens_in_an_empty_project_with_paths_markers_and_collision(out, studio):
+def test_the_scene_opens_in_an_empty_project_with_paths_markers_and_collision(out, godot):
     (out / "project.godot").write_text("config_version=5\n")
     shutil.copy(Path(__file__).with_name("examine_scene.gd"), out)
-    found = studio.inspect([PROGRAM])[0]
+    found = godot.inspect([PROGRAM])[0]
 
     seen = run_script(out, "res://examine_scene.gd")
 
@@ -67,17 +67,17 @@ def test_the_gif_moves_and_loops(out):
     assert len({frame.tobytes() for frame in below_caption}) > FRAMES_PER_WAVE
 
 
-def test_the_last_clip_ends_where_the_replay_does(studio):
-    moves = studio.playtest([PROGRAM], [0])[0]["replay"]
-    outcome = studio.replay([PROGRAM], [moves])[0]
-    captions = studio.clip(PROGRAM, moves, 2, 8, (64, 64))["captions"]
+def test_the_last_clip_ends_where_the_replay_does(godot):
+    moves = godot.playtest([PROGRAM], [0])[0]["replay"]
+    outcome = godot.replay([PROGRAM], [moves])[0]
+    captions = godot.clip(PROGRAM, moves, 2, 8, (64, 64))["captions"]
     assert captions[0].startswith("Wave 2 of 2")
     assert captions[-1].split() == ["Won", "Lives", str(outcome["lives"]), "Gold", str(outcome["gold"])]
 
 
-def test_a_level_that_nobody_wins_is_filmed_with_a_warning(studio, caplog):
+def test_a_level_that_nobody_wins_is_filmed_with_a_warning(godot, caplog):
     program = WINDING.replace("strength 100", "strength 100000")
-    level = studio.inspect([program])[0]["level"] | {"playtest": studio.playtest([program], [0])[0]}
-    with Image.open(io.BytesIO(film(studio, program, level, 64, 64))) as gif:
+    level = godot.inspect([program])[0]["level"] | {"playtest": godot.playtest([program], [0])[0]}
+    with Image.open(io.BytesIO(film(godot, program, level, 64, 64))) as gif:
         assert gif.n_frames > 1
     assert "No win is known" in caplog.text

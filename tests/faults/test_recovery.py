@@ -16,7 +16,7 @@ from samples import WINDING, tiny_settings
 from python_agent import Stopped, TowerforgeError, train
 from python_agent.config.schema import Alerts, Training
 from python_agent.engine.bridge import wire
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import EngineError, InputError, LevelCrash
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.episode import Episode
@@ -61,8 +61,8 @@ def crash_on(monkeypatch, is_fatal):
 def test_the_levels_that_crash_godot_are_found_among_a_batch(monkeypatch):
     programs = [WINDING.replace("gold 150", f"gold {gold}") for gold in (1, 2, 3, 4)]
     crash_on(monkeypatch, lambda program: program == programs[1])
-    with Studio(tiny_settings("engine.workers=1")) as studio, pytest.raises(LevelCrash) as caught:
-        studio.playtest(programs, [0] * 4)
+    with GodotClient(tiny_settings("engine.workers=1")) as godot, pytest.raises(LevelCrash) as caught:
+        godot.playtest(programs, [0] * 4)
     assert caught.value.programs == [programs[1]]
 
 
@@ -91,22 +91,22 @@ def test_a_blank_frame_is_drawn_again_and_never_scored(monkeypatch):
         return reply
 
     monkeypatch.setattr(wire, "receive", blanked)
-    with Studio(tiny_settings("render.cache_size=0")) as studio:
-        studio.on_failure = lambda kind, _: failures.append(kind)
-        frames = studio.frames([WINDING] * 2, 64)
+    with GodotClient(tiny_settings("render.cache_size=0")) as godot:
+        godot.on_failure = lambda kind, _: failures.append(kind)
+        frames = godot.frames([WINDING] * 2, 64)
         assert (failures, (frames[0] == frames[1]).all()) == (["blank_frame"], True)
         blanks += [1] * 3
         with pytest.raises(EngineError, match="blank frame"):
-            studio.frames([WINDING], 64)
+            godot.frames([WINDING], 64)
 
 
 def test_drawing_survives_a_frozen_display_within_the_render_timeout():
-    with Studio(tiny_settings("render.render_timeout=3", "render.cache_size=0")) as studio:
-        expected = studio.frames([WINDING], 64)
-        frozen = studio._screen._server
+    with GodotClient(tiny_settings("render.render_timeout=3", "render.cache_size=0")) as godot:
+        expected = godot.frames([WINDING], 64)
+        frozen = godot._screen._server
         os.kill(frozen.pid, signal.SIGSTOP)
-        os.kill(studio.painters.engines[0].process.pid, signal.SIGSTOP)
-        assert (studio.frames([WINDING], 64) == expected).all()
+        os.kill(godot.renderers.engines[0].process.pid, signal.SIGSTOP)
+        assert (godot.frames([WINDING], 64) == expected).all()
         assert frozen.poll() is not None
 
 

@@ -35,9 +35,9 @@ def seen(project):
     return play(project, home, {"scenes": scenes, "files": [f"{home}/broken.level", f"{home}/my own.level"]})
 
 
-def test_the_list_follows_clicks_and_arrows_and_shows_the_difficulty(seen, studio):
+def test_the_list_follows_clicks_and_arrows_and_shows_the_difficulty(seen, godot):
     program = (GODOT_PROJECT / "levels/3_twin_passes.level").read_text()
-    difficulty = studio.playtest([program], [0])[0]["difficulty"]
+    difficulty = godot.playtest([program], [0])[0]["difficulty"]
     assert (seen["list"]["clicked"], seen["list"]["arrowed"]) == ("Oasis Loop", "Twin Passes")
     shown = next(text for text in seen["list"]["text"] if "2 roads" in text)
     assert float(shown.split()[-1]) == pytest.approx(difficulty, abs=0.0051)
@@ -68,10 +68,10 @@ def test_building_nothing_ends_in_defeat_and_can_be_played_again(seen):
     assert seen["defeat"]["moves_after_restart"] == 0
 
 
-def test_a_level_is_won_by_mouse_and_a_fresh_process_agrees(seen, studio):
+def test_a_level_is_won_by_mouse_and_a_fresh_process_agrees(seen, godot):
     victory = seen["victory"]
     assert victory["won"] and victory["text"][0] == "Victory"
-    assert studio.replay([FIRST_STEPS], [victory["moves"]])[0]["hash"] == victory["hash"]
+    assert godot.replay([FIRST_STEPS], [victory["moves"]])[0]["hash"] == victory["hash"]
 
 
 def test_the_winning_replay_plays_to_the_same_win(seen):
@@ -83,7 +83,7 @@ def test_any_file_opens_with_its_text_plain_and_a_broken_one_says_why(seen):
     assert any("broken.level: line 2: 'raod'" in text for text in seen["open"]["broken.level"])
 
 
-def test_the_defender_plays_and_the_designer_writes_a_level_that_is_saved(project, tmp_path, studio):
+def test_the_defender_plays_and_the_designer_writes_a_level_that_is_saved(project, tmp_path, godot):
     seen = play(project, tmp_path, {"scenes": ["defender", "new_level"]})
 
     defender, designed = seen["defender"], seen["new_level"]
@@ -94,7 +94,7 @@ def test_the_defender_plays_and_the_designer_writes_a_level_that_is_saved(projec
     assert designed["asked"] == pytest.approx(0.3)
     assert Path(designed["path"]).is_relative_to(tmp_path)
     assert Path(designed["path"]).read_text() == designed["program"]
-    assert studio.inspect([designed["program"]])[0]["level"]["theme"] == "snow"
+    assert godot.inspect([designed["program"]])[0]["level"]["theme"] == "snow"
 
 
 @pytest.mark.parametrize("fault", ["files", "extension"])

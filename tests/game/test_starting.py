@@ -21,11 +21,11 @@ def demo(project):
     return done.returncode, json.loads(done.stdout.splitlines()[-1])
 
 
-def test_the_demo_designs_and_plays_or_says_what_is_missing(tmp_path, studio):
+def test_the_demo_designs_and_plays_or_says_what_is_missing(tmp_path, godot):
     project = copy_of_project(tmp_path / "project")
     status, result = demo(project)
     assert (status, set(result)) == (0, {"program", "won", "lives"})
-    assert 0 <= result["lives"] <= studio.inspect([result["program"]])[0]["level"]["lives"]
+    assert 0 <= result["lives"] <= godot.inspect([result["program"]])[0]["level"]["lives"]
     assert result["won"] == (result["lives"] > 0)
 
     (project / POLICIES / "designer.onnx").unlink()

@@ -10,9 +10,9 @@ PROGRAM = (GODOT_PROJECT / "levels/3_twin_passes.level").read_text()
 
 
 @pytest.fixture(scope="module")
-def moves(studio):
+def moves(godot):
     """The winning replay, with a tower sold and built again in the middle of the last wave."""
-    replay = studio.playtest([PROGRAM], [0])[0]["replay"]
+    replay = godot.playtest([PROGRAM], [0])[0]["replay"]
     tick, (_, _, slot, tower) = replay[-1][0], replay[0]
     return [*replay, [tick + 40, "sell", slot], [tick + 45, "build", slot, tower]]
 
@@ -23,8 +23,8 @@ def watched(moves):
     return run_script(imported_project(), "res://tests/watch_game.gd", request)
 
 
-def test_a_game_watched_at_any_speed_ends_on_the_same_hash_as_flat_out(watched, moves, studio):
-    flat_out = studio.replay([PROGRAM], [moves])[0]
+def test_a_game_watched_at_any_speed_ends_on_the_same_hash_as_flat_out(watched, moves, godot):
+    flat_out = godot.replay([PROGRAM], [moves])[0]
     assert flat_out["legal"]
     assert [run["hash"] for run in watched["runs"]] == [flat_out["hash"]] * 2
 

@@ -6,7 +6,7 @@ from samples import towerforge
 
 from python_agent.jobs.evaluation.comparison import TUNED, levels_to_pay_back, measured
 from python_agent.jobs.evaluation.methods import OWN_SEEDS, Search
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.levels.brief import Brief
 
 
@@ -31,17 +31,17 @@ def test_the_command_sets_the_designer_beside_three_searches():
 
 
 @pytest.mark.parametrize("name", list(TUNED))
-def test_each_search_finds_levels_every_game_counts_and_other_seeds_judge(studio, monkeypatch, name):
-    asked, playtest = [], studio.playtest
+def test_each_search_finds_levels_every_game_counts_and_other_seeds_judge(godot, monkeypatch, name):
+    asked, playtest = [], godot.playtest
 
     def watched(programs, seeds, games=None, player=None):
         asked.extend((seed, games or 30) for seed in seeds)
         return playtest(programs, seeds, games, player)
 
-    monkeypatch.setattr(studio, "playtest", watched)
-    method = getattr(Search(studio, Workshop(studio), np.random.default_rng(0)), name)
+    monkeypatch.setattr(godot, "playtest", watched)
+    method = getattr(Search(godot, BatchedDesignerEnv(godot), np.random.default_rng(0)), name)
 
-    found = measured(studio, lambda brief: method(brief, TUNED[name]), [Brief((10, 10), 0.5, 20)], 500)
+    found = measured(godot, lambda brief: method(brief, TUNED[name]), [Brief((10, 10), 0.5, 20)], 500)
 
     assert found["games"] == sum(games for seed, games in asked if seed < OWN_SEEDS) >= 500
     assert sum(seed >= OWN_SEEDS for seed, _ in asked) == round(found["handed_in"] * found["tries"])

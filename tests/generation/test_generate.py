@@ -53,7 +53,7 @@ def test_no_game_is_spent_on_a_road_that_misses_its_brief(tmp_path):
     assert "difficulty 0." in delivery.shortfall
 
 
-def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, studio, validate_glb):
+def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, validate_glb):
     brief = [
         "--size",
         "13X9",
@@ -86,7 +86,7 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, studio, v
     ]
     levels = levels_in(tmp_path)
     programs = [path.read_text() for path in sorted(tmp_path.glob("*.level"))]
-    for level, report in zip(levels, studio.playtest(programs, [0] * 4), strict=True):
+    for level, report in zip(levels, godot.playtest(programs, [0] * 4), strict=True):
         assert (level["size"], level["theme"], len(level["roads"]), len(level["resources"])) == (
             [13, 9],
             "snow",
@@ -97,7 +97,7 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, studio, v
         assert report["difficulty"] == level["playtest"]["difficulty"] == pytest.approx(0.55, abs=0.1001)
         assert report["real_game"]
     assert all(
-        one["won"] for one in studio.replay(programs, [level["playtest"]["replay"] for level in levels])
+        one["won"] for one in godot.replay(programs, [level["playtest"]["replay"] for level in levels])
     )
     assert all(overlap(*map(road_cells, pair)) < 0.6 for pair in combinations(levels, 2))
     assert validate_glb(tmp_path / "level_004.glb")["issues"]["numErrors"] == 0
@@ -135,15 +135,15 @@ def test_a_campaign_rises(tmp_path):
 @pytest.mark.parametrize(
     "parts", [("roads",), ("roads", "slots", "theme"), ("slots", "scenery"), ("waves", "lives")]
 )
-def test_kept_parts_stay_and_the_rest_is_redone(tmp_path, source, studio, parts):
-    original = studio.inspect([WINDING])[0]["level"]
+def test_kept_parts_stay_and_the_rest_is_redone(tmp_path, source, godot, parts):
+    original = godot.inspect([WINDING])[0]["level"]
     for level in made(tmp_path / "out", count=2, source=source, keep=parts):
         assert all(level[part] == original[part] for part in ("size", *parts))
         assert any(level[part] != original[part] for part in ("roads", "slots", "waves"))
 
 
-def test_a_kept_rectangle_stays_and_the_road_goes_on_from_it(tmp_path, source, studio):
-    kept = Kept(WINDING, studio.inspect([WINDING])[0]["level"], rectangle=(0, 0, 5, 3))
+def test_a_kept_rectangle_stays_and_the_road_goes_on_from_it(tmp_path, source, godot):
+    kept = Kept(WINDING, godot.inspect([WINDING])[0]["level"], rectangle=(0, 0, 5, 3))
     levels = made(tmp_path / "out", count=3, source=source, keep=["5x3+0+0"])
     assert all(kept.holds_in(level) for level in levels)
     assert any(level["roads"] != kept.level["roads"] for level in levels)
@@ -170,14 +170,14 @@ def test_an_exported_picture_stands_for_its_level(tmp_path):
     assert overlap(road_cells(first), road_cells(second)) >= 0.7
 
 
-def test_a_brief_that_cannot_be_met_gets_its_reason_and_the_nearest_level(tmp_path, studio):
+def test_a_brief_that_cannot_be_met_gets_its_reason_and_the_nearest_level(tmp_path, godot):
     done = towerforge(
         "generate", "--out", tmp_path, "--size", "7x7", "--road-length", 48, "--count", 2, "--tries", 3
     )
 
     assert (done.returncode, done.stdout, levels_in(tmp_path)) == (1, "", [])
     assert "Of 6 tries, 6 missed the road length" in done.stderr
-    nearest = studio.inspect([(tmp_path / "report/nearest.level").read_text()])[0]["level"]
+    nearest = godot.inspect([(tmp_path / "report/nearest.level").read_text()])[0]["level"]
     assert f"a road of {len(nearest['roads'][0])} cells" in done.stderr
 
 

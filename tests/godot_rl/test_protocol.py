@@ -73,11 +73,11 @@ def test_many_defenders_play_to_the_end_in_one_process(start):
         assert earned == pytest.approx(-info["lives_lost_share"]) if info["is_success"] else earned < -1
 
 
-def test_the_designer_is_paid_the_gameplay_reward_that_training_pays(start, studio):
+def test_the_designer_is_paid_the_gameplay_reward_that_training_pays(start, godot):
     ended = episodes(start(agent="designer", size="8x9", n_agents=4), 24)
 
     programs = [info["program"] for _, info in ended]
-    played = zip(ended, studio.inspect(programs), studio.playtest(programs, [0] * len(ended)), strict=True)
+    played = zip(ended, godot.inspect(programs), godot.playtest(programs, [0] * len(ended)), strict=True)
     for (earned, info), found, report in played:
         brief = Brief((8, 9), info["brief"]["difficulty"], info["brief"]["road_length"])
         assert earned == pytest.approx(gameplay(Judged(brief, info["program"], found, report)))

@@ -69,7 +69,7 @@ def map_of(content, size=(8, 6), head='orientation="orthogonal"'):
 
 
 @pytest.fixture
-def read(tmp_path, studio, monkeypatch, caplog):
+def read(tmp_path, godot, monkeypatch, caplog):
     """Level JSON for a map's text. Its strength is left unfitted."""
     (tmp_path / "my tiles.tsx").write_text("\ufeff" + TILESET)
     monkeypatch.setattr(importer, "HALVINGS", 1)
@@ -77,7 +77,7 @@ def read(tmp_path, studio, monkeypatch, caplog):
 
     def level(text, name="map.tmx", **options):
         (tmp_path / name).write_bytes((text if isinstance(text, str) else json.dumps(text)).encode())
-        return studio.inspect([imported(studio, tmp_path / name, Options(**options))])[0]["level"]
+        return godot.inspect([imported(godot, tmp_path / name, Options(**options))])[0]["level"]
 
     return level
 
@@ -200,16 +200,16 @@ def test_level_json_needs_only_size_roads_and_slots_and_a_picture_gives_heights(
 
 
 @pytest.mark.parametrize("path", sorted(GODOT_PROJECT.glob("levels/*.level")), ids=lambda path: path.stem)
-def test_exported_maps_and_json_come_back_unchanged(read, studio, tmp_path, path):
+def test_exported_maps_and_json_come_back_unchanged(read, godot, tmp_path, path):
     program = path.read_text()
-    level = studio.inspect([program])[0]["level"]
+    level = godot.inspect([program])[0]["level"]
     (tmp_path / "out.tmx").write_bytes(tmx(program, level))
-    assert imported(studio, tmp_path / "out.tmx", Options()) == program
+    assert imported(godot, tmp_path / "out.tmx", Options()) == program
     assert read(level, "out.json") == level
 
 
-def test_an_edit_in_tiled_is_followed_and_the_waves_are_kept(read, studio):
-    level = studio.inspect([WINDING])[0]["level"]
+def test_an_edit_in_tiled_is_followed_and_the_waves_are_kept(read, godot):
+    level = godot.inspect([WINDING])[0]["level"]
     moved = read(tmx(WINDING, level).decode().replace('x="96" y="64"', 'x="64" y="64"'))
     assert moved == level | {"slots": [[2, 2], *level["slots"][1:]]}
 
@@ -251,16 +251,16 @@ def test_a_bad_map_is_refused_with_its_cause(read, content, complaint):
         read(content, "map.tmx" if isinstance(content, str) else "map.json")
 
 
-def test_an_imported_map_is_fitted_then_kept_from_and_trained_on(tmp_path, studio):
+def test_an_imported_map_is_fitted_then_kept_from_and_trained_on(tmp_path, godot):
     example, out = GODOT_PROJECT.parent / "docs/examples/canyon.tmx", tmp_path / "maps/canyon.level"
     done = towerforge("import", example, "--out", out, "--difficulty", 0.55)
 
     assert done.returncode == 0, done.stderr
-    [report], [found] = studio.playtest([out.read_text()], [0]), studio.inspect([out.read_text()])
+    [report], [found] = godot.playtest([out.read_text()], [0]), godot.inspect([out.read_text()])
     assert (report["difficulty"], report["real_game"]) == (pytest.approx(0.55, abs=0.05), True)
     assert "--force" in towerforge("import", example, "--out", out).stderr
     assert not generate(tmp_path / "more", Order(source=out, keep=["roads"]), formats="json").shortfall
     assert json.loads((tmp_path / "more/level_001.json").read_text())["roads"] == found["level"]["roads"]
-    source = BriefSource(studio, tiny_settings(f"targets.folder={out.parent}", "targets.sketch_share=0"))
+    source = BriefSource(godot, tiny_settings(f"targets.folder={out.parent}", "targets.sketch_share=0"))
     [target] = {brief.target for brief in source.draw(16, np.random.default_rng(0))} - {None}
     assert target.road == {tuple(cell) for cell in found["level"]["roads"][0]}

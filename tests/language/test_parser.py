@@ -6,12 +6,12 @@ from samples import WINDING, straight
 SEEDED = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
 
-def inspect(studio, text):
-    return studio.inspect([text])[0]
+def inspect(godot, text):
+    return godot.inspect([text])[0]
 
 
-def test_a_program_builds_the_level_that_it_states(studio):
-    found = inspect(studio, WINDING)
+def test_a_program_builds_the_level_that_it_states(godot):
+    found = inspect(godot, WINDING)
     level = found["level"]
     assert found["printed"] == WINDING
     assert found["dead_lines"] == []
@@ -39,8 +39,8 @@ def test_a_program_builds_the_level_that_it_states(studio):
         WINDING.rstrip(),
     ],
 )
-def test_a_program_as_people_type_it_is_the_same_program(studio, saved):
-    assert inspect(studio, saved)["printed"] == WINDING
+def test_a_program_as_people_type_it_is_the_same_program(godot, saved):
+    assert inspect(godot, saved)["printed"] == WINDING
 
 
 @pytest.mark.parametrize(
@@ -67,8 +67,8 @@ def test_a_program_as_people_type_it_is_the_same_program(studio, saved):
         ("level 1", "level 2", "line 1: level format 2 is newer"),
     ],
 )
-def test_an_error_names_its_line_and_the_fix(studio, old, new, problem):
-    assert inspect(studio, WINDING.replace(old, new, 1))["problem"].startswith(problem)
+def test_an_error_names_its_line_and_the_fix(godot, old, new, problem):
+    assert inspect(godot, WINDING.replace(old, new, 1))["problem"].startswith(problem)
 
 
 @pytest.mark.parametrize(
@@ -87,31 +87,31 @@ def test_an_error_names_its_line_and_the_fix(studio, old, new, problem):
     ],
     ids=lambda value: value[:24],
 )
-def test_an_unfinished_or_oversized_program_is_refused(studio, text, problem):
-    assert problem in inspect(studio, text)["problem"]
+def test_an_unfinished_or_oversized_program_is_refused(godot, text, problem):
+    assert problem in inspect(godot, text)["problem"]
 
 
-def test_a_joining_road_follows_the_other_to_its_base(studio):
-    first, second = inspect(studio, straight("wave 1 fast", "road 15 5\ngo north 5\njoin"))["level"]["roads"]
+def test_a_joining_road_follows_the_other_to_its_base(godot):
+    first, second = inspect(godot, straight("wave 1 fast", "road 15 5\ngo north 5\njoin"))["level"]["roads"]
     assert second == [[15, y] for y in range(5, 0, -1)] + first[15:]
 
 
-def test_lines_that_do_nothing_are_found(studio):
+def test_lines_that_do_nothing_are_found(godot):
     extra = "slot 0 5\nresource 19 5\nrocks 5 0 0\nheight 4 4 0\nrocks 5 5 0"
-    assert inspect(studio, straight("wave 1 fast", extra))["dead_lines"] == [7, 8, 9, 10]
+    assert inspect(godot, straight("wave 1 fast", extra))["dead_lines"] == [7, 8, 9, 10]
 
 
-def test_a_level_as_large_as_people_make_them_is_played(studio):
+def test_a_level_as_large_as_people_make_them_is_played(godot):
     coil = "go east 60\ngo south 4\ngo west 60\ngo south 4\n" * 3 + "go east 30\ngo north 20\ngo south 25\n"
     roads = (
         "".join(f"road {start} {start * 8 + 1}\n{coil}" for start in range(3)) + "road 63 0\ngo south 63\n"
     )
     slots = "".join(f"slot {x} {y}\n" for x in range(5, 29, 2) for y in range(3, 40, 4))
     program = f"size 64x64\n{roads}{slots}gold 600\n" + "wave 20 normal, 10 fast\n" * 6
-    level = inspect(studio, program)["level"]
+    level = inspect(godot, program)["level"]
     assert (len(level["roads"]), len(level["slots"])) == (4, 120)
     assert len(level["roads"][0]) > len({tuple(cell) for cell in level["roads"][0]}) > 400
-    assert studio.playtest([program], [0], 5)[0]["games"] == 5
+    assert godot.playtest([program], [0], 5)[0]["games"] == 5
 
 
 numbers = st.integers(0, 9).map(str)
@@ -135,12 +135,12 @@ lines = st.one_of(
 
 @SEEDED
 @given(st.lists(lines, max_size=8))
-def test_what_parses_prints_back_to_the_same_level(studio, extra):
-    found = inspect(studio, straight("wave 1 fast", "\n".join(extra)))
+def test_what_parses_prints_back_to_the_same_level(godot, extra):
+    found = inspect(godot, straight("wave 1 fast", "\n".join(extra)))
     if "problem" in found:
         assert found["problem"].startswith("line ")
     else:
-        again = inspect(studio, found["printed"])
+        again = inspect(godot, found["printed"])
         assert all(again[part] == found[part] for part in ("level", "statements", "printed"))
 
 
@@ -150,8 +150,8 @@ def test_what_parses_prints_back_to_the_same_level(studio, extra):
     st.integers(0, 12),
     st.text(st.characters(codec="utf-8", min_codepoint=1), max_size=8),
 )
-def test_damaged_text_gives_a_level_or_a_problem_and_never_a_crash(studio, at, removed, inserted):
-    restarts = studio.restarts
-    found = inspect(studio, WINDING[:at] + inserted + WINDING[at + removed :])
+def test_damaged_text_gives_a_level_or_a_problem_and_never_a_crash(godot, at, removed, inserted):
+    restarts = godot.restarts
+    found = inspect(godot, WINDING[:at] + inserted + WINDING[at + removed :])
     assert ("problem" in found) != ("level" in found)
-    assert studio.restarts == restarts
+    assert godot.restarts == restarts

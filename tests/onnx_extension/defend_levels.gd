@@ -13,7 +13,7 @@ func _initialize() -> void:
 		if decisions >= DECISIONS:
 			break
 		var board: TfBoard = TfBoard.new(TfLevelFile.parse(program, rules).level, rules)
-		var defence: TfDefence = TfDefence.new(TfLookout.new(board))
+		var defence: TfDefence = TfDefence.new(TfDefenderObserver.new(board))
 		var actions: Array[int] = []
 		var outputs: PackedFloat32Array = []
 		while not defence.game.is_over() and not defender.problem:

@@ -9,7 +9,7 @@ from godot_scripts import run_script
 
 from python_agent.config.schema import Defender, Model
 from python_agent.engine.install.game import ready_project
-from python_agent.learning.envs.batched_defender import Arena
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
 from python_agent.learning.networks.defender import DefenderNetwork
 from python_agent.learning.networks.designer import DesignerNetwork
 from python_agent.learning.networks.exporting import load_weights
@@ -33,7 +33,7 @@ def assert_agreement(answers: list[dict], theirs: list[np.ndarray]) -> None:
     assert all((first.argmax(1) == second.argmax(1)).all() for first, second in pairs)
 
 
-def test_the_designer_agrees_with_torch(studio):
+def test_the_designer_agrees_with_torch(godot):
     rng = np.random.default_rng(0)
     briefs = [
         Brief(
@@ -51,11 +51,11 @@ def test_the_designer_agrees_with_torch(studio):
     ]
     written = run_script(ready_project(), HERE / "write_levels.gd", request)
 
-    network = DesignerNetwork(studio.vocabulary, Model()).eval()
+    network = DesignerNetwork(godot.vocabulary, Model()).eval()
     load_weights(network, EXPORTS / "designer.onnx")
     theirs = []
     for brief, answer in zip(briefs, written, strict=True):
-        seen = studio.trace([brief.to_message()], [answer["actions"]]) | context_of(brief)
+        seen = godot.trace([brief.to_message()], [answer["actions"]]) | context_of(brief)
         seen["previous"] = np.array([NO_ACTION, *answer["actions"][:-1]])
         with torch.inference_mode():
             logits, _ = network({name: torch.tensor(rows)[None] for name, rows in seen.items()})
@@ -64,15 +64,15 @@ def test_the_designer_agrees_with_torch(studio):
     assert_agreement(written, theirs)
 
 
-def test_the_defender_agrees_with_torch(studio):
-    played = run_script(ready_project(), HERE / "defend_levels.gd", studio.drills(range(130)))
+def test_the_defender_agrees_with_torch(godot):
+    played = run_script(ready_project(), HERE / "defend_levels.gd", godot.drills(range(130)))
 
-    arena = Arena(studio)
-    network = DefenderNetwork(arena.shapes, Defender()).eval()
+    envs = BatchedDefenderEnv(godot)
+    network = DefenderNetwork(envs.shapes, Defender()).eval()
     load_weights(network, EXPORTS / "defender.onnx")
     theirs = []
     for answer in played:
-        steps = [arena.advance({0: move})[0] for move in (answer["program"], *answer["actions"][:-1])]
+        steps = [envs.advance({0: move})[0] for move in (answer["program"], *answer["actions"][:-1])]
         theirs.append(
             network.decide({name: np.concatenate([seen[name] for seen in steps]) for name in steps[0]})[0]
         )

@@ -6,7 +6,7 @@ import trimesh
 from samples import HARBOUR, tiny_settings
 from trimesh.visual import ColorVisuals
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 
 COLOURS = {"red": (220, 10, 10), "blue": (10, 20, 220), "yellow": (230, 200, 10), "black": (5, 5, 5)}
 
@@ -65,8 +65,8 @@ def with_packs():
 
 @pytest.fixture(scope="session")
 def packed(with_packs, blocks):
-    with Studio(with_packs([HARBOUR, blocks])) as studio:
-        yield studio
+    with GodotClient(with_packs([HARBOUR, blocks])) as godot:
+        yield godot
 
 
 @pytest.fixture(scope="session")

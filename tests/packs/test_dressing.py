@@ -6,10 +6,10 @@ import torch
 from samples import HARBOUR, tiny_settings
 
 from python_agent import Order
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.generation.order import briefs_for
-from python_agent.learning.envs.batched_designer import Workshop
-from python_agent.learning.envs.dressing import DRESSER, METADATA, dressed, seen_by_dresser
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
+from python_agent.learning.envs.dressing import DRESSER, METADATA, dressed, dresser_observation
 from python_agent.learning.networks.dresser import DresserNetwork
 from python_agent.learning.networks.exporting import load_weights
 from python_agent.learning.onnx_session import open_policy
@@ -41,18 +41,19 @@ def test_the_shipped_dresser_picks_the_pictured_skin_among_ones_it_never_saw(pac
 
 def test_without_a_picture_the_skins_vary(packed):
     briefs = dressed(packed, [Brief(theme="harbour")] * 30, np.random.default_rng(0))
-    assert {brief.skins["base"] for brief in briefs} == set(packed.wardrobes["harbour"]["base"])
+    assert {brief.skins["base"] for brief in briefs} == set(packed.skins["harbour"]["base"])
 
 
 def test_a_skins_chance_follows_its_looks_and_not_its_place_and_torch_agrees(packed, pictured):
     session, network = open_policy(EXPORTS / DRESSER, METADATA), DresserNetwork()
     load_weights(network, EXPORTS / DRESSER)
-    skins = np.array(list(packed.wardrobes["blocks"]["tower"].values()))
+    skins = np.array(list(packed.skins["blocks"]["tower"].values()))
 
     def seen(order):
         brief = replace(pictured[0], size=(13, 8))
         return {
-            name: value[None].copy() for name, value in seen_by_dresser(brief, "tower", skins[order]).items()
+            name: value[None].copy()
+            for name, value in dresser_observation(brief, "tower", skins[order]).items()
         }
 
     logits = network(**{name: torch.tensor(value) for name, value in seen([0, 1, 2, 3, 4]).items()})[
@@ -68,7 +69,7 @@ def test_a_kept_theme_keeps_its_skins(packed, level):
     program = level("blocks", "skin tower heavy")
     kept = Kept(program, packed.inspect([program])[0]["level"], ("theme",))
     briefs = [Brief(theme="blocks", kept=kept)]
-    [written] = write_programs(Workshop(packed), at_random, briefs, np.random.default_rng(0))
+    [written] = write_programs(BatchedDesignerEnv(packed), at_random, briefs, np.random.default_rng(0))
     assert packed.inspect([written.program])[0]["level"]["skins"] == {"tower": "heavy"}
 
 
@@ -78,9 +79,9 @@ def test_the_shipped_designer_writes_a_packs_level_in_the_skins_of_an_exported_p
     program = level("blocks", "skin tower yellow", "skin base blue")
     played = Played(program, {"playtest": {"replay": []}})
     [picture] = export_level(packed, played, tmp_path / "like", ["png"], tiny_settings().render)
-    briefs, workshop = briefs_for(packed, Order(like=picture)), Workshop(packed)
-    designer, _ = open_designer(packed, workshop, EXPORTS / "designer.onnx")
-    [written] = write_programs(workshop, designer, briefs, np.random.default_rng(0))
+    briefs, envs = briefs_for(packed, Order(like=picture)), BatchedDesignerEnv(packed)
+    designer, _ = open_designer(packed, envs, EXPORTS / "designer.onnx")
+    [written] = write_programs(envs, designer, briefs, np.random.default_rng(0))
     assert {"theme blocks", "skin tower yellow", "skin base blue"} <= set(written.program.splitlines())
     assert [brief.theme for brief in briefs_for(packed, Order(count=3))] == ["harbour", "blocks", "harbour"]
 
@@ -91,8 +92,8 @@ def test_training_briefs_are_in_a_packs_theme_with_skins_on_or_off(with_packs, s
         with_packs([HARBOUR], f"art.skins={skins}", "targets.picture_share=0"),
         np.random.default_rng(0),
     )
-    with Studio(settings) as studio:
-        briefs = dressed(studio, BriefSource(studio, settings).draw(80, rng), rng)
+    with GodotClient(settings) as godot:
+        briefs = dressed(godot, BriefSource(godot, settings).draw(80, rng), rng)
     assert 25 < sum(brief.theme == "harbour" for brief in briefs) < 55
     assert all(bool(brief.skins) == (skins and brief.theme == "harbour") for brief in briefs)
 
@@ -100,9 +101,9 @@ def test_training_briefs_are_in_a_packs_theme_with_skins_on_or_off(with_packs, s
 def test_a_new_dresser_learns_both_rewards(with_packs, blocks, pictured, tmp_path):
     settings = with_packs([blocks], "art.dressing_levels=24", "environment.grid_size=[8, 8]")
     with open_job(settings, tmp_path, "designer") as job:
-        prepare_dresser(job, BriefSource(job.studio, settings), Judge(job.studio, settings))
+        prepare_dresser(job, BriefSource(job.godot, settings), Judge(job.godot, settings))
         briefs = dressed(
-            job.studio, pictured + [Brief((8, 8), theme="blocks")] * 100, np.random.default_rng(0)
+            job.godot, pictured + [Brief((8, 8), theme="blocks")] * 100, np.random.default_rng(0)
         )
     chosen = [brief.skins["tower"] for brief in briefs]
     assert chosen[: len(TOWERS)] == list(TOWERS)

@@ -7,7 +7,7 @@ import trimesh
 from samples import HARBOUR, towerforge
 
 from python_agent.config.schema import Reward
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError
 from python_agent.learning.reward.parts import performance
 from python_agent.levels.brief import Brief
@@ -16,22 +16,22 @@ from python_agent.levels.verdict import Judged
 OUTFIT = ("skin tower teal_bastion", "skin base navy_lighthouse", "skin prop red_cargo", "water 2 6 2")
 
 
-def scene_of(studio, program, tmp_path):
-    (tmp_path / "level.glb").write_bytes(studio.glb(program, {}))
+def scene_of(godot, program, tmp_path):
+    (tmp_path / "level.glb").write_bytes(godot.glb(program, {}))
     return trimesh.load_scene(tmp_path / "level.glb", process=False)
 
 
-def nodes_of(studio, program):
-    glb = studio.glb(program, {})
+def nodes_of(godot, program):
+    glb = godot.glb(program, {})
     return json.loads(glb[20 : 20 + struct.unpack_from("<I", glb, 12)[0]])["nodes"]
 
 
-def test_packs_change_no_rule_no_game_and_no_built_in_theme(packed, studio, level):
-    assert packed.facts["rules"] == studio.facts["rules"]
-    assert packed.facts["themes"] == ["harbour", "blocks", *studio.facts["themes"]]
+def test_packs_change_no_rule_no_game_and_no_built_in_theme(packed, godot, level):
+    assert packed.facts["rules"] == godot.facts["rules"]
+    assert packed.facts["themes"] == ["harbour", "blocks", *godot.facts["themes"]]
     plain, dressed = level("meadow", "water 2 6 2"), level("harbour", *OUTFIT)
-    assert packed.playtest([dressed], [0], 5) == studio.playtest([plain], [0], 5)
-    assert np.array_equal(packed.frames([dressed, plain], 64)[1], studio.frames([plain], 64)[0])
+    assert packed.playtest([dressed], [0], 5) == godot.playtest([plain], [0], 5)
+    assert np.array_equal(packed.frames([dressed, plain], 64)[1], godot.frames([plain], 64)[0])
 
 
 def test_frames_show_a_packs_colours_and_its_skins(packed, level):
@@ -116,7 +116,7 @@ def test_skins_survive_level_json_and_one_that_nothing_wears_is_dead(packed, lev
     assert rockless["dead_lines"] == [12]
 
 
-def test_a_wrong_name_in_a_level_names_the_nearest(packed, studio, level):
+def test_a_wrong_name_in_a_level_names_the_nearest(packed, godot, level):
     complaints = {
         level("harbor"): "line 2: there is no theme 'harbor'; did you mean 'harbour'?",
         level(
@@ -128,7 +128,7 @@ def test_a_wrong_name_in_a_level_names_the_nearest(packed, studio, level):
     }
     for found, complaint in zip(packed.inspect(list(complaints)), complaints.values(), strict=True):
         assert complaint in found["problem"]
-    assert "--pack DIR" in studio.inspect([level("harbour")])[0]["problem"]
+    assert "--pack DIR" in godot.inspect([level("harbour")])[0]["problem"]
 
 
 def test_every_fault_of_every_pack_is_named_at_once(with_packs, tmp_path):
@@ -178,8 +178,8 @@ def test_every_fault_of_every_pack_is_named_at_once(with_packs, tmp_path):
         text = json.dumps({"format": 1, "theme": "x"} | manifest) if isinstance(manifest, dict) else manifest
         (folder / "pack.json").write_bytes(text if isinstance(text, bytes) else text.encode())
     folders = [tmp_path / str(number) for number in range(len(manifests))]
-    with Studio(with_packs(folders)) as studio, pytest.raises(InputError) as refusal:
-        _ = studio.facts
+    with GodotClient(with_packs(folders)) as godot, pytest.raises(InputError) as refusal:
+        _ = godot.facts
     for folder, complaint in zip(folders, manifests, strict=True):
         said = "".join(line for line in str(refusal.value).splitlines() if line.startswith(f"{folder}/"))
         assert complaint in said

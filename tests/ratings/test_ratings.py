@@ -19,8 +19,8 @@ from python_agent.learning.reward.traits import traits
 
 
 @pytest.fixture
-def levels(tmp_path, some_levels, studio):
-    return LevelSet(shutil.copytree(some_levels, tmp_path / "my levels"), studio)
+def levels(tmp_path, some_levels, godot):
+    return LevelSet(shutil.copytree(some_levels, tmp_path / "my levels"), godot)
 
 
 def water(levels, name):
@@ -94,7 +94,7 @@ def test_the_best_and_the_worst_are_offered_first(levels):
     assert water(levels, worst) <= middle < water(levels, best)
 
 
-def test_a_running_job_follows_the_ratings_of_its_own_samples(tmp_path, studio, levels):
+def test_a_running_job_follows_the_ratings_of_its_own_samples(tmp_path, godot, levels):
     run, rows = tmp_path / "run", []
 
     def watch(row):
@@ -103,7 +103,7 @@ def test_a_running_job_follows_the_ratings_of_its_own_samples(tmp_path, studio, 
             if len(rows) == 1:
                 assert "visual" in json.loads(min((run / "samples").glob("*.json")).read_text())["reward"]
                 shutil.copytree(levels.folder, run / "levels")
-                compare(LevelSet(run, studio), 30, water)
+                compare(LevelSet(run, godot), 30, water)
                 assert teach(run, tiny_settings())["live"]
         return len(rows) == 2
 
@@ -112,15 +112,15 @@ def test_a_running_job_follows_the_ratings_of_its_own_samples(tmp_path, studio, 
     assert ["reward/taste" in row for row in rows] == [False, True]
 
 
-def test_the_parts_of_a_campaign_are_rated_together(tmp_path, studio):
+def test_the_parts_of_a_campaign_are_rated_together(tmp_path, godot):
     for part, gold in (("1", 100), ("2", 200), ("report", 300)):
         (tmp_path / part).mkdir()
         (tmp_path / part / "level_001.level").write_text(WINDING.replace("gold 150", f"gold {gold}"))
-    assert sorted(LevelSet(tmp_path, studio).next("me", 2)) == ["1-level_001", "2-level_001"]
+    assert sorted(LevelSet(tmp_path, godot).next("me", 2)) == ["1-level_001", "2-level_001"]
 
 
-def test_traits_are_shares_that_stop_at_1(studio):
-    found = traits(studio.inspect([WINDING + "water 9 7 8\n"])[0]["level"])
+def test_traits_are_shares_that_stop_at_1(godot):
+    found = traits(godot.inspect([WINDING + "water 9 7 8\n"])[0]["level"])
     assert (found["water"], found["winding"], found["many_roads"]) == (1, pytest.approx(4 / 25 / 0.5), 0)
 
 

@@ -55,10 +55,10 @@ def test_a_generation_job_leaves_levels_to_fetch_and_rate(server):
         assert server.get(address).status_code == 404
 
 
-def test_a_playtest_job_gives_reports_or_says_what_is_wrong(server, studio):
+def test_a_playtest_job_gives_reports_or_says_what_is_wrong(server, godot):
     good = server.post("/jobs/playtest", json={"programs": [WINDING]}).json()
     bad = server.post("/jobs/playtest", json={"programs": [WINDING, "size 5x5\nslut 1 1"]}).json()
-    assert ended(server, good)["result"][0]["difficulty"] == studio.playtest([WINDING], [0])[0]["difficulty"]
+    assert ended(server, good)["result"][0]["difficulty"] == godot.playtest([WINDING], [0])[0]["difficulty"]
     assert (ended(server, bad)["state"], ended(server, bad)["error"][:15]) == ("failed", "1.level: line 2")
 
 

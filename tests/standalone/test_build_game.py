@@ -56,12 +56,12 @@ def play(game, home, *arguments, **environment):
     return done
 
 
-def test_the_game_designs_and_plays_a_level_with_no_python(game, tmp_path, studio):
+def test_the_game_designs_and_plays_a_level_with_no_python(game, tmp_path, godot):
     done = play(game, tmp_path, "--headless", "--", "--demo", LD_DEBUG="libs")
 
     result = json.loads(done.stdout.splitlines()[-1])
     assert "theme harbour\n" in result["program"] and "skin base " in result["program"]
-    level = studio.inspect([re.sub("(theme|skin) .*", "", result["program"])])[0]["level"]
+    level = godot.inspect([re.sub("(theme|skin) .*", "", result["program"])])[0]["level"]
     assert 0 <= result["lives"] <= level["lives"]
     assert result["won"] == (result["lives"] > 0)
     loaded = [

@@ -75,11 +75,11 @@ def test_a_run_leaves_its_summary_metrics_and_log(finished):
     assert sorted(path.name[:4] for path in (finished / "checkpoints").iterdir()) == ["best", *["chec"] * 3]
 
 
-def test_a_run_leaves_levels_that_play_as_recorded(finished, studio, validate_glb):
+def test_a_run_leaves_levels_that_play_as_recorded(finished, godot, validate_glb):
     base = finished / "levels" / "level_001"
     stored = json.loads(base.with_suffix(".json").read_text())
     assert (
-        studio.playtest([base.with_suffix(".level").read_text()], [0])[0]["difficulty"]
+        godot.playtest([base.with_suffix(".level").read_text()], [0])[0]["difficulty"]
         == stored["playtest"]["difficulty"]
     )
     assert validate_glb(base.with_suffix(".glb"))["issues"]["numErrors"] == 0

@@ -2,7 +2,7 @@ import pytest
 from samples import tiny_settings
 
 from python_agent import Stopped, train
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 
 # With one step a round, its KL divergence is how far the writer was behind the learner.
 FOUR_STEPS = ["warm_start.share=0", "training.max_episodes=32", "ppo.epochs=1", "training.batch_size=8"]
@@ -26,13 +26,13 @@ def test_an_eager_run_learns_from_levels_that_older_weights_wrote(tmp_path):
 
 
 def test_a_serial_run_writes_with_the_newest_weights_and_leaves_proxy_frames_behind(tmp_path, monkeypatch):
-    frames, proxies = Studio.frames, []
+    frames, proxies = GodotClient.frames, []
 
     def watched(self, programs, size, proxy=False):
         proxies.append(proxy)
         return frames(self, programs, size, proxy)
 
-    monkeypatch.setattr(Studio, "frames", watched)
+    monkeypatch.setattr(GodotClient, "frames", watched)
     render = ["enable_mock_renderer=true", "mock_render_probability=1", "mock_render_until=0.5"]
 
     rounds = rounds_of(tmp_path, "pipeline.mode=serial", *(f"render.{key}" for key in render))

@@ -12,7 +12,7 @@ REWARDS, VALUES = np.array([1.0, 0.0, 2.0]), np.array([0.5, 1.0, 0.25])
 
 
 def test_advantages_match_arithmetic_done_by_hand():
-    # The surprises are 1 + 0.9 - 0.5, 0.225 - 1 and 2 - 0.25; each step back weighs 0.9 * 0.5.
+    # The TD errors are 1 + 0.9 - 0.5, 0.225 - 1 and 2 - 0.25; each step back weighs 0.9 * 0.5.
     expected = [1.4 + 0.45 * (-0.775 + 0.45 * 1.75), -0.775 + 0.45 * 1.75, 1.75]
     assert advantages_of(REWARDS, VALUES, 0.9, 0.5) == pytest.approx(expected)
 

@@ -7,9 +7,9 @@ import torch
 from samples import tiny_settings
 
 from python_agent import Stopped, load_settings, train
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.screen import Screen
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.runs.checkpoints import Checkpoints
 from python_agent.paths import ROOT
 
@@ -20,9 +20,9 @@ def test_the_file_trains_with_its_own_batches_and_checkpoints(tmp_path, monkeypa
     short = ["warm_start.share=0", "ppo.rollout_episodes=50", "ppo.epochs=1", "evaluation.briefs=2"]
     short += ["scoring.network=resnet18", "training.threads=1"]
     settings = load_settings(ROOT / "tests/config/reference.yaml", short, environ={"CHECKPOINT_DIR": "kept"})
-    advance, save, widths, saved = Workshop.advance, Checkpoints.save, [], []
+    advance, save, widths, saved = BatchedDesignerEnv.advance, Checkpoints.save, [], []
     monkeypatch.setattr(
-        Workshop, "advance", lambda self, moves: widths.append(len(moves)) or advance(self, moves)
+        BatchedDesignerEnv, "advance", lambda self, moves: widths.append(len(moves)) or advance(self, moves)
     )
     monkeypatch.setattr(
         Checkpoints,
@@ -43,15 +43,15 @@ def test_the_file_trains_with_its_own_batches_and_checkpoints(tmp_path, monkeypa
     assert "use_headless_gpu is on, but there is no display" in caplog.text
 
 
-def test_the_pool_has_its_size_and_may_draw_on_a_display_that_exists(monkeypatch, studio):
-    programs = [draft["program"] for draft in studio.draft([{"size": [8, 8]}] * 6, range(6))]
+def test_the_pool_has_its_size_and_may_draw_on_a_display_that_exists(monkeypatch, godot):
+    programs = [draft["program"] for draft in godot.draft([{"size": [8, 8]}] * 6, range(6))]
     own = Screen(prefer_hardware=False)
     try:
         for name, value in own.environment().items():
             monkeypatch.setenv(name, value)
-        with Studio(tiny_settings("render.use_headless_gpu=true", "render.pool_size=3")) as borrowing:
-            assert (borrowing.frames(programs, 64) == studio.frames(programs, 64)).all()
-            assert sum(engine.process is not None for engine in borrowing.painters.engines) == 3
+        with GodotClient(tiny_settings("render.use_headless_gpu=true", "render.pool_size=3")) as borrowing:
+            assert (borrowing.frames(programs, 64) == godot.frames(programs, 64)).all()
+            assert sum(engine.process is not None for engine in borrowing.renderers.engines) == 3
             assert borrowing._screen._server is None
     finally:
         own.close()

@@ -16,18 +16,18 @@ def kinds_of(level):
 
 
 @pytest.mark.parametrize(("size", "proxy"), [(64, False), (50, False), (32, True)])
-def test_a_levels_pixels_do_not_depend_on_its_place_or_neighbours(studio, valley, tangle, size, proxy):
-    alone = [studio.frames([program], size, proxy)[0] for program in (valley, tangle)]
+def test_a_levels_pixels_do_not_depend_on_its_place_or_neighbours(godot, valley, tangle, size, proxy):
+    alone = [godot.frames([program], size, proxy)[0] for program in (valley, tangle)]
     order = [0, 1, 1, 0, 0] * 14
-    together = studio.frames([(valley, tangle)[index] for index in order], size, proxy)
+    together = godot.frames([(valley, tangle)[index] for index in order], size, proxy)
     assert not np.array_equal(*alone)
     assert np.array_equal(together, np.stack([alone[index] for index in order]))
 
 
 @pytest.mark.parametrize("proxy", [False, True])
-def test_a_frame_covers_exactly_the_grid_from_the_top_left(studio, proxy):
+def test_a_frame_covers_exactly_the_grid_from_the_top_left(godot, proxy):
     program = "size 6x12\nroad 1 5\ngo east 3\nslot 1 6\nwater 5 0 0\nwater 0 11 0\nwave 1 normal"
-    frame = studio.frames([program], 96, proxy)[0].astype(int)
+    frame = godot.frames([program], 96, proxy)[0].astype(int)
     is_water = (frame[..., 2] > frame[..., 0] + 100) & (frame[..., 1] > 120)
     shares = is_water.reshape(12, 8, 6, 16).mean(axis=(1, 3))
     assert np.argwhere(shares > 0.4).tolist() == [[0, 5], [11, 0]]
@@ -35,10 +35,10 @@ def test_a_frame_covers_exactly_the_grid_from_the_top_left(studio, proxy):
 
 
 @pytest.mark.parametrize(("pixels", "proxy"), [(6, False), (3, True)])
-def test_every_kind_of_cell_can_be_read_from_its_own_pixels(studio, scatter, theme, pixels, proxy):
+def test_every_kind_of_cell_can_be_read_from_its_own_pixels(godot, scatter, theme, pixels, proxy):
     programs = [scatter(theme, seed) for seed in range(40)]
-    kinds = np.concatenate([kinds_of(result["level"]) for result in studio.inspect(programs)])
-    frames = studio.frames(programs, pixels * 10, proxy).astype(np.float32)
+    kinds = np.concatenate([kinds_of(result["level"]) for result in godot.inspect(programs)])
+    frames = godot.frames(programs, pixels * 10, proxy).astype(np.float32)
     cells = frames.reshape(-1, 10, pixels, 10, pixels, 3).swapaxes(2, 3).reshape(len(kinds), -1)
     known, unknown = cells[:3000], cells[3000:]
     nearest = ((known**2).sum(axis=1) - 2 * unknown @ known.T).argmin(axis=1)
@@ -46,9 +46,9 @@ def test_every_kind_of_cell_can_be_read_from_its_own_pixels(studio, scatter, the
         assert (kinds[nearest][kinds[3000:] == index] == index).mean() >= 0.9, kind
 
 
-def test_scenery_hides_no_road_or_slot(studio, theme):
+def test_scenery_hides_no_road_or_slot(godot, theme):
     bare = f"size 5x5\ntheme {theme}\nroad 0 2\ngo east 4\nslot 2 0\nwave 1 normal\n"
-    frames = studio.frames([bare, bare + "trees 2 2 3", bare + "rocks 2 2 3"], 100)
+    frames = godot.frames([bare, bare + "trees 2 2 3", bare + "rocks 2 2 3"], 100)
     for crowded in frames[1:]:
         assert np.array_equal(crowded[44:56], frames[0, 44:56])
         assert np.array_equal(crowded[4:16, 44:56], frames[0, 4:16, 44:56])

@@ -14,10 +14,10 @@ def nodes(glb):
 
 
 @pytest.fixture
-def complaints(studio, validate_glb, tmp_path):
+def complaints(godot, validate_glb, tmp_path):
     def check(program):
         path = tmp_path / "level.glb"
-        path.write_bytes(studio.glb(program, {"name": "Vallée"}))
+        path.write_bytes(godot.glb(program, {"name": "Vallée"}))
         return [message for message in validate_glb(path)["issues"]["messages"] if message["severity"] < 2]
 
     return check
@@ -31,15 +31,15 @@ def test_the_validator_accepts_tangled_roads(complaints, tangle):
     assert complaints(tangle) == []
 
 
-def test_the_root_carries_the_extras_and_integers_stay_integers(studio, valley):
+def test_the_root_carries_the_extras_and_integers_stay_integers(godot, valley):
     extras = {"lives": 20, "playtest": {"difficulty": 0.25, "replay": [[0, 1, 2]]}}
-    written = nodes(studio.glb(valley, extras))["Level"]["extras"]
+    written = nodes(godot.glb(valley, extras))["Level"]["extras"]
     assert json.dumps(written, sort_keys=True) == json.dumps(extras, sort_keys=True)
 
 
-def test_named_nodes_carry_the_levels_gameplay(studio, valley):
-    level = studio.inspect([valley])[0]["level"]
-    named = nodes(studio.glb(valley, {}))
+def test_named_nodes_carry_the_levels_gameplay(godot, valley):
+    level = godot.inspect([valley])[0]["level"]
+    named = nodes(godot.glb(valley, {}))
     assert named["Terrain"]["extras"]["size"] == level["size"]
     for number, cells in enumerate(level["roads"], 1):
         road = named[f"Road{number}"]["extras"]
@@ -53,6 +53,6 @@ def test_named_nodes_carry_the_levels_gameplay(studio, valley):
     assert "Base2" not in named
 
 
-def test_slots_share_one_mesh(studio, valley):
-    named = nodes(studio.glb(valley, {}))
+def test_slots_share_one_mesh(godot, valley):
+    named = nodes(godot.glb(valley, {}))
     assert len({named[f"Slot{number}"]["mesh"] for number in range(1, 10)}) == 1

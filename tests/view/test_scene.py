@@ -14,8 +14,8 @@ def test_cost_is_the_count_of_the_built_scene(examined, level):
     assert examined[level]["cost"] == examined[level]["counted"] | {"model_triangles": 0}
 
 
-def test_cost_grows_with_scenery(studio, valley):
-    plain, wooded = (result["cost"] for result in studio.inspect([valley, valley + "trees 5 8 2"]))
+def test_cost_grows_with_scenery(godot, valley):
+    plain, wooded = (result["cost"] for result in godot.inspect([valley, valley + "trees 5 8 2"]))
     assert wooded["triangles"] > plain["triangles"]
     assert wooded["draw_calls"] > plain["draw_calls"]
 
@@ -64,8 +64,8 @@ def test_a_glb_looks_the_same_when_loaded_back(examined, level):
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 120), (120, 320)])
-def test_a_portrait_holds_the_whole_level_in_any_shape(studio, valley, width, height):
-    red, green, blue = studio.portrait(valley, width, height).astype(int).transpose(2, 0, 1)
+def test_a_portrait_holds_the_whole_level_in_any_shape(godot, valley, width, height):
+    red, green, blue = godot.portrait(valley, width, height).astype(int).transpose(2, 0, 1)
     assert red.shape == (height, width)
     rows, columns = np.nonzero(np.maximum(red, green) > blue + 15)  # Nothing in the meadow's sky is.
     assert 0 < rows.min() < rows.max() < height - 1

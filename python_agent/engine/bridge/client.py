@@ -24,7 +24,7 @@ ATLAS_PIXELS = 64 * 64 * 64
 log = logging.getLogger(__name__)
 
 
-class Studio:
+class GodotClient:
     """Results keep the order of their programs. A program that is no level has only a `problem`."""
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -33,20 +33,20 @@ class Studio:
         self._timeout = settings.engine.timeout
         self._screen = Screen(settings.render.use_headless_gpu)
         self._engines: list[Engine] = []
-        # The ONNX session that picks skins for every workshop of this studio; unset, the shipped one.
+        # The ONNX session that picks skins for every environment on this client; unset, the shipped one.
         self.dresser: Any = None
         self.games_played, self._counting = 0, threading.Lock()
         self.on_failure: OnFailure = lambda _kind, words: log.warning("%s", words)
         least, idle_seconds = settings.engine.min_workers, settings.engine.idle_seconds
         workers = settings.engine.workers or max(least, min(usable_cores(), MAX_WORKERS))
-        self.players = EnginePool([self.new_engine() for _ in range(workers)], least, idle_seconds)
+        self.simulators = EnginePool([self.new_engine() for _ in range(workers)], least, idle_seconds)
         render = settings.render
-        painters = [
+        renderers = [
             Engine(self._configuration, render.render_timeout, self._failed, self._screen)
             for _ in range(render.pool_size)
         ]
-        self._engines += painters
-        self.painters = EnginePool(painters, 1, idle_seconds, render.enable_context_pool)
+        self._engines += renderers
+        self.renderers = EnginePool(renderers, 1, idle_seconds, render.enable_context_pool)
         self.frame_cache = FrameCache(render.cache_size)
 
     def __enter__(self) -> Self:
@@ -56,14 +56,14 @@ class Studio:
         self.close()
 
     def close(self) -> None:
-        self.players.close()
-        self.painters.close()
+        self.simulators.close()
+        self.renderers.close()
         for engine in self._engines:
             engine.close()
         self._screen.close()
 
     def new_engine(self) -> Engine:
-        """A headless engine for a caller that keeps state in it. It closes with the studio."""
+        """A headless engine for a caller that keeps state in it. It closes with the client."""
         self._engines.append(Engine(self._configuration, self._timeout, self._failed))
         return self._engines[-1]
 
@@ -77,33 +77,33 @@ class Studio:
     @cached_property
     def facts(self) -> Message:
         """The `rules` hash, the `panel` version, its `players` and `full_games`, `themes` and `packs`."""
-        return self.players.ask({"op": "configure", **self._configuration})
+        return self.simulators.ask({"op": "configure", **self._configuration})
 
     @property
     def renderer(self) -> str:
-        return self.painters.ask({"op": "configure", **self._configuration})["renderer"]
+        return self.renderers.ask({"op": "configure", **self._configuration})["renderer"]
 
     @cached_property
     def vocabulary(self) -> Message:
-        return self.players.ask({"op": "vocabulary"})
+        return self.simulators.ask({"op": "vocabulary"})
 
     @cached_property
-    def wardrobes(self) -> Message:
+    def skins(self) -> Message:
         """The descriptor of each skin that new levels may wear, by theme, role and name."""
-        return self.players.ask({"op": "skins"})["wardrobes"] if self._configuration["skins"] else {}
+        return self.simulators.ask({"op": "skins"})["skins"] if self._configuration["skins"] else {}
 
     @cached_property
     def defender_inputs(self) -> Message:
         """Their `version`, their `shapes` on the largest drill, and the `limit` of their values."""
-        return self.players.ask({"op": "defender_inputs"})
+        return self.simulators.ask({"op": "defender_inputs"})
 
     def inspect(self, programs: Sequence[str]) -> list[Message]:
         """Each program's `level` JSON, `statements`, `printed` form, `dead_lines` and `cost`."""
-        return self.players.results({"op": "inspect"}, [{"program": text} for text in programs], 32)
+        return self.simulators.results({"op": "inspect"}, [{"program": text} for text in programs], 32)
 
     def transcribe(self, level: Message) -> str:
         """A program for level JSON whose cells lie on the map. Without waves, it gets usual ones."""
-        return self.players.ask({"op": "transcribe", "level": level})["program"]
+        return self.simulators.ask({"op": "transcribe", "level": level})["program"]
 
     def playtest(
         self,
@@ -121,12 +121,12 @@ class Studio:
             self.games_played += games * len(items)
         # A message of long levels must not outlast the deadline that is meant for hung engines.
         most = max(1, 4000 // max(map(len, programs), default=1))
-        return self.players.results({"op": "playtest", "games": games, "players": players}, items, most)
+        return self.simulators.results({"op": "playtest", "games": games, "players": players}, items, most)
 
     def policy_playtest(self, programs: Sequence[str], policy: Path) -> list[Message]:
         """The report of one game by a defender's ONNX file, run inside Godot."""
         request = {"op": "policy_playtest", "policy": str(policy.absolute())}
-        return self.players.results(request, [{"program": text} for text in programs], 8)
+        return self.simulators.results(request, [{"program": text} for text in programs], 8)
 
     def replay(
         self, programs: Sequence[str], replays: Sequence[Any], stride: int | None = None
@@ -142,17 +142,17 @@ class Studio:
     def draft(self, briefs: Sequence[Message], seeds: Sequence[int]) -> list[Message]:
         """A scripted `program`, with its `actions`, for each brief."""
         items = [{"brief": brief, "seed": int(seed)} for brief, seed in zip(briefs, seeds, strict=True)]
-        return self.players.results({"op": "draft"}, items, 16)
+        return self.simulators.results({"op": "draft"}, items, 16)
 
     def drills(self, seeds: Sequence[int]) -> list[str]:
         """For each seed, a drafted program with enemies just strong enough for lives to be at stake."""
         items = [{"seed": seed} for seed in seeds]
-        return [result["program"] for result in self.players.results({"op": "drill"}, items, 16)]
+        return [result["program"] for result in self.simulators.results({"op": "drill"}, items, 16)]
 
     def trace(self, briefs: Sequence[Message], actions: Sequence[Sequence[int]]) -> dict[str, np.ndarray]:
         """The observation before each action, one row each. The briefs have one size."""
         items = [{"brief": brief, "actions": taken} for brief, taken in zip(briefs, actions, strict=True)]
-        replies = self.players.spread({"op": "trace"}, items, 32)
+        replies = self.simulators.spread({"op": "trace"}, items, 32)
         return {name: np.concatenate([reply[name] for reply in replies]) for name in replies[0]}
 
     def frames(self, programs: Sequence[str], size: int, proxy: bool = False) -> np.ndarray:
@@ -161,7 +161,7 @@ class Studio:
 
     def _drawn(self, size: int, proxy: bool, programs: Sequence[str]) -> np.ndarray:
         request = {"op": "frames", "size": size, "proxy": proxy}
-        replies = self.painters.spread(
+        replies = self.renderers.spread(
             request, [{"program": text} for text in programs], ATLAS_PIXELS // size**2
         )
         return np.concatenate(
@@ -171,23 +171,23 @@ class Studio:
     def portrait(self, program: str, width: int, height: int, moves: Sequence[Any] = ()) -> np.ndarray:
         """The lit, angled picture for people; with a replay's `moves`, during its last wave."""
         request = {"op": "portrait", "items": [{"program": program}], "moves": moves}
-        return self.painters.ask({**request, "width": width, "height": height})["picture"]
+        return self.renderers.ask({**request, "width": width, "height": height})["picture"]
 
     def glb(self, program: str, extras: Message) -> bytes:
-        return self.players.ask({"op": "glb", "items": [{"program": program}], "extras": extras})[
+        return self.simulators.ask({"op": "glb", "items": [{"program": program}], "extras": extras})[
             "glb"
         ].tobytes()
 
     def scene(self, program: str) -> bytes:
         """The level as a Godot `.tscn` that needs no other file."""
-        return self.players.ask({"op": "tscn", "program": program})["tscn"].tobytes()
+        return self.simulators.ask({"op": "tscn", "program": program})["tscn"].tobytes()
 
     def clip(
         self, program: str, moves: Sequence[Any], wave: int, frames: int, size: tuple[int, int]
     ) -> Message:
         """The `frames`, with their `captions`, of the busiest part of one wave of a replay."""
         request = {"op": "clip", "program": program, "moves": moves, "wave": wave, "frames": frames}
-        return self.painters.ask({**request, "width": size[0], "height": size[1]})
+        return self.renderers.ask({**request, "width": size[0], "height": size[1]})
 
 
 def usable_cores() -> int:

@@ -46,7 +46,7 @@ def import_map(
 ) -> None:
     """Turn a Tiled map or level JSON into a level program."""
     from python_agent.config.loading import load_settings
-    from python_agent.engine.bridge.client import Studio
+    from python_agent.engine.bridge.client import GodotClient
     from python_agent.jobs.importing.importer import Options, imported
     from python_agent.levels.reading import confirmed_playtests
 
@@ -65,9 +65,9 @@ def import_map(
     )
     logging.basicConfig(format="%(message)s")
     logging.getLogger("python_agent.jobs.importing").setLevel(logging.INFO)
-    with Studio(with_packs(load_settings(config, overrides or ()), packs)) as studio:
-        program = imported(studio, source, options)
-        [report], [found] = confirmed_playtests(studio, [program], [0]), studio.inspect([program])
+    with GodotClient(with_packs(load_settings(config, overrides or ()), packs)) as godot:
+        program = imported(godot, source, options)
+        [report], [found] = confirmed_playtests(godot, [program], [0]), godot.inspect([program])
     try:
         write_atomically(out, program)
     except OSError as error:

@@ -53,7 +53,7 @@ def export(
 ) -> None:
     """Write levels for other tools, each under its own base name."""
     from python_agent.config.loading import load_settings
-    from python_agent.engine.bridge.client import Studio
+    from python_agent.engine.bridge.client import GodotClient
     from python_agent.levels.export import Played, chosen_formats, export_level
     from python_agent.levels.reading import confirmed_playtests, read_levels
 
@@ -67,13 +67,13 @@ def export(
         raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
 
     settings = with_packs(load_settings(config, overrides or ()), packs)
-    with Studio(settings) as studio:
-        programs, inspections = read_levels(studio, levels)
-        reports = confirmed_playtests(studio, programs, [0] * len(programs))
+    with GodotClient(settings) as godot:
+        programs, inspections = read_levels(godot, levels)
+        reports = confirmed_playtests(godot, programs, [0] * len(programs))
         for path, program, found, report in zip(levels, programs, inspections, reports, strict=True):
             played = Played.of(program, found["level"], report)
             try:
-                written = export_level(studio, played, out / path.stem, formats, settings.render)
+                written = export_level(godot, played, out / path.stem, formats, settings.render)
             except OSError as error:
                 raise InputError(f"{out}: {error.strerror}; choose another --out folder") from None
             print(*written, sep="\n")

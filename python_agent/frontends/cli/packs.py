@@ -26,9 +26,9 @@ def checked_packs(packs: list[Path] | None, levels: Sequence[Path] = ()) -> dict
     if not packs and not levels:
         return {}
     from python_agent.config.schema import Settings
-    from python_agent.engine.bridge.client import Studio
+    from python_agent.engine.bridge.client import GodotClient
     from python_agent.levels.reading import read_levels
 
-    with Studio(with_packs(Settings(), packs)) as studio:
-        read_levels(studio, levels)
-        return studio.facts["packs"]
+    with GodotClient(with_packs(Settings(), packs)) as godot:
+        read_levels(godot, levels)
+        return godot.facts["packs"]

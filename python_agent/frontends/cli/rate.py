@@ -37,7 +37,7 @@ def rate(
 ) -> None:
     """Score or compare levels, and teach the designer what you like."""
     from python_agent.config.loading import load_settings
-    from python_agent.engine.bridge.client import Studio
+    from python_agent.engine.bridge.client import GodotClient
     from python_agent.jobs.ratings.level_set import LevelSet, level_files
     from python_agent.jobs.ratings.store import Store
     from python_agent.jobs.ratings.teaching import teach
@@ -68,8 +68,8 @@ def rate(
         rater = (getpass.getuser() if rater is None else rater).strip()
         if not 1 <= len(rater) <= 80:
             raise InputError("--rater: give a name of 1 to 80 characters")
-        with Studio(settings) as studio:
-            levels = LevelSet(run.resolve(), studio)
+        with GodotClient(settings) as godot:
+            levels = LevelSet(run.resolve(), godot)
             # Files that are no levels are reported here, before there is a page.
             levels.next(rater, 1)
             if cli:

@@ -19,7 +19,7 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError, NotFound, TowerforgeError
 from python_agent.frontends.server.guard import Guard, is_loopback
 from python_agent.frontends.server.job_routes import job_routes
@@ -42,10 +42,10 @@ def serve_workspace(folder: Path, settings: Settings, host: str, port: int, boun
             f"to listen on {host}, set {TOKEN} to a secret of {SHORTEST_TOKEN} characters or more"
         )
     settings = _with_absolute_paths(settings)
-    with _bound(host, port) as listener, Studio(settings) as studio, Jobs(folder / "jobs", bound) as jobs:
+    with _bound(host, port) as listener, GodotClient(settings) as godot, Jobs(folder / "jobs", bound) as jobs:
         app, workspace, registry = (
             _new_app(token),
-            Workspace(folder, jobs, settings, studio),
+            Workspace(folder, jobs, settings, godot),
             CollectorRegistry(),
         )
         registry.register(WorkspaceMetrics(workspace))

@@ -72,7 +72,7 @@ def job_routes(workspace: Workspace) -> APIRouter:
     @routes.post("/playtest", status_code=202)
     def playtest(asked: Playtest) -> dict[str, Any]:
         """Queue a playtest. Its result is that of `towerforge playtest --json`."""
-        players = ["panel", *workspace.studio.facts["players"], "defender"]
+        players = ["panel", *workspace.godot.facts["players"], "defender"]
         if asked.player not in players:
             raise InputError(f"player {asked.player}: {choice_advice(asked.player, players)}")
         player = workspace.policy("shipped", "defender") if asked.player == "defender" else asked.player

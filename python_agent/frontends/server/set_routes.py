@@ -44,7 +44,7 @@ def set_routes(level_set: Callable[[str], LevelSet], settings: Settings) -> APIR
         render = settings.render.model_copy(
             update={"width": width, "height": width * 3 // 4} if width else {}
         )
-        content = played.program if ending == "level" else FORMATS[ending](levels.studio, played, render)
+        content = played.program if ending == "level" else FORMATS[ending](levels.godot, played, render)
         return Response(content, media_type=MEDIA[ending])
 
     @routes.get("/next")

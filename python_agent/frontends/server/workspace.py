@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import NotFound
 from python_agent.frontends.server.jobs import Jobs
 from python_agent.jobs.ratings.level_set import LevelSet
@@ -15,8 +15,8 @@ OPEN_SETS = 8
 
 
 class Workspace:
-    def __init__(self, folder: Path, jobs: Jobs, settings: Settings, studio: Studio) -> None:
-        self.runs_folder, self.jobs, self.settings, self.studio = folder / "runs", jobs, settings, studio
+    def __init__(self, folder: Path, jobs: Jobs, settings: Settings, godot: GodotClient) -> None:
+        self.runs_folder, self.jobs, self.settings, self.godot = folder / "runs", jobs, settings, godot
         self._open: dict[Path, LevelSet] = {}
         self._lock = threading.Lock()
 
@@ -43,7 +43,7 @@ class Workspace:
         if (folder := self.set_folders().get(name)) is None:
             raise NotFound(f"there is no run or generation job {name}")
         with self._lock:
-            self._open[folder] = found = self._open.pop(folder, None) or LevelSet(folder, self.studio)
+            self._open[folder] = found = self._open.pop(folder, None) or LevelSet(folder, self.godot)
             if len(self._open) > OPEN_SETS:
                 del self._open[next(iter(self._open))]
         return found

@@ -6,11 +6,11 @@ from itertools import cycle
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.bench import work
 from python_agent.jobs.bench.measuring import Plan, Result, in_turn
 from python_agent.jobs.bench.stock import squashed, stock_env
-from python_agent.learning.envs.batched_defender import Arena, Arrays
+from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv
 
 AGENTS = 16
 STEPS_A_LEVEL = 3
@@ -23,22 +23,22 @@ def measure(plan: Plan) -> Result:
     programs, steps = work.programs()[: plan.levels], plan.levels * STEPS_A_LEVEL
     # No two agents begin on one level, where our side would survey it only once.
     queues = [programs[agent::AGENTS] for agent in range(min(AGENTS, len(programs)))]
-    with Studio(plan.settings) as studio:
-        slots = max(len(found["level"]["slots"]) for found in studio.inspect(programs))
-        arena = Arena(studio)
+    with GodotClient(plan.settings) as godot:
+        slots = max(len(found["level"]["slots"]) for found in godot.inspect(programs))
+        envs = BatchedDefenderEnv(godot)
 
         def ours() -> tuple[float, Record]:
             levels = list(map(cycle, queues))
 
             def step(actions: np.ndarray) -> tuple[Arrays, np.ndarray]:
-                seen, results = arena.advance(dict(enumerate(actions.tolist())), slots)
+                obs, results = envs.advance(dict(enumerate(actions.tolist())), slots)
                 if ended := [agent for agent, result in enumerate(results) if "lives_lost_share" in result]:
-                    fresh, _ = arena.advance({agent: next(levels[agent]) for agent in ended}, slots)
+                    fresh, _ = envs.advance({agent: next(levels[agent]) for agent in ended}, slots)
                     for name, rows in fresh.items():
-                        seen[name][ended] = rows
-                return seen, np.array([result["reward"] for result in results])
+                        obs[name][ended] = rows
+                return obs, np.array([result["reward"] for result in results])
 
-            return _play(arena.advance(dict(enumerate(map(next, levels))), slots)[0], step, steps)
+            return _play(envs.advance(dict(enumerate(map(next, levels))), slots)[0], step, steps)
 
         def stock() -> tuple[float, Record]:
             with stock_env(len(queues), slots, queues) as env:
@@ -50,20 +50,20 @@ def measure(plan: Plan) -> Result:
     return Result(decisions / seconds["ours"], decisions / seconds["godot-rl"], "decisions/s", 3, details)
 
 
-def _play(seen: Arrays, step: Step, steps: int) -> tuple[float, Record]:
+def _play(obs: Arrays, step: Step, steps: int) -> tuple[float, Record]:
     """Seeded random legal moves."""
     rng, record = np.random.default_rng(0), []
     start = time.perf_counter()
     for _ in range(steps):
-        mask = seen["action_mask"]
-        seen, rewards = step((rng.random(mask.shape) * mask).argmax(1))
-        record.append((seen, rewards))
+        mask = obs["action_mask"]
+        obs, rewards = step((rng.random(mask.shape) * mask).argmax(1))
+        record.append((obs, rewards))
     return time.perf_counter() - start, record
 
 
 def _agree(ours: Record, stock: Record) -> bool:
     return all(
         np.allclose(rewards, stock_rewards, atol=1e-6)
-        and all(np.allclose(rows, stock_seen[name], atol=1e-4) for name, rows in squashed(seen).items())
-        for (seen, rewards), (stock_seen, stock_rewards) in zip(ours, stock, strict=True)
+        and all(np.allclose(rows, stock_obs[name], atol=1e-4) for name, rows in squashed(obs).items())
+        for (obs, rewards), (stock_obs, stock_rewards) in zip(ours, stock, strict=True)
     )

@@ -19,20 +19,20 @@ class _Masks(VecEnvWrapper):
     """godot-rl has no masks, so they come as an observation and are handed over here."""
 
     def reset(self) -> Arrays:
-        self._seen: Arrays = self.venv.reset()
-        return self._seen
+        self._obs: Arrays = self.venv.reset()
+        return self._obs
 
     def step_wait(self) -> tuple[Any, ...]:
-        self._seen, rewards, done, infos = self.venv.step_wait()
+        self._obs, rewards, done, infos = self.venv.step_wait()
         if not all(info["legal"] for info in infos):
             raise TowerforgeError("the game refused a move of MaskablePPO, so the baseline would be unfair")
-        return self._seen, rewards, done, infos
+        return self._obs, rewards, done, infos
 
     def has_attr(self, name: str) -> bool:
         return name == "action_masks"
 
     def env_method(self, *_: Any, **__: Any) -> list[np.ndarray]:
-        return list(self._seen["action_mask"] > 0)
+        return list(self._obs["action_mask"] > 0)
 
 
 class _Heads(nn.Module):

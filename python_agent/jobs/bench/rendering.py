@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 def measure(plan: Plan) -> Result:
     programs, size = work.programs()[: plan.levels] * PASSES, plan.settings.scoring.size
-    with painter(plan.settings) as engine:
+    with drawing_engine(plan.settings) as engine:
         # The first frames also sculpt the art.
         draw(engine, programs[: plan.levels], size)
         sides = {
@@ -36,7 +36,7 @@ def measure(plan: Plan) -> Result:
 
 
 @contextmanager
-def painter(settings: Settings) -> Iterator[Engine]:
+def drawing_engine(settings: Settings) -> Iterator[Engine]:
     """One drawing engine, with no pool and no cache of frames before it."""
     configuration, render = engine_configuration(settings), settings.render
     with (

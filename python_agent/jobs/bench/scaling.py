@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.bench import rendering, scoring, work
 from python_agent.jobs.bench.measuring import Plan, Result, Side, in_turn, timed
 
@@ -19,20 +19,20 @@ def measure(plan: Plan) -> Result:
     settings, count = plan.settings, min(plan.levels, MOST_LEVELS)
     plain, size = work.programs()[:count], settings.scoring.size
     scorer = scoring.new_scorer(settings, 0)
-    with Studio(settings) as studio, rendering.painter(settings) as painter:
+    with GodotClient(settings) as godot, rendering.drawing_engine(settings) as renderer:
         batches = {
             "plain": plain,
             "batch": plain * TIMES,
             "waves": list(map(with_more_waves, plain)),
-            "area": on_larger_maps(studio, plain),
+            "area": on_larger_maps(godot, plain),
         }
         sides: dict[str, Side] = {}
         for name, programs in batches.items():
-            frames = rendering.draw(painter, programs, size)
-            play = partial(studio.playtest, programs, range(len(programs)), settings.environment.panel_games)
+            frames = rendering.draw(renderer, programs, size)
+            play = partial(godot.playtest, programs, range(len(programs)), settings.environment.panel_games)
             sides |= {
                 f"{name} play": timed(play),
-                f"{name} draw": timed(partial(rendering.draw, painter, programs, size)),
+                f"{name} draw": timed(partial(rendering.draw, renderer, programs, size)),
                 f"{name} score": timed(partial(scorer.score, frames, frames[::-1])),
             }
         in_turn(sides, 1, None)
@@ -56,14 +56,14 @@ def with_more_waves(program: str) -> str:
     return re.sub(r"^lives \d+$", "lives 10000", program, flags=re.MULTILINE) + waves * (TIMES - 1)
 
 
-def on_larger_maps(studio: Studio, programs: Sequence[str]) -> list[str]:
+def on_larger_maps(godot: GodotClient, programs: Sequence[str]) -> list[str]:
     """Drafts whose road is longer in step with the side, for the same gold, lives and waves."""
     briefs = [
         {"size": [LARGE_SIDE] * 2, "road_length": round(TIMES**0.5 * len(found["level"]["roads"][0]))}
-        for found in studio.inspect(programs)
+        for found in godot.inspect(programs)
     ]
     economy = re.compile(r"^(?:gold|lives|wave|strength) .*\n", re.MULTILINE)
     return [
         economy.sub("", draft["program"]) + "".join(economy.findall(program))
-        for draft, program in zip(studio.draft(briefs, range(len(briefs))), programs, strict=True)
+        for draft, program in zip(godot.draft(briefs, range(len(briefs))), programs, strict=True)
     ]

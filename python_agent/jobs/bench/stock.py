@@ -84,9 +84,9 @@ def stock_env(
             stop_child(game, grace=0)
 
 
-def squashed(seen: Arrays) -> Arrays:
+def squashed(obs: Arrays) -> Arrays:
     """Our observations as the godot-rl host gives them, but for its rounding."""
     return {
         name: (rows if name == "action_mask" else np.tanh(rows / 2)).reshape(len(rows), -1)
-        for name, rows in seen.items()
+        for name, rows in obs.items()
     }

@@ -17,12 +17,12 @@ import numpy as np
 import torch
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import TowerforgeError
 from python_agent.jobs.bench.measuring import Plan, Result
 from python_agent.jobs.bench.stock import squashed, stock_env, use_stock_packages
 from python_agent.jobs.training import train
-from python_agent.learning.envs.batched_defender import Arena, Arrays
+from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv
 from python_agent.learning.policies.defending import play_games
 from python_agent.learning.tasks.drills import held_out_levels
 
@@ -48,16 +48,16 @@ def measure(plan: Plan) -> Result:
     """Our untrained network is already past the middle player, so the best one is a second bar."""
     settings = plan.settings
     levels = held_out_levels(settings.evaluation.briefs)
-    with Studio(settings) as studio:
-        players = studio.facts["players"]
+    with GodotClient(settings) as godot:
+        players = godot.facts["players"]
         middle, best = players[len(players) // 2], players[-1]
         bars = {}
         for player in (middle, best):
-            reports = studio.playtest(levels, [0] * len(levels), player=player)
+            reports = godot.playtest(levels, [0] * len(levels), player=player)
             bars[player] = float(np.mean([report["lives_lost_share"] for report in reports]))
         ours = _until(bars[best], "ours", _our_checks(settings))
         plain, shaped = (
-            _until(bars[player], policy, stock_checks(studio, policy, levels, settings.training.seed))
+            _until(bars[player], policy, stock_checks(godot, policy, levels, settings.training.seed))
             for policy, player in (("stock_policy", middle), ("move_scorer", best))
         )
     result = race(ours, plain, bars[middle])
@@ -109,15 +109,17 @@ def _our_checks(settings: Settings) -> Generator[Check, None, None]:
         yield Check(seconds, budget, summary["final"]["lives_lost_share"])
 
 
-def stock_checks(studio: Studio, policy: str, levels: list[str], seed: int) -> Generator[Check, None, None]:
+def stock_checks(
+    godot: GodotClient, policy: str, levels: list[str], seed: int
+) -> Generator[Check, None, None]:
     use_stock_packages()
     from python_agent.jobs.bench.maskable import maskable_ppo
 
-    arena = Arena(studio)
-    slots = arena.shapes["slots"][0]
+    envs = BatchedDefenderEnv(godot)
+    slots = envs.shapes["slots"][0]
 
-    def decide(seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
-        flat = squashed(seen)
+    def decide(obs: Arrays) -> tuple[np.ndarray, np.ndarray]:
+        flat = squashed(obs)
         sizes = {name: box.shape[0] for name, box in model.observation_space.items()}
         padded = {
             name: np.pad(flat[name], [(0, 0), (0, size - flat[name].shape[1])])
@@ -135,7 +137,7 @@ def stock_checks(studio: Studio, policy: str, levels: list[str], seed: int) -> G
             model.learn(model.n_steps * AGENTS, reset_num_timesteps=False)
             seconds += time.perf_counter() - start
             if seconds >= min(checked_at * CHECK_GROWTH, MOST_SECONDS):
-                games, checked_at = play_games(arena, decide, levels), seconds
+                games, checked_at = play_games(envs, decide, levels), seconds
                 yield Check(
                     seconds, model.num_timesteps, float(np.mean([game.lives_lost_share for game in games]))
                 )

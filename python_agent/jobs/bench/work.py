@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.files import replacing, write_atomically
 from python_agent.learning.episode import Episode
@@ -51,25 +51,25 @@ def episodes() -> tuple[Message, list[Episode]]:
     ]
 
 
-def _write(studio: Studio) -> None:
-    from python_agent.learning.envs.batched_designer import Workshop
+def _write(godot: GodotClient) -> None:
+    from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
     from python_agent.learning.policies.policy_file import open_designer
     from python_agent.learning.policies.writing import decisive, write_programs
     from python_agent.learning.tasks.held_out import held_out_briefs
     from python_agent.paths import EXPORTS
 
-    workshop = Workshop(studio)
-    designer, _ = open_designer(studio, workshop, EXPORTS / "designer.onnx")
-    briefs = held_out_briefs(studio, 1, LEVELS)
-    written = write_programs(workshop, decisive(designer), briefs, np.random.default_rng(0))
+    envs = BatchedDesignerEnv(godot)
+    designer, _ = open_designer(godot, envs, EXPORTS / "designer.onnx")
+    briefs = held_out_briefs(godot, 1, LEVELS)
+    written = write_programs(envs, decisive(designer), briefs, np.random.default_rng(0))
     texts = [str(one.program) for one in written]
     write_atomically(FOLDER / "levels.jsonl", "".join(json.dumps({"program": one}) + "\n" for one in texts))
     with replacing(FOLDER / "frames.webp") as scratch:
-        column = np.concatenate(studio.frames(texts, Settings().scoring.size))
+        column = np.concatenate(godot.frames(texts, Settings().scoring.size))
         Image.fromarray(column).save(scratch, lossless=True, quality=100)
     kept = [one.episode for one in written[:EPISODES]]
     arrays = {
-        "vocabulary": np.array(json.dumps(studio.vocabulary)),
+        "vocabulary": np.array(json.dumps(godot.vocabulary)),
         "lengths": np.array([len(one.actions) for one in kept]),
         "actions": np.concatenate([one.actions for one in kept]),
         **{f"context_{name}": np.stack([one.context[name] for one in kept]) for name in kept[0].context},
@@ -80,5 +80,5 @@ def _write(studio: Studio) -> None:
 
 
 if __name__ == "__main__":
-    with Studio() as opened:
+    with GodotClient() as opened:
         _write(opened)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from itertools import cycle
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.evaluation.methods import OWN_SEEDS, Tuning
 from python_agent.levels.brief import Brief
 from python_agent.levels.figures import coverage
@@ -20,18 +20,18 @@ TUNED = {"random": Tuning(probes=20), "bisection": Tuning(), "evolution": Tuning
 MOST_TRIES_FOR_A_GAME = 0.1
 
 
-def measured(studio: Studio, method: Method, briefs: Sequence[Brief], games: int) -> Figures:
+def measured(godot: GodotClient, method: Method, briefs: Sequence[Brief], games: int) -> Figures:
     """The method takes the briefs in turn until its games are spent. Then other seeds judge its levels."""
-    before, started, tries, levels = studio.games_played, time.perf_counter(), 0, list[Judged]()
+    before, started, tries, levels = godot.games_played, time.perf_counter(), 0, list[Judged]()
     for brief in cycle(briefs):
-        if studio.games_played - before >= games or tries >= games * MOST_TRIES_FOR_A_GAME:
+        if godot.games_played - before >= games or tries >= games * MOST_TRIES_FOR_A_GAME:
             break
         tries += 1
         levels += filter(None, [method(brief)])
-    seconds, spent = time.perf_counter() - started, studio.games_played - before
+    seconds, spent = time.perf_counter() - started, godot.games_played - before
     seeds = range(OWN_SEEDS, OWN_SEEDS + len(levels))
     levels = played_levels(
-        studio, [level.brief for level in levels], [level.program for level in levels], seeds
+        godot, [level.brief for level in levels], [level.program for level in levels], seeds
     )
     good, handed_in, seen = usable(levels), max(len(levels), 1), Accepted()
     return {

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.evaluation.methods import OWN_SEEDS
 from python_agent.jobs.evaluation.unseen_sketches import STYLES, unseen_sketch
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.edits import Tree, write_trees
 from python_agent.learning.policies.revising import MOST_ROUNDS, Attempt, Revising
 from python_agent.learning.policies.writing import Designer
@@ -27,11 +27,16 @@ REPEATS = 3
 
 class HeldOut:
     def __init__(
-        self, studio: Studio, workshop: Workshop, designer: Designer, count: int, rng: np.random.Generator
+        self,
+        godot: GodotClient,
+        envs: BatchedDesignerEnv,
+        designer: Designer,
+        count: int,
+        rng: np.random.Generator,
     ) -> None:
-        self._studio, self._workshop, self._designer, self._rng = studio, workshop, designer, rng
+        self._godot, self._envs, self._designer, self._rng = godot, envs, designer, rng
         self._rows = held_out_rows(NEWEST)[:count]
-        self._trees = write_trees(workshop, designer, held_out_briefs(studio, NEWEST, count), rng)
+        self._trees = write_trees(envs, designer, held_out_briefs(godot, NEWEST, count), rng)
         self._levels = self._played(self._trees, 0)
 
     def one_try(self) -> dict[str, Any]:
@@ -64,7 +69,7 @@ class HeldOut:
         """The brief gives only the size, the number of roads and the sketch."""
         programs = [row["picture"] for row in self._rows if "picture" in row]
         drawn = [
-            (found["level"], style) for found, style in zip(self._studio.inspect(programs), cycle(STYLES))
+            (found["level"], style) for found, style in zip(self._godot.inspect(programs), cycle(STYLES))
         ]
         briefs = [
             Brief(
@@ -74,10 +79,10 @@ class HeldOut:
             )
             for level, style in drawn
         ]
-        trees = write_trees(self._workshop, self._designer, briefs, self._rng)
+        trees = write_trees(self._envs, self._designer, briefs, self._rng)
         by_style: dict[str, list[float]] = {"all": []}
         for (level, style), found in zip(
-            drawn, self._studio.inspect([tree.program for tree in trees]), strict=True
+            drawn, self._godot.inspect([tree.program for tree in trees]), strict=True
         ):
             for name in ("all", style):
                 by_style.setdefault(name, []).append(overlap(road_cells(level), road_cells(found["level"])))
@@ -91,7 +96,7 @@ class HeldOut:
 
         def restarted(attempts: Sequence[Attempt]) -> list[Attempt]:
             briefs = [attempt.tree.brief for attempt in attempts]
-            trees = write_trees(self._workshop, self._designer, briefs, self._rng)
+            trees = write_trees(self._envs, self._designer, briefs, self._rng)
             return list(map(Attempt, trees, self._tried(trees)))
 
         return {"revising": self._mending(revised), "starting_again": self._mending(restarted)}
@@ -100,13 +105,13 @@ class HeldOut:
         """Up to three more rounds on each miss. A level counts if it is also sound under unseen seeds."""
         trees = [tree for tree, level in zip(self._trees, self._levels, strict=True) if not level.is_sound]
         missed = list(map(Attempt, trees, self._tried(trees))) * REPEATS
-        before, waiting, mended = self._studio.games_played, missed, list[Tree]()
+        before, waiting, mended = self._godot.games_played, missed, list[Tree]()
         started = time.perf_counter()
         for _ in range(MOST_ROUNDS):
             attempts = again(waiting)
             mended += [attempt.tree for attempt in attempts if attempt.level.is_sound]
             waiting = [attempt for attempt in attempts if not attempt.level.is_sound]
-        games, seconds = self._studio.games_played - before, time.perf_counter() - started
+        games, seconds = self._godot.games_played - before, time.perf_counter() - started
         sound = sum(level.is_sound for level in self._played(mended, OWN_SEEDS))
         return {
             "misses": len(missed),
@@ -117,9 +122,9 @@ class HeldOut:
 
     def _tried(self, trees: Sequence[Tree]) -> list[Judged]:
         """As `generate` plays them."""
-        built = built_levels(self._studio, [tree.brief for tree in trees], [tree.program for tree in trees])
-        return played_unless_missed(self._studio, built, [0] * len(trees))
+        built = built_levels(self._godot, [tree.brief for tree in trees], [tree.program for tree in trees])
+        return played_unless_missed(self._godot, built, [0] * len(trees))
 
     def _played(self, trees: Sequence[Tree], seed: int) -> list[Judged]:
         programs = [tree.program for tree in trees]
-        return played_levels(self._studio, [tree.brief for tree in trees], programs, [seed] * len(trees))
+        return played_levels(self._godot, [tree.brief for tree in trees], programs, [seed] * len(trees))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.engine.bridge.client import GodotClient
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.edits import Edit, Tree, edited, write_trees
 from python_agent.learning.policies.plans import Plan, Section, sections_of
 from python_agent.learning.policies.writing import Designer, at_random, write_programs
@@ -36,12 +36,12 @@ class Tuning:
 class Search:
     """Methods share this: the engine, and the rule that no game is played on a level that misses anyway."""
 
-    def __init__(self, studio: Studio, workshop: Workshop, rng: np.random.Generator) -> None:
-        self._studio, self._workshop, self._rng = studio, workshop, rng
+    def __init__(self, godot: GodotClient, envs: BatchedDesignerEnv, rng: np.random.Generator) -> None:
+        self._godot, self._envs, self._rng = godot, envs, rng
 
     def designer(self, brief: Brief, designer: Designer) -> Judged | None:
         """One try, with no revision."""
-        program = write_trees(self._workshop, designer, [brief], self._rng)[0].program
+        program = write_trees(self._envs, designer, [brief], self._rng)[0].program
         return self._played(brief, program) if self._fits(brief, program) else None
 
     def random(self, brief: Brief, tuning: Tuning) -> Judged | None:
@@ -75,7 +75,7 @@ class Search:
                 break
             amount = direction * tuning.step * abs(error) * self._rng.lognormal(0, 0.3)
             child = edited(
-                self._workshop, at_random, [parent], [self._mutation(parent, amount, tuning)], self._rng
+                self._envs, at_random, [parent], [self._mutation(parent, amount, tuning)], self._rng
             )[0]
             child_error = self._error(brief, child.program, tuning, played)
             is_better, crossed = abs(child_error) < abs(error), child_error * error < 0
@@ -93,7 +93,7 @@ class Search:
         """How much too hard the program is, or 0 where the search ends. A full playtest joins `played`."""
         seed = int(self._rng.integers(OWN_SEEDS))
         asked = brief.difficulty or 0.0
-        error = self._studio.playtest([program], [seed], tuning.probe_games)[0]["difficulty"] - asked
+        error = self._godot.playtest([program], [seed], tuning.probe_games)[0]["difficulty"] - asked
         if abs(error) > tuning.window:
             return error
         played.append(level := self._played(brief, program))
@@ -104,40 +104,38 @@ class Search:
         return min(played or [self._played(brief, last.program)], key=lambda level: level.distance)
 
     def _played(self, brief: Brief, program: str) -> Judged:
-        playtest = self._studio.playtest([program], [int(self._rng.integers(OWN_SEEDS))])[0]
-        return Judged(brief, program, self._studio.inspect([program])[0], playtest)
+        playtest = self._godot.playtest([program], [int(self._rng.integers(OWN_SEEDS))])[0]
+        return Judged(brief, program, self._godot.inspect([program])[0], playtest)
 
     def _fits(self, brief: Brief, program: str) -> bool:
-        return not built_levels(self._studio, [brief], [program])[0].misses
+        return not built_levels(self._godot, [brief], [program])[0].misses
 
     def _drafted(self, brief: Brief) -> Tree | None:
         for seed in self._rng.integers(OWN_SEEDS, size=4).tolist():
-            draft = self._studio.draft([brief.to_message()], [seed])[0]
+            draft = self._godot.draft([brief.to_message()], [seed])[0]
             if self._fits(brief, draft["program"]):
-                seen = self._studio.trace([brief.to_message()], [draft["actions"]])
-                return Tree(
-                    brief, draft["program"], np.array(draft["actions"]), seen["state"], seen["cursor"]
-                )
+                obs = self._godot.trace([brief.to_message()], [draft["actions"]])
+                return Tree(brief, draft["program"], np.array(draft["actions"]), obs["state"], obs["cursor"])
         return None
 
     def _random_programs(self, brief: Brief) -> Iterator[str]:
         """Those that fit. Only the programs whose first road has the right length are written to the end."""
-        progress = self._workshop.advance(dict.fromkeys(range(RANDOM_ROADS), brief))
+        progress = self._envs.advance(dict.fromkeys(range(RANDOM_ROADS), brief))
         steps: dict[int, list[tuple[int, int]]] = {index: [] for index in range(RANDOM_ROADS)}
         roads = []
         while steps:
-            seen, moves = progress.observations, {}
+            obs, moves = progress.observations, {}
             for index, section, mask, result in zip(
-                list(steps), sections_of(seen["state"]), seen["action_mask"], progress.results, strict=True
+                list(steps), sections_of(obs["state"]), obs["action_mask"], progress.results, strict=True
             ):
                 if section <= Section.ROAD:
                     moves[index] = int(self._rng.choice(np.flatnonzero(mask)))
                     steps[index].append((section, moves[index]))
                 else:
                     roads.append((abs(result["counts"][0] / (brief.road_length or 1) - 1), steps.pop(index)))
-            progress = self._workshop.advance(moves) if moves else progress
+            progress = self._envs.advance(moves) if moves else progress
         for _, taken in (road for road in roads if road[0] <= 0.1):
-            program = write_programs(self._workshop, at_random, [brief], self._rng, plans=[Plan(taken)])[
+            program = write_programs(self._envs, at_random, [brief], self._rng, plans=[Plan(taken)])[
                 0
             ].program
             if program and self._fits(brief, program):

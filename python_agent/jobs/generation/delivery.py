@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError, SetupError, TowerforgeError
 from python_agent.files import replacing, write_atomically, write_json
 from python_agent.jobs.generation.generator import Generator
@@ -74,9 +74,9 @@ def generate(
     endings = chosen_formats(formats, also=("level", "json"))
     check_folder(out, order, force)
     designer = Path(policy or EXPORTS / "designer.onnx")
-    with Studio(settings) as studio:
+    with GodotClient(settings) as godot:
         try:
-            return deliver(studio, order, designer, out, endings, settings, callback or (lambda _: None))
+            return deliver(godot, order, designer, out, endings, settings, callback or (lambda _: None))
         except OSError as error:
             raise TowerforgeError(f"{out}: {error.strerror}; choose another --out folder") from None
 
@@ -102,7 +102,7 @@ def _report_folder(out: Path, order: Order) -> Path:
 
 
 def deliver(
-    studio: Studio,
+    godot: GodotClient,
     order: Order,
     policy: Path,
     out: Path,
@@ -110,9 +110,9 @@ def deliver(
     settings: Settings,
     on_progress: Callable[[Delivery], None],
 ) -> Delivery:
-    briefs, report = briefs_for(studio, order), _report_folder(out, order)
+    briefs, report = briefs_for(godot, order), _report_folder(out, order)
     rng = np.random.default_rng([order.seed, order.numbers.start])
-    generator = Generator(studio, policy, rng, on_gpu=settings.training.device == "cuda")
+    generator = Generator(godot, policy, rng, on_gpu=settings.training.device == "cuda")
     delivery, shown = Delivery(len(briefs)), list[str]()
     report.mkdir(parents=True, exist_ok=True)
 
@@ -124,11 +124,11 @@ def deliver(
 
     def write(name: str, level: Judged) -> None:
         played = Played.of(level.program, level.level, level.playtest)
-        export_level(studio, played, out / name, ["json", *formats], settings.render)
+        export_level(godot, played, out / name, ["json", *formats], settings.render)
         write_atomically(out / f"{name}.level", level.program)
 
     rounds = counted(generator.rounds(briefs, len(briefs) * order.tries))
-    with ThreadPoolExecutor(len(studio.players.engines)) as threads:
+    with ThreadPoolExecutor(len(godot.simulators.engines)) as threads:
         for levels in _rising(rounds) if briefs[0].difficulty != briefs[-1].difficulty else rounds:
             names = [_name(order, number) for number in order.numbers[len(delivery.levels) :][: len(levels)]]
             written = threads.map(write, names, levels)
@@ -137,12 +137,12 @@ def deliver(
                 delivery.levels.append(DeliveredLevel(name, asked, level.playtest["difficulty"]))
                 shown += [level.program] * (len(shown) < ON_THE_SHEET)
                 on_progress(delivery)
-        delivery.games, delivery.flaws = studio.games_played, dict(generator.flaws.most_common())
+        delivery.games, delivery.flaws = godot.games_played, dict(generator.flaws.most_common())
         if len(delivery.levels) < delivery.asked:
             delivery.shortfall = _shortfall(delivery, generator.nearest(), report / "nearest.level")
         write_json(report / "summary.json", {"format": FORMAT, **asdict(delivery)})
         if delivery.levels:
-            _draw_report(studio, threads, delivery.levels, shown, report)
+            _draw_report(godot, threads, delivery.levels, shown, report)
     return delivery
 
 
@@ -171,7 +171,7 @@ def _shortfall(delivery: Delivery, nearest: Judged | None, path: Path) -> str:
 
 
 def _draw_report(
-    studio: Studio,
+    godot: GodotClient,
     threads: ThreadPoolExecutor,
     levels: Sequence[DeliveredLevel],
     shown: Sequence[str],
@@ -180,7 +180,7 @@ def _draw_report(
     with replacing(folder / "difficulty.png") as scratch:
         difficulty_plot([(level.asked, level.difficulty) for level in levels]).save(scratch)
     try:
-        pictures = list(threads.map(lambda program: studio.portrait(program, *TILE), shown))
+        pictures = list(threads.map(lambda program: godot.portrait(program, *TILE), shown))
     except SetupError as error:
         log.warning("there is no contact sheet: %s", error)
         return

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.engine.bridge.client import GodotClient
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.edits import Tree, write_trees
 from python_agent.learning.policies.policy_file import open_designer
 from python_agent.learning.policies.revising import Attempt, Revision
@@ -28,12 +28,14 @@ log = logging.getLogger(__name__)
 
 
 class Generator:
-    def __init__(self, studio: Studio, policy: Path, rng: np.random.Generator, on_gpu: bool = False) -> None:
+    def __init__(
+        self, godot: GodotClient, policy: Path, rng: np.random.Generator, on_gpu: bool = False
+    ) -> None:
         self.tried = self.revised = 0
         # How often each flaw was found; `distinct` stands for a level too like an earlier one.
         self.flaws: Counter[str] = Counter()
-        self._studio, self._workshop = studio, Workshop(studio)
-        self._designer, self._revising = open_designer(studio, self._workshop, policy, on_gpu)
+        self._godot, self._envs = godot, BatchedDesignerEnv(godot)
+        self._designer, self._revising = open_designer(godot, self._envs, policy, on_gpu)
         self._rng = rng
         self._accepted = Accepted()
         self._nearest: dict[int, Judged] = {}
@@ -41,7 +43,7 @@ class Generator:
     def nearest(self) -> Judged | None:
         """The best of the levels whose briefs were never met, played."""
         best = min(self._nearest.values(), key=lambda level: level.distance, default=None)
-        return best and played_levels(self._studio, [best.brief], [best.program], [0])[0]
+        return best and played_levels(self._godot, [best.brief], [best.program], [0])[0]
 
     def rounds(self, briefs: Sequence[Brief], most_tries: int) -> Iterator[list[Judged]]:
         """The usable levels of each round. The briefs differ only in their difficulty."""
@@ -77,7 +79,7 @@ class Generator:
             self.revised += len(revisions)
         fresh = {index: self._varied(briefs[index]) for index in earlier if index not in revisions}
         written = write_programs(
-            self._workshop,
+            self._envs,
             decisive(self._designer),
             list(fresh.values()),
             self._rng,
@@ -88,7 +90,7 @@ class Generator:
         trees |= {index: revision.tree for index, revision in revisions.items()}
 
         built = built_levels(
-            self._studio, [briefs[index] for index in trees], [tree.program for tree in trees.values()]
+            self._godot, [briefs[index] for index in trees], [tree.program for tree in trees.values()]
         )
         # Of two in one round that are alike, only the first is worth its games.
         alongside = Accepted()
@@ -99,7 +101,7 @@ class Generator:
         }
         attempts: dict[int, Attempt | None] = dict.fromkeys(sorted(earlier))
         for index, level in zip(
-            new, played_unless_missed(self._studio, list(new.values()), [0] * len(new)), strict=True
+            new, played_unless_missed(self._godot, list(new.values()), [0] * len(new)), strict=True
         ):
             is_revised = index in revisions
             attempts[index] = (
@@ -125,20 +127,20 @@ class Generator:
         least, most = road_lengths(brief.size, brief.roads)
         length = int(self._rng.integers(max(least, most // 2), most + 1))
         theme = str(
-            self._rng.choice([word[1] for word in self._studio.vocabulary["words"] if self._is_theme(word)])
+            self._rng.choice([word[1] for word in self._godot.vocabulary["words"] if self._is_theme(word)])
         )
         if brief.kept is not None and (brief.kept.fixes_roads or "slots" in brief.kept.parts):
             length = len(brief.kept.level["roads"][0])
         return replace(brief, road_length=brief.road_length or length, theme=brief.theme or theme)
 
     def _is_theme(self, word: list[str]) -> bool:
-        return word[0] == "theme" and word[1] in self._studio.facts["themes"]
+        return word[0] == "theme" and word[1] in self._godot.facts["themes"]
 
     def _with_its_road(self, brief: Brief, target: Target) -> Target:
         """The road that the designer most often reads in a picture stands for it, and the rest are strays."""
-        trees = write_trees(self._workshop, self._designer, [brief] * READINGS, self._rng)
+        trees = write_trees(self._envs, self._designer, [brief] * READINGS, self._rng)
         roads = [
-            road_cells(found["level"]) for found in self._studio.inspect([tree.program for tree in trees])
+            road_cells(found["level"]) for found in self._godot.inspect([tree.program for tree in trees])
         ]
         likeness = np.array([[overlap(first, second) for second in roads] for first in roads])
         usual = int(likeness.sum(1).argmax())

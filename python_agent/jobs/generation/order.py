@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from python_agent.config.keys import choice_advice
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
 from python_agent.learning.tasks.curriculum import LEAST_SIDE, MOST_SIDE
@@ -88,14 +88,14 @@ class Order:
             yield "--from and --keep go together, as in --from my.level --keep roads,slots"
 
 
-def briefs_for(studio: Studio, order: Order) -> list[Brief]:
+def briefs_for(godot: GodotClient, order: Order) -> list[Brief]:
     brief = Brief(theme=order.theme and order.theme.lower())
-    if brief.theme is not None and brief.theme not in studio.facts["themes"]:
-        raise InputError(f"--theme {order.theme}: {choice_advice(brief.theme, studio.facts['themes'])}")
+    if brief.theme is not None and brief.theme not in godot.facts["themes"]:
+        raise InputError(f"--theme {order.theme}: {choice_advice(brief.theme, godot.facts['themes'])}")
     if order.like is not None:
-        brief = _pictured(studio, brief, Path(order.like), order.size)
+        brief = _pictured(godot, brief, Path(order.like), order.size)
     if order.source is not None:
-        [program], [found] = read_levels(studio, [Path(order.source)])
+        [program], [found] = read_levels(godot, [Path(order.source)])
         kept = _kept(program, found["level"], order)
         theme = kept.level["theme"] if "theme" in kept.parts else brief.theme
         brief = replace(_shaped_like(brief, kept.level), kept=kept, theme=theme)
@@ -109,22 +109,22 @@ def briefs_for(studio: Studio, order: Order) -> list[Brief]:
         resources=resources,
     )
     # Whoever gives packs and names no theme wants theirs, in turn.
-    themes = cycle([brief.theme] if brief.theme else list(studio.facts["packs"]) or [None])
+    themes = cycle([brief.theme] if brief.theme else list(godot.facts["packs"]) or [None])
     return [replace(brief, difficulty=difficulty, theme=next(themes)) for difficulty in order.difficulties]
 
 
-def _pictured(studio: Studio, brief: Brief, path: Path, size: tuple[int, int] | None) -> Brief:
+def _pictured(godot: GodotClient, brief: Brief, path: Path, size: tuple[int, int] | None) -> Brief:
     pixels = read_picture(path, (MOST_SIDE * CELL_PIXELS * 2,) * 2)
     program = program_in(path)
-    found = {} if program is None else studio.inspect([program])[0]
+    found = {} if program is None else godot.inspect([program])[0]
     if program is None or "level" not in found:
         return replace(brief, target=Target(pixels))
     # An exported picture shows its level at an angle, so the level is drawn again from above.
     level = found["level"]
     fits = all(LEAST_SIDE <= side <= MOST_SIDE for side in level["size"])
     road = road_cells(level) if fits and (size is None or list(size) == level["size"]) else None
-    brief = replace(brief, target=Target(studio.frames([program], RENDER_SIDE)[0], road))
-    if brief.theme is None and level["theme"] in studio.facts["packs"]:
+    brief = replace(brief, target=Target(godot.frames([program], RENDER_SIDE)[0], road))
+    if brief.theme is None and level["theme"] in godot.facts["packs"]:
         brief = replace(brief, theme=level["theme"])
     return _shaped_like(brief, level) if fits else brief
 

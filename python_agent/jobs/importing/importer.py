@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError
 from python_agent.files import read_text
 from python_agent.jobs.importing.layout import MOST_HEIGHT, Layout, layout_of, parsed_json
@@ -41,30 +41,30 @@ class Options:
     roadside_slots: bool = False
 
 
-def imported(studio: Studio, path: Path, options: Options) -> str:
+def imported(godot: GodotClient, path: Path, options: Options) -> str:
     """The level program for a map."""
     if options.difficulty is not None and not 0 <= options.difficulty <= 1:
         raise InputError(f"--difficulty {options.difficulty}: give a value from 0 to 1")
-    fields, exported = _read(studio, path, options)
+    fields, exported = _read(godot, path, options)
     layout = layout_of(path, fields)
     try:
         level = _laid(layout, options)
-        program = studio.transcribe(level)
+        program = godot.transcribe(level)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     if (
         exported is not None
-        and len({str(found["level"]) for found in studio.inspect([exported, program])}) == 1
+        and len({str(found["level"]) for found in godot.inspect([exported, program])}) == 1
     ):
         program = exported
     if layout.waves and options.difficulty is None:
         return program
     if not layout.waves:
         log.warning("the map has no waves, so it gets usual ones, fitted to its difficulty")
-    return _fitted(studio, program, USUAL_DIFFICULTY if options.difficulty is None else options.difficulty)
+    return _fitted(godot, program, USUAL_DIFFICULTY if options.difficulty is None else options.difficulty)
 
 
-def _read(studio: Studio, path: Path, options: Options) -> tuple[dict[str, Any], str | None]:
+def _read(godot: GodotClient, path: Path, options: Options) -> tuple[dict[str, Any], str | None]:
     """The fields of level JSON, and the program if Towerforge exported the map."""
     if path.suffix.lower() not in ENDINGS:
         raise InputError(f"{path}: give a Tiled map (.tmx, .tmj) or level JSON (.json)")
@@ -81,7 +81,7 @@ def _read(studio: Studio, path: Path, options: Options) -> tuple[dict[str, Any],
         raise InputError(f"{path}: {error}") from None
     if PROGRAM_KEY not in tiled.properties:
         return fields, None
-    [found] = studio.inspect([program := str(tiled.properties[PROGRAM_KEY])])
+    [found] = godot.inspect([program := str(tiled.properties[PROGRAM_KEY])])
     if "problem" in found:
         raise InputError(f"{path}: the property {PROGRAM_KEY}: {found['problem']}")
     stated = {name: found["level"][name] for name in ("waves", *PROPERTIES)}
@@ -121,7 +121,7 @@ def _laid(layout: Layout, options: Options) -> dict[str, Any]:
     return level | {"roads": roads, "slots": slots, "resources": resources, "scenery": scenery}
 
 
-def _fitted(studio: Studio, program: str, difficulty: float) -> str:
+def _fitted(godot: GodotClient, program: str, difficulty: float) -> str:
     """The program at the strength that the full panel finds nearest the difficulty, by halving."""
     lines = [line for line in program.splitlines() if not line.strip().lower().startswith("strength")]
     low, high = map(float, STRENGTHS)
@@ -129,7 +129,7 @@ def _fitted(studio: Studio, program: str, difficulty: float) -> str:
     while len(tries) < HALVINGS and not (tries and min(tries)[:2] < (False, NEAR_ENOUGH)):
         middle = math.sqrt(low * high)
         text = "\n".join([*lines, f"strength {round(middle)}", ""])
-        [report] = studio.playtest([text], [0])
+        [report] = godot.playtest([text], [0])
         tries.append(
             (not report["winnable"], abs(report["difficulty"] - difficulty), report["difficulty"], text)
         )

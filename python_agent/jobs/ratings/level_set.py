@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from python_agent.config.schema import Reward
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import NotFound
 from python_agent.files import read_text
 from python_agent.jobs.ratings.choosing import next_levels
@@ -40,8 +40,8 @@ def level_files(folder: Path) -> dict[str, Path]:
 
 
 class LevelSet:
-    def __init__(self, folder: Path, studio: Studio) -> None:
-        self.folder, self.studio, self.store = folder, studio, Store(folder)
+    def __init__(self, folder: Path, godot: GodotClient) -> None:
+        self.folder, self.godot, self.store = folder, godot, Store(folder)
         self._known: dict[tuple[str, int], tuple[Played, Candidate]] = {}
 
     def played(self, name: str) -> Played:
@@ -62,13 +62,13 @@ class LevelSet:
             raise NotFound(f"there is no level {missing[0]} in {self.folder.name}")
         keys = [(name, files[name].stat().st_mtime_ns) for name in names]
         new = [key for key in keys if key not in self._known]
-        programs, inspections = read_levels(self.studio, [files[name] for name, _ in new])
+        programs, inspections = read_levels(self.godot, [files[name] for name, _ in new])
         stored = [
             self._stored(files[name], found["level"])
             for (name, _), found in zip(new, inspections, strict=True)
         ]
         unplayed = [program for program, beside in zip(programs, stored, strict=True) if not beside]
-        playtests = iter(confirmed_playtests(self.studio, unplayed, [0] * len(unplayed)))
+        playtests = iter(confirmed_playtests(self.godot, unplayed, [0] * len(unplayed)))
         for key, program, found, beside in zip(new, programs, inspections, stored, strict=True):
             level, playtest = found["level"], beside.get("playtest") or next(playtests)
             reward = beside.get("reward") or parts.of(
@@ -84,7 +84,7 @@ class LevelSet:
         """The JSON beside a level, if it is still that level's and was played under these rules."""
         with suppress(ValueError, LookupError, TypeError):
             stored = json.loads(read_text(path.with_suffix(".json"), MAX_LEVEL_BYTES))
-            playtest, facts = {name: stored["playtest"][name] for name in PLAYTEST_FIELDS}, self.studio.facts
+            playtest, facts = {name: stored["playtest"][name] for name in PLAYTEST_FIELDS}, self.godot.facts
             if stored | level == stored and all(playtest[name] == facts[name] for name in ("rules", "panel")):
                 return stored
         return {}

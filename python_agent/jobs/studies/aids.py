@@ -17,12 +17,12 @@ import numpy as np
 
 from python_agent.config.loading import load_settings
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import Stopped
 from python_agent.files import write_json
 from python_agent.jobs.training import train
 from python_agent.learning.algorithms.learner import Learner
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.networks.designer import DesignerNetwork
 from python_agent.learning.networks.exporting import export_designer
 from python_agent.learning.policies.writing import traced_episodes
@@ -67,16 +67,16 @@ def settings_for(seed: int, *overrides: str) -> Settings:
     return load_settings(None, [*ONE_CORE, *UNWATCHED, f"training.seed={seed}", *overrides], environ={})
 
 
-def learn_by_rote(studio: Studio, settings: Settings, path: Path) -> None:
+def learn_by_rote(godot: GodotClient, settings: Settings, path: Path) -> None:
     """Write a designer that has learned to answer every brief with one level."""
     rng, network = (
         np.random.default_rng(settings.training.seed),
-        DesignerNetwork(studio.vocabulary, settings.model),
+        DesignerNetwork(godot.vocabulary, settings.model),
     )
-    source = BriefSource(studio, settings)
+    source = BriefSource(godot, settings)
     briefs = [replace(brief, theme=None, roads=1) for brief in source.draw(ROTE_STEPS * ROTE_BATCH // 4, rng)]
     [draft] = source.drafts(briefs[:1], rng)
-    traced = traced_episodes(studio, briefs, [draft["actions"]] * len(briefs))
+    traced = traced_episodes(godot, briefs, [draft["actions"]] * len(briefs))
     batches = rng.integers(len(briefs), size=(ROTE_STEPS, ROTE_BATCH))
     Learner(network, settings.training).imitate(traced, batches, [2e-3] * ROTE_STEPS)
     export_designer(network, traced[0], {}, path)
@@ -93,7 +93,9 @@ def trained(settings: Settings, run: Path) -> dict[str, Any]:
     return saved
 
 
-def measured(studio: Studio, workshop: Workshop, folder: Path, seed: int, arm: str) -> dict[str, Any]:
+def measured(
+    godot: GodotClient, envs: BatchedDesignerEnv, folder: Path, seed: int, arm: str
+) -> dict[str, Any]:
     start = folder / f"warm-{seed}" / "designer.onnx"
     if not start.exists():
         train(settings_for(seed, *WARM_START), start.parent)
@@ -102,16 +104,16 @@ def measured(studio: Studio, workshop: Workshop, folder: Path, seed: int, arm: s
         healthy, start = start, folder / f"rote-{seed}.onnx"
         overrides += STALLED
         if not start.exists():
-            learn_by_rote(studio, settings_for(seed, f"training.start_from={healthy}"), start)
+            learn_by_rote(godot, settings_for(seed, f"training.start_from={healthy}"), start)
     settings, began = settings_for(seed, *overrides, f"training.start_from={start}"), cpu_seconds()
     saved = trained(settings, folder / f"{arm}-{seed}")
     seconds = cpu_seconds() - began
 
-    network = DesignerNetwork(studio.vocabulary, settings.model)
+    network = DesignerNetwork(godot.vocabulary, settings.model)
     network.load_state_dict(saved["state"]["learner"]["network"])
-    briefs = held_out_briefs(studio, 1)
-    programs = programs_for(workshop, network.begin, briefs, np.random.default_rng(seed))
-    found = figures(played_levels(studio, briefs, programs, [0] * len(briefs)))
+    briefs = held_out_briefs(godot, 1)
+    programs = programs_for(envs, network.begin, briefs, np.random.default_rng(seed))
+    found = figures(played_levels(godot, briefs, programs, [0] * len(briefs)))
     rounds = [row for row in saved["metrics"] if row["stage"] == "ppo"]
     counted = {name for row in rounds for name in row if name.startswith(("aids/", "alert/"))}
     return {
@@ -131,12 +133,12 @@ def cpu_seconds() -> float:
 
 def main(folder: Path, arms: Sequence[str]) -> None:
     results: dict[str, list[dict[str, Any]]] = {arm: [] for arm in arms}
-    with Studio(settings_for(0)) as studio:
-        workshop = Workshop(studio)
+    with GodotClient(settings_for(0)) as godot:
+        envs = BatchedDesignerEnv(godot)
         for seed in SEEDS:
             for arm in arms:
                 if not (path := folder / f"{arm}-{seed}.json").exists():
-                    write_json(path, {"format": 1, **measured(studio, workshop, folder, seed, arm)})
+                    write_json(path, {"format": 1, **measured(godot, envs, folder, seed, arm)})
                 results[arm].append(json.loads(path.read_bytes()))
     columns = {"usable_share": ".2f", "coverage": ".2f", "added_games": ".0f", "cpu_seconds": ".0f"}
     print(f"| arm | {' | '.join(columns)} |")

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.evaluation.comparison import measured
 from python_agent.jobs.evaluation.methods import Search, Tuning
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.tasks.held_out import brief_of, chosen_rows
 
 GAMES = 4000
@@ -21,16 +21,14 @@ CHANGES: dict[str, list[dict[str, float]]] = {
 
 
 def main() -> None:
-    with Studio() as studio:
-        briefs, workshop = [brief_of(row) for row in chosen_rows(studio, 3)], Workshop(studio)
+    with GodotClient() as godot:
+        briefs, envs = [brief_of(row) for row in chosen_rows(godot, 3)], BatchedDesignerEnv(godot)
         for name, changes in CHANGES.items():
             best, most = Tuning(), 0.0
             for change in changes:
                 tuning = replace(best, **change)  # type: ignore[arg-type]
-                method = partial(
-                    getattr(Search(studio, workshop, np.random.default_rng(0)), name), tuning=tuning
-                )
-                found = measured(studio, method, briefs, GAMES)["usable_per_game"] or 0.0
+                method = partial(getattr(Search(godot, envs, np.random.default_rng(0)), name), tuning=tuning)
+                found = measured(godot, method, briefs, GAMES)["usable_per_game"] or 0.0
                 print(f"{name} {change}: {found:.4f}", flush=True)
                 best, most = (tuning, found) if found > most else (best, most)
             print(f"{name}: {best}", flush=True)

@@ -8,7 +8,7 @@ import json
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.files import write_atomically
 from python_agent.learning.tasks.drills import HELD_OUT
 
@@ -18,16 +18,16 @@ EXPERT_LOSSES = (0.05, 0.8)
 HALVINGS = 7
 
 
-def chosen_levels(studio: Studio) -> list[dict[str, object]]:
+def chosen_levels(godot: GodotClient) -> list[dict[str, object]]:
     order = np.random.default_rng(0).permutation(PAIRS)
     aims = np.stack([np.linspace(*ends, PAIRS)[order] for ends in (DIFFICULTIES, EXPERT_LOSSES)], 1).ravel()
-    drills = [text.rpartition("strength ") for text in studio.drills(range(-1, -1 - len(aims), -1))]
+    drills = [text.rpartition("strength ") for text in godot.drills(range(-1, -1 - len(aims), -1))]
     low, high = (np.array([int(drill[2]) * factor for drill in drills]) for factor in (0.2, 1.5))
     for _ in range(HALVINGS):
         middle = np.sqrt(low * high)
         programs = [f"{drill[0]}strength {round(at)}\n" for drill, at in zip(drills, middle, strict=True)]
         # Reported figures use seed 0, so the choice is not fitted to the games that they count.
-        reports = studio.playtest(programs, [1] * len(programs))
+        reports = godot.playtest(programs, [1] * len(programs))
         found = [
             report["by_player"]["expert"] if index % 2 else report["difficulty"]
             for index, report in enumerate(reports)
@@ -40,5 +40,5 @@ def chosen_levels(studio: Studio) -> list[dict[str, object]]:
 
 
 if __name__ == "__main__":
-    with Studio() as opened:
+    with GodotClient() as opened:
         write_atomically(HELD_OUT, "".join(json.dumps(row) + "\n" for row in chosen_levels(opened)))

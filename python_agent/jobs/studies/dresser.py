@@ -10,9 +10,9 @@ import typer
 
 from python_agent.config.loading import load_settings
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.edits import write_trees
 from python_agent.learning.policies.policy_file import open_designer
 from python_agent.learning.reward.judge import Judge
@@ -26,15 +26,15 @@ SHOWN = ("ssim", "perceptual_distance", "road_overlap", "usable_share")
 
 def trial(settings: Settings, policy: Path, levels: int, rng: np.random.Generator) -> dict[str, Any]:
     """The designer writes a level for each picture of a draft in random skins, and again in other such."""
-    with Studio(settings) as studio:
-        if not studio.wardrobes:
+    with GodotClient(settings) as godot:
+        if not godot.skins:
             raise InputError("these packs have no skins")
-        source, workshop, judge = BriefSource(studio, settings), Workshop(studio), Judge(studio, settings)
-        designer, _ = open_designer(studio, workshop, policy)
+        source, envs, judge = BriefSource(godot, settings), BatchedDesignerEnv(godot), Judge(godot, settings)
+        designer, _ = open_designer(godot, envs, policy)
         layouts = source.curriculum.layouts(levels, rng, 1.0, 1)
-        layouts = [source.in_pack(layout, list(studio.wardrobes), rng) for layout in layouts]
+        layouts = [source.in_pack(layout, list(godot.skins), rng) for layout in layouts]
         programs = [draft["program"] for draft in source.drafts(layouts, rng)]
-        inspections = studio.inspect(programs)
+        inspections = godot.inspect(programs)
         drafts = [found["level"] for found in inspections]
         # Beyond the budget, the reward may well prefer a lighter skin to the one that is shown.
         budget = settings.reward.model_triangle_budget
@@ -43,13 +43,13 @@ def trial(settings: Settings, policy: Path, levels: int, rng: np.random.Generato
         ]
         briefs = [
             replace(brief_met_by(level), difficulty=0.4, target=Target(frame, road_cells(level)))
-            for level, frame in zip(drafts, studio.frames(programs, settings.scoring.size), strict=True)
+            for level, frame in zip(drafts, godot.frames(programs, settings.scoring.size), strict=True)
         ]
         at_random = [source.in_pack(brief, [str(brief.theme)], rng) for brief in briefs]
         results, seed = {}, rng.integers(2**31)
         for name, asked in {"dresser": briefs, "random": at_random}.items():
             # With a picture the dresser draws no random number, so both get the same layouts.
-            trees = write_trees(workshop, designer, asked, np.random.default_rng(seed))
+            trees = write_trees(envs, designer, asked, np.random.default_rng(seed))
             hits: dict[str, list[bool]] = {}
             for tree, draft, is_light in zip(trees, drafts, light, strict=True):
                 for role, skin in draft.get("skins", {}).items():

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from python_agent.config.schema import Engine, Environment, Settings
-from python_agent.engine.bridge.client import Studio
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.engine.bridge.client import GodotClient
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.writing import at_random, write_programs
 from python_agent.levels.brief import Brief
 
@@ -19,27 +19,29 @@ WAVES = ("10 normal", "12 fast", "6 armoured", "8 flying", "2 boss")
 
 
 def main() -> None:
-    with Studio(Settings(engine=Engine(workers=1))) as studio:
+    with GodotClient(Settings(engine=Engine(workers=1))) as godot:
         briefs = [{"size": [10, 10], "road_length": 20 + index % 25} for index in range(LEVELS)]
-        drafts = [draft["program"] for draft in studio.draft(briefs, range(LEVELS))]
-        written = write_programs(Workshop(studio), at_random, [Brief()] * LEVELS, np.random.default_rng(0))
+        drafts = [draft["program"] for draft in godot.draft(briefs, range(LEVELS))]
+        written = write_programs(
+            BatchedDesignerEnv(godot), at_random, [Brief()] * LEVELS, np.random.default_rng(0)
+        )
         for name, programs in (("drafts", drafts), ("random", [one.program or "" for one in written])):
-            _survey_panel(studio, name, programs)
+            _survey_panel(godot, name, programs)
     print("expert's losses against", *WAVES, sep=" | ")
     for allowed in [*((tower,) for tower in TOWERS), TOWERS[:-1], TOWERS]:
-        with Studio(Settings(environment=Environment(tower_types=allowed))) as studio:
-            losses = (_expert_losses(studio, drafts[:TOWER_LEVELS], wave) for wave in WAVES)
+        with GodotClient(Settings(environment=Environment(tower_types=allowed))) as godot:
+            losses = (_expert_losses(godot, drafts[:TOWER_LEVELS], wave) for wave in WAVES)
             print(", ".join(allowed), _row(losses), sep=" | ")
 
 
-def _survey_panel(studio: Studio, name: str, programs: list[str]) -> None:
+def _survey_panel(godot: GodotClient, name: str, programs: list[str]) -> None:
     started = time.perf_counter()
-    reports = studio.playtest(programs, [0] * len(programs))
+    reports = godot.playtest(programs, [0] * len(programs))
     milliseconds = (time.perf_counter() - started) * 1000 / sum(report["games"] for report in reports)
     first = np.array([report["difficulty"] for report in reports])
-    gaps = abs(first - [report["difficulty"] for report in studio.playtest(programs, [1] * len(programs))])
+    gaps = abs(first - [report["difficulty"] for report in godot.playtest(programs, [1] * len(programs))])
     by_player = (
-        np.mean([report["by_player"][player] for report in reports]) for player in studio.facts["players"]
+        np.mean([report["by_player"][player] for report in reports]) for player in godot.facts["players"]
     )
     print(f"{name}: {milliseconds:.2f} ms a game")
     print("  losses from careless to expert:", _row(by_player))
@@ -50,12 +52,12 @@ def _survey_panel(studio: Studio, name: str, programs: list[str]) -> None:
     print(f"  other seeds differ by {gaps.mean():.3f}; from 0.1 to 0.8, {gaps[asked_for].mean():.3f}")
 
 
-def _expert_losses(studio: Studio, programs: list[str], wave: str) -> float:
+def _expert_losses(godot: GodotClient, programs: list[str], wave: str) -> float:
     """With every wave replaced by `wave`, at a strength that troubles the expert."""
     levels = [
         re.sub("strength .*", "strength 190", re.sub("wave .*", f"wave {wave}", text)) for text in programs
     ]
-    reports = studio.playtest(levels, [0] * len(levels), player="expert")
+    reports = godot.playtest(levels, [0] * len(levels), player="expert")
     return float(np.mean([report["lives_lost_share"] for report in reports]))
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.engine import OnFailure
 from python_agent.learning.aids import breeding, proposals
 from python_agent.learning.aids.language_models import LanguageModel
@@ -23,10 +23,10 @@ EXAMPLES = 2
 Planned = list[tuple[Brief, Plan]]
 
 
-class Nursery:
-    def __init__(self, studio: Studio, source: BriefSource, memory: Memory, picture_side: int) -> None:
+class Emitter:
+    def __init__(self, godot: GodotClient, source: BriefSource, memory: Memory, picture_side: int) -> None:
         self.is_stuck = False
-        self._studio, self._source, self._memory, self._side = studio, source, memory, picture_side
+        self._godot, self._source, self._memory, self._side = godot, source, memory, picture_side
 
     def lessons(self, count: int, rng: np.random.Generator) -> list[Episode]:
         """Remembered levels to imitate. As many have a picture as training's briefs do."""
@@ -38,15 +38,15 @@ class Nursery:
             [elites[at].program for at in pictured[kind]] for kind in (Kind.RENDER, Kind.SKETCH)
         )
         pictures = [
-            *self._studio.frames(rendered, self._side),
-            *(sketch(found["level"], rng) for found in self._studio.inspect(sketched)),
+            *self._godot.frames(rendered, self._side),
+            *(sketch(found["level"], rng) for found in self._godot.inspect(sketched)),
         ]
         targets = dict(zip(pictured[Kind.RENDER] + pictured[Kind.SKETCH], map(Target, pictures), strict=True))
         briefs = [
             loosened(replace(elite.brief, target=targets.get(at)), at in targets, rng)
             for at, elite in enumerate(elites)
         ]
-        return traced_episodes(self._studio, briefs, [elite.actions for elite in elites])
+        return traced_episodes(self._godot, briefs, [elite.actions for elite in elites])
 
     def mutations(self, count: int, rng: np.random.Generator) -> Planned:
         return [(_aimed(tree.brief, rng), breeding.mutation(tree, rng)) for tree in self._parents(count, rng)]
@@ -65,7 +65,7 @@ class Nursery:
         briefs = [_aimed(tree.brief, rng) for tree in parents[:count]]
         examples = [(tree.brief, tree.program) for tree in parents[count:]]
         chats = [proposals.chat_for(brief, examples[at::count]) for at, brief in enumerate(briefs)]
-        return proposals.proposed(self._studio, model, briefs, chats, rng, on_failure)
+        return proposals.proposed(self._godot, model, briefs, chats, rng, on_failure)
 
     def _parents(self, count: int, rng: np.random.Generator) -> list[Tree]:
         """Trees of one size. A stuck designer has filled the memory with its rut, so drafts stand in."""
@@ -76,7 +76,7 @@ class Nursery:
             drafts = zip(layouts, self._source.drafts(layouts, rng), strict=True)
             rows = [(layout, draft["program"], draft["actions"]) for layout, draft in drafts]
         briefs, programs, actions = zip(*rows, strict=True)
-        episodes = traced_episodes(self._studio, briefs, actions)
+        episodes = traced_episodes(self._godot, briefs, actions)
         return [
             Tree(brief, program, episode.actions, episode.steps["state"], episode.steps["cursor"])
             for brief, program, episode in zip(briefs, programs, episodes, strict=True)

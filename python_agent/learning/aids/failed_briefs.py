@@ -17,7 +17,7 @@ MOST_RETRIES = 2
 MOST_LAG = 3
 
 
-class FailedBriefs:
+class BriefReplayBuffer:
     def __init__(self) -> None:
         self.waiting: list[Brief] = []
         # How often each recent brief has been queued. Briefs come back from other ranks as copies.

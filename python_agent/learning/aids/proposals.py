@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.engine import OnFailure
 from python_agent.engine.bridge.wire import Message
 from python_agent.learning.aids.language_models import Chat, LanguageModel, NoAnswer
@@ -42,7 +42,7 @@ def chat_for(brief: Brief, examples: Sequence[tuple[Brief, str]]) -> Chat:
 
 
 def proposed(
-    studio: Studio,
+    godot: GodotClient,
     model: LanguageModel,
     briefs: Sequence[Brief],
     chats: Sequence[Chat],
@@ -56,10 +56,10 @@ def proposed(
     texts = [program_in(answer) if isinstance(answer, str) else "" for answer in answers]
     plans, whole = [], 0
     for brief, text in zip(briefs, texts, strict=True):
-        found, dropped = _parsed(studio, text)
+        found, dropped = _parsed(godot, text)
         if "problem" not in found and (met := brief_met_by(found["level"])).size == brief.size:
             met = replace(met, difficulty=brief.difficulty, roads=min(met.roads, MOST_ROADS))
-            plans.append((met, plan_of(found["statements"], met.size, studio.vocabulary)))
+            plans.append((met, plan_of(found["statements"], met.size, godot.vocabulary)))
             whole += not dropped
     return plans, whole
 
@@ -94,11 +94,11 @@ def plan_of(statements: Sequence[Sequence[Any]], size: tuple[int, int], vocabula
     return Plan((section, action) for section, taken in actions.items() for action in taken)
 
 
-def _parsed(studio: Studio, text: str) -> tuple[Message, int]:
+def _parsed(godot: GodotClient, text: str) -> tuple[Message, int]:
     """The inspection of the text without the lines that the parser refuses, and how many those are."""
     lines = text.splitlines()
     for dropped in range(MOST_DROPPED_LINES + 1):
-        [found] = studio.inspect(["\n".join(lines)])
+        [found] = godot.inspect(["\n".join(lines)])
         if not (refused := re.match(r"line (\d+):", found.get("problem", ""))):
             return found, dropped
         del lines[int(refused[1]) - 1 : int(refused[1])]

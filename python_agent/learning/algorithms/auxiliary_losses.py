@@ -19,7 +19,7 @@ from python_agent.config.schema import Ppo
 from python_agent.learning.algorithms import ranks
 from python_agent.learning.algorithms.batches import Batch, sent, shuffled
 from python_agent.learning.algorithms.learner import Learner
-from python_agent.learning.algorithms.ppo import Guidance
+from python_agent.learning.algorithms.ppo import AuxiliaryLoss
 from python_agent.learning.episode import Episode
 from python_agent.levels.verdict import Judged, log_odds
 
@@ -30,7 +30,7 @@ STEPS_FOR_AN_ODDS = 7.0
 HUBER_STEPS = 4.0
 
 
-class Guide:
+class AuxiliaryLosses:
     def __init__(self, learner: Learner, strengths: slice) -> None:
         """The anchor is the network as it is now. `strengths` are the actions that end a program."""
         self.anchor = copy.deepcopy(learner.network)
@@ -41,12 +41,12 @@ class Guide:
 
     def for_round(
         self, episodes: Sequence[Episode], levels: Sequence[Judged | None], settings: Ppo
-    ) -> Guidance:
+    ) -> AuxiliaryLoss:
         anchored, device = self._anchored(episodes), self._learner.device
         lengths = np.array([len(episode.actions) for episode in episodes])
         wanted = np.array(list(map(self._better_strength, episodes, levels)), np.float32)
 
-        def guidance(
+        def auxiliary_loss(
             indices: np.ndarray, log_probs: Tensor, taken: Tensor
         ) -> tuple[Tensor, dict[str, Tensor]]:
             ends = sent(lengths[indices].cumsum() - 1, device)
@@ -66,7 +66,7 @@ class Guide:
             loss = settings.anchor_weight * divergence + settings.hindsight_weight * hindsight
             return loss, {"anchor_kl": divergence, "hindsight_loss": hindsight}
 
-        return guidance
+        return auxiliary_loss
 
     @torch.no_grad()
     def _anchored(self, episodes: Sequence[Episode]) -> dict[int, np.ndarray]:

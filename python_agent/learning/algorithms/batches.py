@@ -15,19 +15,19 @@ from python_agent.learning.episode import Episode, stacked
 
 @dataclass(frozen=True)
 class Batch:
-    seen: dict[str, Tensor]  # Context as [B, ...], steps as [B, T, ...]
+    obs: dict[str, Tensor]  # Context as [B, ...], steps as [B, T, ...]
     actions: Tensor  # [B, T]
     places: Tensor  # Of the steps that are not padding, among all B * T.
 
     @classmethod
     def of(cls, episodes: Sequence[Episode], device: torch.device) -> "Batch":
-        seen = {name: stacked([episode.steps[name] for episode in episodes]) for name in episodes[0].steps}
+        obs = {name: stacked([episode.steps[name] for episode in episodes]) for name in episodes[0].steps}
         for name in episodes[0].context:
-            seen[name] = np.stack([episode.context[name] for episode in episodes])
+            obs[name] = np.stack([episode.context[name] for episode in episodes])
         actions = stacked([episode.actions for episode in episodes]).astype(np.int64)
         places = np.flatnonzero(stacked([np.ones(len(episode.actions), bool) for episode in episodes]))
         return cls(
-            {name: sent(rows, device) for name, rows in seen.items()},
+            {name: sent(rows, device) for name, rows in obs.items()},
             sent(actions, device),
             sent(places, device),
         )

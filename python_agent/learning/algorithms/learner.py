@@ -59,7 +59,7 @@ class Learner:
     def evaluate(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
         """For each real step: the log-probabilities of all actions, that of the one taken, and the value."""
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_mixed):
-            logits, values, *densities = self.network(batch.seen)
+            logits, values, *densities = self.network(batch.obs)
         log_probs = batch.real(logits).log_softmax(-1)
         joint = log_probs + batch.real(densities[0]) if densities else log_probs
         return log_probs, joint.gather(1, batch.real(batch.actions)[:, None])[:, 0], batch.real(values)

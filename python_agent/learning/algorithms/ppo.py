@@ -13,16 +13,16 @@ from python_agent.learning.episode import Episode
 
 # Given a batch's indices and, for each of its steps, the log-probabilities of all actions and of the one
 # taken, it returns a loss to add and figures to log, all means over those steps.
-Guidance = Callable[[np.ndarray, Tensor, Tensor], tuple[Tensor, dict[str, Tensor]]]
+AuxiliaryLoss = Callable[[np.ndarray, Tensor, Tensor], tuple[Tensor, dict[str, Tensor]]]
 
 
 def advantages_of(rewards: np.ndarray, values: np.ndarray, gamma: float, gae_lambda: float) -> np.ndarray:
     """Generalised advantage estimates for one episode, after whose last step nothing is earned."""
-    surprises = rewards + gamma * np.append(values[1:], 0.0) - values
+    td_errors = rewards + gamma * np.append(values[1:], 0.0) - values
     advantages = np.zeros(len(rewards), np.float32)
     later = 0.0
     for step in reversed(range(len(rewards))):
-        advantages[step] = later = surprises[step] + gamma * gae_lambda * later
+        advantages[step] = later = td_errors[step] + gamma * gae_lambda * later
     return advantages
 
 
@@ -59,7 +59,7 @@ def update(
     progress: float,
     rng: np.random.Generator,
     returns: RunningReturns | None = None,
-    guidance: Guidance | None = None,
+    auxiliary_loss: AuxiliaryLoss | None = None,
 ) -> dict[str, float]:
     """Learn from the policy's recent episodes. `progress`, 0 to 1, lowers the step size."""
     training = learner.settings
@@ -89,7 +89,7 @@ def update(
         value_loss = 0.5 * (values - target).square().mean()
         entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
         loss = policy_loss + settings.value_weight * value_loss - settings.entropy_weight * entropy
-        added, figures = guidance(indices, log_probs, taken) if guidance else (0.0, {})
+        added, figures = auxiliary_loss(indices, log_probs, taken) if auxiliary_loss else (0.0, {})
         return loss + added, {
             **figures,
             "policy_loss": policy_loss,

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
-from python_agent.learning.envs.remote_episodes import Tables
+from python_agent.learning.envs.remote_episodes import RemoteEpisodes
 
 Arrays = dict[str, np.ndarray]
 BY_SLOT = ("slots", "options")
 
 
-class Arena:
-    def __init__(self, studio: Studio) -> None:
-        self.shapes = studio.defender_inputs["shapes"]
-        self._tables = Tables(studio.new_engine(), "defend")
+class BatchedDefenderEnv:
+    def __init__(self, godot: GodotClient) -> None:
+        self.shapes = godot.defender_inputs["shapes"]
+        self._episodes = RemoteEpisodes(godot.new_engine(), "defend")
 
     def advance(self, moves: Mapping[int, str | int], slots: int = 0) -> tuple[Arrays, list[Message]]:
         """At each index, start a game on a program, or take an action.
@@ -23,7 +23,7 @@ class Arena:
         Returns the observations, padded to at least `slots` slots, and for each game whether the
         action was `legal`, its `reward`, the `wave` reached and, once over, the `lives_lost_share`.
         """
-        reply = self._tables.advance(
+        reply = self._episodes.advance(
             {index: {"program": move} if isinstance(move, str) else move for index, move in moves.items()}
         )
         return observations_in(reply, self.shapes, slots), reply["results"]
@@ -33,21 +33,21 @@ def observations_in(reply: Message, shapes: Mapping[str, list[int]], slots: int 
     """A reply's observations, a row each, with zeros for the slots that a level does not have."""
     counts, choices = reply["slot_counts"][:, None], shapes["options"][1]
     slots = max(slots, counts.max())
-    seen = {}
+    obs = {}
     for name, shape in shapes.items():
         if name in BY_SLOT:
-            seen[name] = np.zeros((len(counts), slots, *shape[1:]), np.float32)
-            seen[name][np.arange(slots) < counts] = reply[name].reshape(-1, *shape[1:])
+            obs[name] = np.zeros((len(counts), slots, *shape[1:]), np.float32)
+            obs[name][np.arange(slots) < counts] = reply[name].reshape(-1, *shape[1:])
         else:
-            seen[name] = reply[name].reshape(-1, *shape)
+            obs[name] = reply[name].reshape(-1, *shape)
     exists = np.arange(1 + slots * choices) <= counts * choices
-    seen["action_mask"] = np.zeros(exists.shape, np.uint8)
-    seen["action_mask"][exists] = reply["action_mask"]
-    return seen
+    obs["action_mask"] = np.zeros(exists.shape, np.uint8)
+    obs["action_mask"][exists] = reply["action_mask"]
+    return obs
 
 
-def rows_of_one_game(seen: Arrays, rows: np.ndarray | slice) -> Arrays:
+def rows_of_one_game(obs: Arrays, rows: np.ndarray | slice) -> Arrays:
     """A copy of these rows, without their padding."""
-    slots, choices = int(seen["slots"][rows][0, :, 0].sum()), seen["options"].shape[2]
+    slots, choices = int(obs["slots"][rows][0, :, 0].sum()), obs["options"].shape[2]
     lengths = dict.fromkeys(BY_SLOT, slots) | {"action_mask": 1 + slots * choices}
-    return {name: column[rows, : lengths.get(name)].copy() for name, column in seen.items()}
+    return {name: column[rows, : lengths.get(name)].copy() for name, column in obs.items()}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
-from python_agent.learning.envs.remote_episodes import Tables
+from python_agent.learning.envs.remote_episodes import RemoteEpisodes
 from python_agent.levels.brief import Brief
 
 
@@ -21,16 +21,16 @@ class Progress:
     results: list[Message]
 
 
-class Workshop:
+class BatchedDesignerEnv:
     """Its briefs share one size."""
 
-    def __init__(self, studio: Studio) -> None:
-        self.studio = studio
-        self._tables = Tables(studio.new_engine(), "write")
+    def __init__(self, godot: GodotClient) -> None:
+        self.godot = godot
+        self._episodes = RemoteEpisodes(godot.new_engine(), "write")
 
     def advance(self, moves: Mapping[int, Brief | int]) -> Progress:
         """At each index, start a program for a brief, or take an action."""
-        reply = self._tables.advance(
+        reply = self._episodes.advance(
             {
                 index: {"brief": move.to_message()} if isinstance(move, Brief) else move
                 for index, move in moves.items()

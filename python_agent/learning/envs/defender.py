@@ -9,12 +9,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
-from python_agent.learning.envs.batched_defender import Arena, Arrays
+from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv
 from python_agent.learning.envs.single import SingleEnv
-from python_agent.learning.tasks.drills import DrillPool
+from python_agent.learning.tasks.drills import LevelReplayBuffer
 
 
 class DefenderVectorEnv(VectorEnv):
@@ -25,16 +25,16 @@ class DefenderVectorEnv(VectorEnv):
     def __init__(self, num_envs: int = 8, settings: Settings | None = None) -> None:
         self.num_envs = num_envs
         self._settings = settings = settings or Settings()
-        self._studio = Studio(settings)
-        self._arena = Arena(self._studio)
-        self._pool = DrillPool(self._studio, settings.defender.replay_share)
+        self._godot = GodotClient(settings)
+        self._envs = BatchedDefenderEnv(self._godot)
+        self._replay_buffer = LevelReplayBuffer(self._godot, settings.defender.replay_share)
         self._chosen: str | None = None
         self._programs: dict[int, str] = {}
         self._steps = np.zeros(num_envs, int)
         self._ended = np.zeros(num_envs, bool)
         self._masks = np.zeros((num_envs, 0), bool)
 
-        shapes, limit = self._arena.shapes, self._studio.defender_inputs["limit"]
+        shapes, limit = self._envs.shapes, self._godot.defender_inputs["limit"]
         self._slots, choices, _ = shapes["options"]
         self.single_action_space = spaces.Discrete(1 + self._slots * choices)
         boxes: dict[str, spaces.Space] = {
@@ -51,7 +51,7 @@ class DefenderVectorEnv(VectorEnv):
     ) -> tuple[Arrays, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None:
-            self._pool = DrillPool(self._studio, self._settings.defender.replay_share)
+            self._replay_buffer = LevelReplayBuffer(self._godot, self._settings.defender.replay_share)
         self._chosen = self._checked((options or {}).get("program"))
         self._ended[:] = True
         return self._advance({})[0], {}
@@ -60,7 +60,7 @@ class DefenderVectorEnv(VectorEnv):
         if not self._programs:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
         acting = np.flatnonzero(~self._ended).tolist()
-        seen, results = self._advance(dict(enumerate(np.asarray(actions).tolist())))
+        obs, results = self._advance(dict(enumerate(np.asarray(actions).tolist())))
         self._steps[acting] += 1
         infos: dict[str, Any] = {}
         for index in acting:
@@ -68,22 +68,22 @@ class DefenderVectorEnv(VectorEnv):
             if (lost := results[index].get("lives_lost_share")) is not None:
                 info |= {"lives_lost_share": float(lost), "program": self._programs[index]}
                 if self._chosen is None:
-                    self._pool.note(self._programs[index], [lost])
+                    self._replay_buffer.note(self._programs[index], [lost])
             infos = self._add_info(infos, info, index)
         terminated = np.array(["lives_lost_share" in result for result in results])
         truncated = ~terminated & (self._steps >= self._settings.training.max_steps_per_episode)
         self._ended = terminated | truncated
-        return seen, np.array([result["reward"] for result in results], float), terminated, truncated, infos
+        return obs, np.array([result["reward"] for result in results], float), terminated, truncated, infos
 
     def action_masks(self) -> np.ndarray:
         return self._masks
 
     def close_extras(self, **_: Any) -> None:
-        self._studio.close()
+        self._godot.close()
 
     def _checked(self, program: str | None) -> str | None:
         if program is not None:
-            [found] = self._studio.inspect([program])
+            [found] = self._godot.inspect([program])
             if "problem" in found:
                 raise InputError(f"the program: {found['problem']}")
             if (slots := len(found["level"]["slots"])) > self._slots:
@@ -93,13 +93,17 @@ class DefenderVectorEnv(VectorEnv):
     def _advance(self, moves: dict[int, str | int]) -> tuple[Arrays, list[Message]]:
         """Take the actions, except where a game has ended: a new one starts there."""
         ended = np.flatnonzero(self._ended).tolist()
-        levels = [self._chosen] * len(ended) if self._chosen else self._pool.draw(len(ended), self.np_random)
+        levels = (
+            [self._chosen] * len(ended)
+            if self._chosen
+            else self._replay_buffer.draw(len(ended), self.np_random)
+        )
         started = dict(zip(ended, levels, strict=True))
         self._programs |= started
         self._steps[ended], self._ended[ended] = 0, False
-        seen, results = self._arena.advance(moves | started, self._slots)
-        self._masks = seen["action_mask"].astype(bool)
-        return seen | {"action_mask": seen["action_mask"].astype(np.int8)}, results
+        obs, results = self._envs.advance(moves | started, self._slots)
+        self._masks = obs["action_mask"].astype(bool)
+        return obs | {"action_mask": obs["action_mask"].astype(np.int8)}, results
 
 
 class DefenderEnv(SingleEnv):

@@ -10,8 +10,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from python_agent.config.schema import Curriculum, Settings
-from python_agent.engine.bridge.client import Studio
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.engine.bridge.client import GodotClient
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.envs.dressing import dressed
 from python_agent.learning.envs.single import SingleEnv
 from python_agent.learning.reward.judge import Judge
@@ -32,10 +32,10 @@ class DesignerVectorEnv(VectorEnv):
         self.num_envs = num_envs
         # Its spaces have one size, so it follows no curriculum.
         self._settings = settings = (settings or Settings()).model_copy(update={"curriculum": Curriculum()})
-        self._studio = Studio(settings)
-        self._source = BriefSource(self._studio, settings, one_size=True)
-        self._judge = Judge(self._studio, settings)
-        self._workshop = Workshop(self._studio)
+        self._godot = GodotClient(settings)
+        self._source = BriefSource(self._godot, settings, one_size=True)
+        self._judge = Judge(self._godot, settings)
+        self._envs = BatchedDesignerEnv(self._godot)
         self._reward = LevelReward(settings.reward)
         self._briefs: dict[int, Brief] = {}
         self._steps = np.zeros(num_envs, int)
@@ -43,7 +43,7 @@ class DesignerVectorEnv(VectorEnv):
         self._ended = np.zeros(num_envs, bool)
         self._masks = np.zeros((num_envs, 0), bool)
 
-        vocabulary, (width, height) = self._studio.vocabulary, settings.environment.grid_size
+        vocabulary, (width, height) = self._godot.vocabulary, settings.environment.grid_size
         actions = len(vocabulary["words"]) + len(vocabulary["cell_words"]) * width * height
         limit = vocabulary["state_limit"]
         self.single_action_space = spaces.Discrete(actions)
@@ -65,14 +65,14 @@ class DesignerVectorEnv(VectorEnv):
         if seed is not None:
             self._reward.load_state_dict([])
         self._ended[:] = True
-        return self._observed(self._workshop.advance(self._new_briefs()).observations), {}
+        return self._observed(self._envs.advance(self._new_briefs()).observations), {}
 
     def step(self, actions: np.ndarray) -> tuple[Arrays, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         if not self._briefs:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
         acting = np.flatnonzero(~self._ended).tolist()
         moves: dict[int, Brief | int] = dict(enumerate(np.asarray(actions).tolist()))
-        progress = self._workshop.advance(moves | self._new_briefs())
+        progress = self._envs.advance(moves | self._new_briefs())
         rewards, infos = np.zeros(self.num_envs), dict[str, Any]()
         for index in acting:
             result = progress.results[index]
@@ -103,12 +103,12 @@ class DesignerVectorEnv(VectorEnv):
         return self._masks
 
     def close_extras(self, **_: Any) -> None:
-        self._studio.close()
+        self._godot.close()
 
     def _new_briefs(self) -> dict[int, Brief]:
         ended = np.flatnonzero(self._ended).tolist()
         drawn = self._source.draw(len(ended), self.np_random) if ended else []
-        briefs = dict(zip(ended, dressed(self._studio, drawn, self.np_random), strict=True))
+        briefs = dict(zip(ended, dressed(self._godot, drawn, self.np_random), strict=True))
         self._briefs |= briefs
         self._steps[ended], self._credit[ended], self._ended[ended] = 0, 0.0, False
         return briefs

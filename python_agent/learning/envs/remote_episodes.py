@@ -6,7 +6,7 @@ from python_agent.engine.bridge.engine import Engine
 from python_agent.engine.bridge.wire import Message
 
 
-class Tables:
+class RemoteEpisodes:
     """It keeps each episode's start and actions, so that a restarted engine can catch up."""
 
     def __init__(self, engine: Engine, op: str) -> None:

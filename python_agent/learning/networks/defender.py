@@ -43,17 +43,17 @@ class DefenderNetwork(nn.Module):
         self.start_head = perceptron(width, width, 1)
         self.value_head = perceptron(width + economy + self.groups * wave, 2 * width, 1)
 
-    def forward(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def forward(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
         """Masked logits [B, T, actions] and values [B, T] for padded episodes."""
-        steps = seen["action_mask"].shape[:2]
-        logits, values = self._in_bands({name: seen[name].flatten(0, 1) for name in INPUTS})
+        steps = obs["action_mask"].shape[:2]
+        logits, values = self._in_bands({name: obs[name].flatten(0, 1) for name in INPUTS})
         return logits.unflatten(0, steps), values.unflatten(0, steps)
 
     @torch.inference_mode()
-    def decide(self, seen: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    def decide(self, obs: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         """Probabilities [N, actions] and values [N]; this makes the network a `Policy`."""
         logits, values = self._in_bands(
-            {name: torch.as_tensor(seen[name], device=self.ages.device) for name in INPUTS}
+            {name: torch.as_tensor(obs[name], device=self.ages.device) for name in INPUTS}
         )
         return logits.softmax(-1).cpu().numpy(), values.cpu().numpy()
 
@@ -87,9 +87,9 @@ class DefenderNetwork(nn.Module):
         value = self.value_head(torch.cat([whole.detach(), economy, waves.flatten(1)], -1))
         return torch.where(mask.bool(), logits, ILLEGAL), value.float()[:, 0]
 
-    def _in_bands(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def _in_bands(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
         """Rows without a slot are padding, and are not run."""
-        economy, waves, history, slots, options, mask = (seen[name] for name in INPUTS)
+        economy, waves, history, slots, options, mask = (obs[name] for name in INPUTS)
         bands = (slots[..., 0].sum(-1) / BAND).ceil().long()
         logits, values = economy.new_full(mask.shape, ILLEGAL), economy.new_zeros(len(mask))
         for band in bands[bands > 0].unique().tolist():

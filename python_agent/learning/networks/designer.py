@@ -86,16 +86,16 @@ class DesignerNetwork(nn.Module):
             nn.init.zeros_(head.weight)
             nn.init.zeros_(head.bias)
 
-    def forward(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def forward(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
         """Masked logits [B, T, actions] and values [B, T] for whole programs, in one pass."""
-        cells = self.reader(seen["picture"], seen["has_picture"])
-        return self._decide(cells, seen, self.transformer(self._tokens(cells, seen), causal=True))
+        cells = self.reader(obs["picture"], obs["has_picture"])
+        return self._decide(cells, obs, self.transformer(self._tokens(cells, obs), causal=True))
 
-    def step(self, cells: Tensor, seen: Mapping[str, Tensor], past: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def step(self, cells: Tensor, obs: Mapping[str, Tensor], past: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Probabilities [B, actions], values [B] and the longer key-value cache, for one more statement."""
-        seen = {name: rows[:, None] for name, rows in seen.items()}
-        hidden, past = self.transformer.extend(self._tokens(cells, seen), past)
-        logits, values = self._decide(cells, seen, hidden)
+        obs = {name: rows[:, None] for name, rows in obs.items()}
+        hidden, past = self.transformer.extend(self._tokens(cells, obs), past)
+        logits, values = self._decide(cells, obs, hidden)
         return logits[:, 0].softmax(-1), values[:, 0], past
 
     def empty_past(self, batch: int) -> Tensor:
@@ -112,39 +112,39 @@ class DesignerNetwork(nn.Module):
         past = self.empty_past(len(cells))
 
         @torch.inference_mode()
-        def step(kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
+        def step(kept: np.ndarray, obs: Arrays) -> tuple[np.ndarray, np.ndarray]:
             nonlocal cells, past
             if len(kept) < len(cells):
                 cells, past = cells[kept], past[:, kept]
-            tensors = {name: torch.as_tensor(rows, device=device) for name, rows in seen.items()}
+            tensors = {name: torch.as_tensor(rows, device=device) for name, rows in obs.items()}
             probabilities, values, past = self.step(cells, tensors, past)
             return probabilities.cpu().numpy(), values.cpu().numpy()
 
         return step
 
-    def _tokens(self, cells: Tensor, seen: Mapping[str, Tensor]) -> Tensor:
+    def _tokens(self, cells: Tensor, obs: Mapping[str, Tensor]) -> Tensor:
         cells = cells.flatten(1, 2)  # [B, N, C]
-        previous = seen["previous"].long()
+        previous = obs["previous"].long()
         beyond = (previous - self.words).clamp(min=0)
         plane = beyond // cells.shape[1]
         on_cell = previous >= self.words
         word = torch.where(on_cell, self.words + plane, previous) + 1
-        touched = torch.where(on_cell, beyond - plane * cells.shape[1], seen["cursor"].long())
+        touched = torch.where(on_cell, beyond - plane * cells.shape[1], obs["cursor"].long())
         features = cells.gather(1, touched[..., None].expand(-1, -1, cells.shape[2]))
         picture = self.embed_picture(cells.mean(dim=1, keepdim=True))
-        return self.embed_word(word) + self.embed_state(seen["state"]) + self.embed_cell(features) + picture
+        return self.embed_word(word) + self.embed_state(obs["state"]) + self.embed_cell(features) + picture
 
-    def _decide(self, cells: Tensor, seen: Mapping[str, Tensor], hidden: Tensor) -> tuple[Tensor, Tensor]:
+    def _decide(self, cells: Tensor, obs: Mapping[str, Tensor], hidden: Tensor) -> tuple[Tensor, Tensor]:
         _, rows, columns, cell_width = cells.shape
         queries = self.cell_head(hidden).unflatten(-1, (self.cell_words + 2, -1))  # [B, T, K, C + 9]
-        hints = seen["hints"].float()
+        hints = obs["hints"].float()
         hints = torch.cat([hints / 4, (hints + 1).log(), hints.clamp(max=1)], dim=2)  # [B, T, 9, N]
         scores = torch.einsum("btkc,bnc->btkn", queries[..., :cell_width] / 3, cells.flatten(1, 2))
         scores = scores + queries[..., cell_width:] @ hints  # [B, T, K, N]
         # One split, since each slice's gradient would be a tensor as large as all the scores.
         placing, passing, stopping = (part.flatten(2) for part in scores.split([self.cell_words, 1, 1], 2))
 
-        cursor = seen["cursor"].long()[..., None, None]
+        cursor = obs["cursor"].long()[..., None, None]
         row = cursor // columns
         y = (row + self.run_offsets[..., 1]).clamp(0, rows - 1)
         x = (cursor - row * columns + self.run_offsets[..., 0]).clamp(0, columns - 1)
@@ -153,9 +153,7 @@ class DesignerNetwork(nn.Module):
         runs = passing.cumsum(-1).flatten(2) + stopping.gather(2, reached)
 
         # Strengths are steps on one scale, so a bell curve over them learns far sooner than free logits.
-        centre, sharpness = (
-            self.strength_head(torch.cat([hidden, seen["state"]], -1)).float().split(1, dim=-1)
-        )
+        centre, sharpness = self.strength_head(torch.cat([hidden, obs["state"]], -1)).float().split(1, dim=-1)
         strengths = -0.5 * ((self.strength_steps - centre) * (2 * sharpness - 0.5).clamp(max=3).exp()) ** 2
         strengths = (strengths - strengths.amax(dim=-1, keepdim=True)).clamp(min=ILLEGAL / 2)
 
@@ -170,7 +168,7 @@ class DesignerNetwork(nn.Module):
             placing,
         ]
         logits = torch.where(
-            seen["action_mask"].bool(), torch.cat([part.float() for part in parts], -1), ILLEGAL
+            obs["action_mask"].bool(), torch.cat([part.float() for part in parts], -1), ILLEGAL
         )
         # The value's gradient stays out of the trunk, where it would undo the warm start.
-        return logits, self.value_head(torch.cat([hidden.detach(), seen["state"]], -1)).float()[..., 0]
+        return logits, self.value_head(torch.cat([hidden.detach(), obs["state"]], -1)).float()[..., 0]

@@ -85,8 +85,8 @@ class DesignerStep(nn.Module):
         action_mask: Tensor,
         past: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        seen = dict(zip(DESIGNER_STEP_INPUTS, (state, cursor, previous, hints, action_mask), strict=True))
-        return self.network.step(self.network.reader(picture, has_picture), seen, past)
+        obs = dict(zip(DESIGNER_STEP_INPUTS, (state, cursor, previous, hints, action_mask), strict=True))
+        return self.network.step(self.network.reader(picture, has_picture), obs, past)
 
 
 def export_designer(
@@ -112,7 +112,7 @@ def largest_difference(first: Designer, second: Designer, episodes: Sequence[Epi
         context = {name: value[None].copy() for name, value in episode.context.items()}
         steps = first(context), second(context)
         for at in range(len(episode.actions)):
-            seen = {name: rows[at : at + 1] for name, rows in episode.steps.items()}
-            (ours, our_value), (theirs, their_value) = (step(np.zeros(1, int), seen) for step in steps)
+            obs = {name: rows[at : at + 1] for name, rows in episode.steps.items()}
+            (ours, our_value), (theirs, their_value) = (step(np.zeros(1, int), obs) for step in steps)
             largest = max(largest, np.abs(ours - theirs).max(), np.abs(our_value - their_value).max())
     return float(largest)

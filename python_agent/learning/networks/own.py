@@ -34,17 +34,17 @@ class OwnNetwork(nn.Module):
             nn.init.zeros_(head.weight)
             nn.init.zeros_(head.bias)
 
-    def forward(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def forward(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
         """Masked logits [..., actions] and values [...]."""
-        hidden = self.trunk(seen["state"]).relu()
-        pointed = (self.embed_action(seen[FEATURES]) * self.query(hidden).unsqueeze(-2)).sum(-1)
-        logits = torch.where(seen[MASK].bool(), (self.action_head(hidden) + pointed).float(), ILLEGAL)
-        return logits, self.value_head(seen["state"]).float()[..., 0]
+        hidden = self.trunk(obs["state"]).relu()
+        pointed = (self.embed_action(obs[FEATURES]) * self.query(hidden).unsqueeze(-2)).sum(-1)
+        logits = torch.where(obs[MASK].bool(), (self.action_head(hidden) + pointed).float(), ILLEGAL)
+        return logits, self.value_head(obs["state"]).float()[..., 0]
 
     @torch.inference_mode()
-    def decide(self, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
+    def decide(self, obs: Arrays) -> tuple[np.ndarray, np.ndarray]:
         device = self.query.weight.device
-        logits, values = self({name: torch.as_tensor(rows, device=device) for name, rows in seen.items()})
+        logits, values = self({name: torch.as_tensor(rows, device=device) for name, rows in obs.items()})
         return logits.softmax(-1).cpu().numpy(), values.cpu().numpy()
 
 
@@ -69,10 +69,10 @@ def play_episodes(
         playing = {at: envs[at].reset(seed) for at, seed in enumerate(seeds[start : start + len(envs)])}
         columns: list[dict[str, list]] = [defaultdict(list) for _ in playing]
         for _ in range(max_steps):
-            seen = {
+            obs = {
                 name: np.stack([row[name] for row in playing.values()]) for name in ("state", FEATURES, MASK)
             }
-            probabilities, values = decide(seen)
+            probabilities, values = decide(obs)
             for at, action, log_prob, value in zip(
                 list(playing), *sample_actions(probabilities, rng), values, strict=True
             ):
@@ -91,5 +91,5 @@ def play_episodes(
                 break
         for column in columns:
             table = {name: np.array(entries) for name, entries in column.items()}
-            episodes.append(Episode({}, {name: table.pop(name) for name in seen}, **table))
+            episodes.append(Episode({}, {name: table.pop(name) for name in obs}, **table))
     return episodes

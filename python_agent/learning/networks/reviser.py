@@ -51,19 +51,19 @@ class ReviserNetwork(nn.Module):
             nn.init.constant_(self.amount_head.weight[:, WIDTH + figure], gain / USUAL_AMOUNT)
         nn.init.constant_(self.kind_head.bias[Kind.NONE], FIRST_RESTRAINT)
 
-    def forward(self, seen: Mapping[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         """Masked logits [B, T, actions], values [B, T], and each action's log-density of `amount`."""
         logits, means, spread, values = (
-            output.unflatten(0, seen["amount"].shape)
-            for output in self.score(*(seen[name].flatten(0, 1) for name in INPUTS))
+            output.unflatten(0, obs["amount"].shape)
+            for output in self.score(*(obs[name].flatten(0, 1) for name in INPUTS))
         )
-        noise = (seen["amount"][..., None] - means) / spread[..., None]
+        noise = (obs["amount"][..., None] - means) / spread[..., None]
         return logits, values, -(noise**2) / 2 - (spread[..., None] * math.sqrt(2 * math.pi)).log()
 
     @torch.inference_mode()
-    def decide(self, seen: Arrays) -> list[np.ndarray]:
+    def decide(self, obs: Arrays) -> list[np.ndarray]:
         """This makes the network a `Reviser`."""
-        inputs = (torch.as_tensor(seen[name], device=self.ages.device) for name in INPUTS)
+        inputs = (torch.as_tensor(obs[name], device=self.ages.device) for name in INPUTS)
         return [output.cpu().numpy() for output in ReviserStep(self)(*inputs)]
 
     def score(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from python_agent.learning.envs.batched_defender import Arena, Arrays, rows_of_one_game
+from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv, rows_of_one_game
 from python_agent.learning.episode import Episode, sample_actions
 
 # Given a batch of observations, a policy returns their actions' probabilities and their values.
@@ -21,7 +21,7 @@ class Defended:
 
 
 def play_games(
-    arena: Arena,
+    envs: BatchedDefenderEnv,
     policy: Policy,
     programs: Sequence[str],
     rng: np.random.Generator | None = None,
@@ -29,33 +29,33 @@ def play_games(
 ) -> list[Defended]:
     """One game on each program. Without `rng`, the likeliest action is always taken."""
     batches = (programs[start : start + side_by_side] for start in range(0, len(programs), side_by_side))
-    return [game for batch in batches for game in _play(arena, policy, batch, rng)]
+    return [game for batch in batches for game in _play(envs, policy, batch, rng)]
 
 
 def _play(
-    arena: Arena, policy: Policy, programs: Sequence[str], rng: np.random.Generator | None
+    envs: BatchedDefenderEnv, policy: Policy, programs: Sequence[str], rng: np.random.Generator | None
 ) -> list[Defended]:
     active, waves = np.arange(len(programs)), np.zeros(len(programs), int)
-    seen, _ = arena.advance(dict(enumerate(programs)))
-    slots, lost = seen["slots"].shape[1], {}
-    names, columns = list(seen), defaultdict[str, list[np.ndarray]](list)
+    obs, _ = envs.advance(dict(enumerate(programs)))
+    slots, lost = obs["slots"].shape[1], {}
+    names, columns = list(obs), defaultdict[str, list[np.ndarray]](list)
     while len(active):
-        probabilities, values = policy(seen)
+        probabilities, values = policy(obs)
         if rng is None:
             actions, log_probs = probabilities.argmax(1), np.log(probabilities.max(1))
         else:
             actions, log_probs = sample_actions(probabilities, rng)
-        after, results = arena.advance(dict(zip(active.tolist(), actions.tolist(), strict=True)), slots)
+        after, results = envs.advance(dict(zip(active.tolist(), actions.tolist(), strict=True)), slots)
         rewards = np.array([result["reward"] for result in results], np.float32)
         taken = {"actions": actions, "log_probs": log_probs, "values": values, "rewards": rewards}
-        for name, column in dict(seen, **taken, owner=active, wave=waves).items():
+        for name, column in dict(obs, **taken, owner=active, wave=waves).items():
             columns[name].append(column)
         for index, result in zip(active.tolist(), results, strict=True):
             if "lives_lost_share" in result:
                 lost[index] = result["lives_lost_share"]
         kept = np.flatnonzero([index not in lost for index in active.tolist()])
         active, waves = active[kept], np.array([result["wave"] for result in results])[kept]
-        seen = {name: rows[kept] for name, rows in after.items()}
+        obs = {name: rows[kept] for name, rows in after.items()}
 
     table = {name: np.concatenate(column) for name, column in columns.items()}
     observed, games = {name: table[name] for name in names}, []

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.plans import DONE, HOLE, Plan, Section, sections_of
 from python_agent.learning.policies.writing import Designer, Written, decisive, write_programs
 from python_agent.levels.brief import Brief
@@ -91,13 +91,13 @@ class Tree:
 
 
 def write_trees(
-    workshop: Workshop, designer: Designer, briefs: Sequence[Brief], rng: np.random.Generator
+    envs: BatchedDesignerEnv, designer: Designer, briefs: Sequence[Brief], rng: np.random.Generator
 ) -> list[Tree]:
-    return [Tree.of(written) for written in write_programs(workshop, decisive(designer), briefs, rng)]
+    return [Tree.of(written) for written in write_programs(envs, decisive(designer), briefs, rng)]
 
 
 def edited(
-    workshop: Workshop,
+    envs: BatchedDesignerEnv,
     designer: Designer,
     trees: Sequence[Tree],
     edits: Sequence[Edit],
@@ -107,7 +107,7 @@ def edited(
     pairs = list(zip(trees, edits, strict=True))
     changed = [(tree, edit) for tree, edit in pairs if edit.kind is not Kind.NONE]
     briefs, plans = [tree.brief for tree, _ in changed], [tree.plan(edit) for tree, edit in changed]
-    rewritten = map(Tree.of, write_programs(workshop, decisive(designer), briefs, rng, plans=plans))
+    rewritten = map(Tree.of, write_programs(envs, decisive(designer), briefs, rng, plans=plans))
     results = []
     for tree, edit in pairs:
         result = tree if edit.kind is Kind.NONE else next(rewritten)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.envs.dressing import dresser_beside, use_dresser
 from python_agent.learning.onnx_session import FORMAT, open_policy, session_for
 from python_agent.learning.policies import revising
@@ -38,15 +38,15 @@ class OnnxDesigner:
         layers, _, _, width = next(item.shape for item in self._session.get_inputs() if item.name == "past")
         past = np.zeros((layers, len(context["picture"]), 0, width), np.float32)
 
-        def step(kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
+        def step(kept: np.ndarray, obs: Arrays) -> tuple[np.ndarray, np.ndarray]:
             nonlocal context, past
             if len(kept) < past.shape[1]:
                 context, past = {name: rows[kept] for name, rows in context.items()}, past[:, kept]
             if self._reader is not None and not past.shape[2]:
-                [cells] = self._reader.run(None, {**context, **seen, "past": past})
+                [cells] = self._reader.run(None, {**context, **obs, "past": past})
                 context = {**context, self._reader.get_outputs()[0].name: cells}
             probabilities, values, past = self._session.run(
-                ["probabilities", "value", "present"], {**context, **seen, "past": past}
+                ["probabilities", "value", "present"], {**context, **obs, "past": past}
             )
             return probabilities, values
 
@@ -54,19 +54,17 @@ class OnnxDesigner:
 
 
 def open_designer(
-    studio: Studio, workshop: Workshop, path: Path, on_gpu: bool = False
+    godot: GodotClient, envs: BatchedDesignerEnv, path: Path, on_gpu: bool = False
 ) -> tuple[OnnxDesigner, revising.Revising | None]:
     """The designer in `path`, and the reviser beside it if there is one. Its dresser is put to use."""
     designer = OnnxDesigner(
-        path, policy_metadata("designer", studio.vocabulary["version"], studio.facts), on_gpu
+        path, policy_metadata("designer", godot.vocabulary["version"], godot.facts), on_gpu
     )
-    if studio.wardrobes:
-        use_dresser(studio, dresser_beside(path))
+    if godot.skins:
+        use_dresser(godot, dresser_beside(path))
     if not path.with_name(REVISER).exists():
         return designer, None
     session = open_policy(
-        path.with_name(REVISER), policy_metadata("reviser", revising.INPUTS_VERSION, studio.facts)
+        path.with_name(REVISER), policy_metadata("reviser", revising.INPUTS_VERSION, godot.facts)
     )
-    return designer, revising.Revising(
-        studio, workshop, designer, lambda seen: session.run(revising.OUTPUTS, seen)
-    )
+    return designer, revising.Revising(godot, envs, designer, lambda obs: session.run(revising.OUTPUTS, obs))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.engine.bridge.client import GodotClient
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.episode import sample_actions, stacked
 from python_agent.learning.policies.edits import Edit, Kind, Tree, edited
 from python_agent.learning.policies.writing import Arrays, Designer
@@ -60,7 +60,7 @@ class Attempt:
 class Revision:
     tree: Tree
     edit: Edit
-    seen: Arrays
+    obs: Arrays
     log_prob: float
     value: float
 
@@ -71,8 +71,10 @@ def reward(level: Judged) -> float:
 
 
 class Revising:
-    def __init__(self, studio: Studio, workshop: Workshop, designer: Designer, reviser: Reviser) -> None:
-        self._studio, self._workshop, self._designer, self._reviser = studio, workshop, designer, reviser
+    def __init__(
+        self, godot: GodotClient, envs: BatchedDesignerEnv, designer: Designer, reviser: Reviser
+    ) -> None:
+        self._godot, self._envs, self._designer, self._reviser = godot, envs, designer, reviser
 
     def __call__(
         self, attempts: Sequence[Attempt], rng: np.random.Generator, explores: bool = False
@@ -81,21 +83,21 @@ class Revising:
         if not attempts:
             return []
         pictured = [attempt.tree.program for attempt in attempts if attempt.tree.brief.target]
-        renders = iter(self._studio.frames(pictured, RENDER_SIDE))
-        seen = [self._observed(one, next(renders) if one.tree.brief.target else None) for one in attempts]
-        batch = {name: stacked([row[name] for row in seen]) for name in INPUTS}
+        renders = iter(self._godot.frames(pictured, RENDER_SIDE))
+        obs = [self._observed(one, next(renders) if one.tree.brief.target else None) for one in attempts]
+        batch = {name: stacked([row[name] for row in obs]) for name in INPUTS}
         probabilities, means, spreads, values = self._reviser(batch)
         actions, log_probs = sample_actions(probabilities if explores else _of_one_kind(probabilities), rng)
         noise = rng.standard_normal(len(actions)) * explores
         amounts = means[np.arange(len(actions)), actions] + spreads * noise
         log_probs = log_probs - noise**2 / 2 - np.log(spreads * math.sqrt(2 * math.pi))
         edits = list(map(Edit, actions.tolist(), amounts.tolist()))
-        trees = edited(self._workshop, self._designer, [attempt.tree for attempt in attempts], edits, rng)
-        return list(map(Revision, trees, edits, seen, log_probs.tolist(), values.tolist()))
+        trees = edited(self._envs, self._designer, [attempt.tree for attempt in attempts], edits, rng)
+        return list(map(Revision, trees, edits, obs, log_probs.tolist(), values.tolist()))
 
     def _observed(self, attempt: Attempt, render: np.ndarray | None) -> Arrays:
         tree = attempt.tree
-        (width, height), plain = tree.brief.size, len(self._studio.vocabulary["words"])
+        (width, height), plain = tree.brief.size, len(self._godot.vocabulary["words"])
         plane, cell = np.divmod(tree.actions - plain, width * height)
         on_cell = tree.actions >= plain
         y, x = np.divmod(np.where(on_cell, cell, np.append(tree.cursors[1:], 0)), width)

@@ -7,8 +7,8 @@ from itertools import groupby
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.engine.bridge.client import GodotClient
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.envs.dressing import dressed
 from python_agent.learning.episode import Episode, sample_actions
 from python_agent.learning.policies.plans import Plan, Section, sections_of
@@ -45,8 +45,8 @@ class Written:
 def at_random(_context: Arrays) -> Step:
     """The `Designer` to which every legal action is as good as any other."""
 
-    def step(_kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
-        mask = seen["action_mask"]
+    def step(_kept: np.ndarray, obs: Arrays) -> tuple[np.ndarray, np.ndarray]:
+        mask = obs["action_mask"]
         return mask / mask.sum(axis=1, keepdims=True), np.zeros(len(mask))
 
     return step
@@ -58,8 +58,8 @@ def decisive(designer: Designer) -> Designer:
     def begin(context: Arrays) -> Step:
         step = designer(context)
 
-        def sharpened(kept: np.ndarray, seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
-            probabilities, values = step(kept, seen)
+        def sharpened(kept: np.ndarray, obs: Arrays) -> tuple[np.ndarray, np.ndarray]:
+            probabilities, values = step(kept, obs)
             weights = probabilities.astype(np.float64) ** SHARPNESS
             return weights / weights.sum(axis=1, keepdims=True), values
 
@@ -69,7 +69,7 @@ def decisive(designer: Designer) -> Designer:
 
 
 def write_programs(
-    workshop: Workshop,
+    envs: BatchedDesignerEnv,
     designer: Designer,
     briefs: Sequence[Brief],
     rng: np.random.Generator,
@@ -79,7 +79,7 @@ def write_programs(
     is_wanted: RoadTest | None = None,
 ) -> list[Written]:
     """One try for each brief, following its plan if there are `plans`. The dresser picks its skins."""
-    briefs = dressed(workshop.studio, briefs, rng)
+    briefs = dressed(envs.godot, briefs, rng)
     by_size = defaultdict(list)
     for index, brief in enumerate(briefs):
         by_size[brief.size].append(index)
@@ -89,13 +89,13 @@ def write_programs(
             batch = indices[start : start + side_by_side]
             chosen = [briefs[index] for index in batch], [plans[index] for index in batch if plans]
             written.update(
-                zip(batch, _write(workshop, designer, *chosen, rng, max_steps, is_wanted), strict=True)
+                zip(batch, _write(envs, designer, *chosen, rng, max_steps, is_wanted), strict=True)
             )
     return [written[index] for index in range(len(briefs))]
 
 
 def _write(
-    workshop: Workshop,
+    envs: BatchedDesignerEnv,
     designer: Designer,
     briefs: Sequence[Brief],
     plans: Sequence[Plan],
@@ -106,19 +106,19 @@ def _write(
     contexts = [context_of(brief) for brief in briefs]
     step = designer({name: np.stack([context[name] for context in contexts]) for name in contexts[0]})
     active = kept = np.arange(len(briefs))
-    seen = workshop.advance(dict(enumerate(briefs))).observations
-    seen["previous"] = np.full(len(briefs), NO_ACTION, np.int32)
+    obs = envs.advance(dict(enumerate(briefs))).observations
+    obs["previous"] = np.full(len(briefs), NO_ACTION, np.int32)
     programs: dict[int, str | None] = {}
     columns: dict[str, list[np.ndarray]] = defaultdict(list)
     for _ in range(max_steps):
-        probabilities, values = step(kept, seen)
+        probabilities, values = step(kept, obs)
         if plans:
-            for at, section in enumerate(sections_of(seen["state"])):
-                plans[active[at]].steer(section, seen["action_mask"][at], probabilities[at])
+            for at, section in enumerate(sections_of(obs["state"])):
+                plans[active[at]].steer(section, obs["action_mask"][at], probabilities[at])
         actions, log_probs = sample_actions(probabilities, rng)
-        progress = workshop.advance(dict(zip(active.tolist(), actions.tolist(), strict=True)))
+        progress = envs.advance(dict(zip(active.tolist(), actions.tolist(), strict=True)))
         counts = np.array([result["counts"] for result in progress.results])
-        row = dict(seen, owner=active, actions=actions, log_probs=log_probs, values=values, counts=counts)
+        row = dict(obs, owner=active, actions=actions, log_probs=log_probs, values=values, counts=counts)
         for name, column in row.items():
             columns[name].append(column)
         for index, result in zip(active.tolist(), progress.results, strict=True):
@@ -132,14 +132,14 @@ def _write(
         if not len(kept):
             break
         active = active[kept]
-        seen = {name: rows[kept] for name, rows in progress.observations.items()}
-        seen["previous"] = actions[kept].astype(np.int32)
+        obs = {name: rows[kept] for name, rows in progress.observations.items()}
+        obs["previous"] = actions[kept].astype(np.int32)
 
     table = {name: np.concatenate(column) for name, column in columns.items()}
     written = []
     for index, brief in enumerate(briefs):
         rows = np.flatnonzero(table["owner"] == index)
-        steps = {name: table[name][rows] for name in seen}
+        steps = {name: table[name][rows] for name in obs}
         episode = Episode(
             contexts[index], steps, *(table[name][rows] for name in ("actions", "log_probs", "values"))
         )
@@ -148,12 +148,12 @@ def _write(
 
 
 def traced_episodes(
-    studio: Studio, briefs: Sequence[Brief], actions: Sequence[Sequence[int]]
+    godot: GodotClient, briefs: Sequence[Brief], actions: Sequence[Sequence[int]]
 ) -> list[Episode]:
     episodes = []
     for _, run in groupby(zip(briefs, actions, strict=True), lambda pair: pair[0].size):
         pairs, start = list(run), 0
-        table = studio.trace([brief.to_message() for brief, _ in pairs], [taken for _, taken in pairs])
+        table = godot.trace([brief.to_message() for brief, _ in pairs], [taken for _, taken in pairs])
         for brief, taken in pairs:
             steps = {name: rows[start : start + len(taken)] for name, rows in table.items()}
             steps["previous"] = np.array([NO_ACTION, *taken[:-1]], np.int32)

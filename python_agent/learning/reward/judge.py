@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError, SetupError
 from python_agent.levels.brief import Brief, resized
 from python_agent.levels.reading import confirmed_playtests
@@ -17,14 +17,14 @@ from reward_gpu import Scorer, ScoringError, WeightsError
 
 
 class Judge:
-    def __init__(self, studio: Studio, settings: Settings, stopwatch: Stopwatch | None = None) -> None:
+    def __init__(self, godot: GodotClient, settings: Settings, stopwatch: Stopwatch | None = None) -> None:
         try:
             self.scorer = Scorer(settings.training.device, **settings.scoring.model_dump(exclude={"size"}))
         except WeightsError as error:
             raise SetupError(str(error)) from error
         except ScoringError as error:
             raise InputError(f"scoring: {error}") from error
-        self._studio = studio
+        self._godot = godot
         self._settings = settings
         self._stopwatch = stopwatch or Stopwatch()
         self._scoring = threading.Lock()
@@ -42,27 +42,27 @@ class Judge:
         proxy = rng.random() < render.mock_render_probability and may_be_proxy
         seeds = rng.integers(2**31, size=len(programs)).tolist()
         with self._stopwatch.phase("play", len(programs)):
-            playtests = self._studio.playtest(programs, seeds, self._settings.environment.panel_games)
+            playtests = self._godot.playtest(programs, seeds, self._settings.environment.panel_games)
         return self._judged(briefs, programs, playtests, proxy)
 
     def fully(self, briefs: Sequence[Brief], programs: Sequence[str]) -> list[Judged]:
         """For reported figures: the full panel as `towerforge playtest` seeds it, and replays confirmed."""
         return self._judged(
-            briefs, programs, confirmed_playtests(self._studio, programs, [0] * len(programs)), False
+            briefs, programs, confirmed_playtests(self._godot, programs, [0] * len(programs)), False
         )
 
     def _judged(
         self, briefs: Sequence[Brief], programs: Sequence[str], playtests: Sequence[dict], proxy: bool
     ) -> list[Judged]:
         with self._stopwatch.phase("build", len(programs)):
-            inspections = self._studio.inspect(programs)
+            inspections = self._godot.inspect(programs)
         levels = [Judged(*parts) for parts in zip(briefs, programs, inspections, playtests, strict=True)]
         pictures = {index: brief.target.pixels for index, brief in enumerate(briefs) if brief.target}
         if not pictures:
             return levels
         side = self._settings.scoring.size // (2 if proxy else 1)
         with self._stopwatch.phase("render", len(pictures)):
-            frames = self._studio.frames([programs[index] for index in pictures], side, proxy)
+            frames = self._godot.frames([programs[index] for index in pictures], side, proxy)
         with self._scoring, self._stopwatch.phase("score", len(pictures)):
             scores = self.scorer.score(
                 frames, np.stack([resized(pixels, side, side) for pixels in pictures.values()])

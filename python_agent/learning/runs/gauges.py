@@ -6,16 +6,17 @@ from contextlib import suppress
 import psutil
 import torch
 
-from python_agent.engine.bridge.client import Studio, usable_cores
+from python_agent.engine.bridge.client import GodotClient, usable_cores
 from python_agent.stopwatch import Stopwatch
 
 MEGABYTE = 1 << 20
 
 
 class Gauges:
-    def __init__(self, studio: Studio, stopwatch: Stopwatch) -> None:
-        self._studio, self._stopwatch = studio, stopwatch
-        self._pools = {"players": studio.players, "painters": studio.painters}
+    def __init__(self, godot: GodotClient, stopwatch: Stopwatch) -> None:
+        self._godot, self._stopwatch = godot, stopwatch
+        # By their names in `metrics.jsonl`.
+        self._pools = {"players": godot.simulators, "painters": godot.renderers}
         self._first = self._last = self._totals()[0]
 
     @property
@@ -52,7 +53,7 @@ class Gauges:
                 # User and system time, its own and that of its children that have ended.
                 cpu += sum(process.cpu_times()[:4])
                 memory += process.memory_info().rss
-        cache = self._studio.frame_cache
+        cache = self._godot.frame_cache
         totals = {"wall": time.monotonic(), "cpu": cpu, "hits": cache.hits, "misses": cache.misses}
         for name, pool in self._pools.items():
             totals |= {f"{name} waited": pool.waited_seconds, f"{name} asked": pool.requests}

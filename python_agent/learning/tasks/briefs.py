@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.learning.tasks.curriculum import Curriculum, random_scaffold
 from python_agent.learning.tasks.own_targets import own_briefs
@@ -32,16 +32,16 @@ class Kind(Enum):
 
 
 class BriefSource:
-    def __init__(self, studio: Studio, settings: Settings, one_size: bool = False) -> None:
+    def __init__(self, godot: GodotClient, settings: Settings, one_size: bool = False) -> None:
         """With `one_size`, even a user's own levels are stretched to `environment.grid_size`."""
         self.curriculum = Curriculum(settings)
-        self._studio = studio
+        self._godot = godot
         self._side = settings.scoring.size
         self._targets = settings.targets
         self._pack_share = settings.art.pack_share
-        self.packs: list[str] = list(studio.facts["packs"])
+        self.packs: list[str] = list(godot.facts["packs"])
         self._run = -(-settings.training.batch_size // USES)
-        self.own = own_briefs(studio, settings, one_size)
+        self.own = own_briefs(godot, settings, one_size)
 
     def kinds(self, count: int, rng: np.random.Generator) -> list[Kind]:
         kinds = []
@@ -54,8 +54,8 @@ class BriefSource:
     def in_pack(self, layout: Brief, themes: Sequence[str], rng: np.random.Generator) -> Brief:
         """The layout in one of these packs' themes, and in skins drawn evenly."""
         theme = str(rng.choice(themes))
-        wardrobe = self._studio.wardrobes.get(theme, {})
-        skins = {role: str(rng.choice(list(names))) for role, names in wardrobe.items()}
+        by_role = self._godot.skins.get(theme, {})
+        skins = {role: str(rng.choice(list(names))) for role, names in by_role.items()}
         return replace(layout, theme=theme, skins=skins)
 
     def some_in_packs(self, layouts: Sequence[Brief], rng: np.random.Generator) -> list[Brief]:
@@ -68,7 +68,7 @@ class BriefSource:
 
     def drafts(self, layouts: Sequence[Brief], rng: np.random.Generator) -> list[Message]:
         seeds = rng.integers(SEEDS, size=len(layouts)).tolist()
-        return self._studio.draft([layout.to_message() for layout in layouts], seeds)
+        return self._godot.draft([layout.to_message() for layout in layouts], seeds)
 
     def draw(self, count: int, rng: np.random.Generator, progress: float = 1.0) -> list[Brief]:
         layouts = self.curriculum.layouts(-(-count // USES), rng, progress, self._run)
@@ -82,7 +82,7 @@ class BriefSource:
     def _completed(
         self, layouts: Sequence[Brief], kinds: Sequence[Kind], rng: np.random.Generator
     ) -> list[Brief]:
-        themes = [theme for theme in self._studio.facts["themes"] if theme not in self.packs]
+        themes = [theme for theme in self._godot.facts["themes"] if theme not in self.packs]
         briefs = [replace(one, theme=one.theme or str(rng.choice(themes)), skins=None) for one in layouts]
         drafted = []
         for index, kind in enumerate(kinds):
@@ -97,8 +97,8 @@ class BriefSource:
         to_render = [
             text for index, text in zip(drafted, programs, strict=True) if kinds[index] is Kind.RENDER
         ]
-        frames = iter(self._studio.frames(to_render, self._side))
-        for index, program, found in zip(drafted, programs, self._studio.inspect(programs), strict=True):
+        frames = iter(self._godot.frames(to_render, self._side))
+        for index, program, found in zip(drafted, programs, self._godot.inspect(programs), strict=True):
             level = found["level"]
             met = brief_met_by(level)
             if kinds[index] is Kind.SCAFFOLD:

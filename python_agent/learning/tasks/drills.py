@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.learning.tasks.briefs import SEEDS
 
 HELD_OUT_VERSION = 1
@@ -22,20 +22,20 @@ def held_out_levels(count: int) -> list[str]:
     return [json.loads(line)["program"] for line in HELD_OUT.read_text().splitlines()[:count]]
 
 
-def validation_levels(studio: Studio, count: int) -> list[str]:
+def validation_levels(godot: GodotClient, count: int) -> list[str]:
     """For choosing settings. Their seeds lie above those that training draws."""
-    return studio.drills(range(SEEDS, SEEDS + count))
+    return godot.drills(range(SEEDS, SEEDS + count))
 
 
-def fresh_levels(studio: Studio, count: int, rng: np.random.Generator) -> list[str]:
-    return studio.drills(rng.integers(SEEDS, size=count).tolist())
+def fresh_levels(godot: GodotClient, count: int, rng: np.random.Generator) -> list[str]:
+    return godot.drills(rng.integers(SEEDS, size=count).tolist())
 
 
-class DrillPool:
+class LevelReplayBuffer:
     """Recent levels, drawn again in proportion to the lives lost on them."""
 
-    def __init__(self, studio: Studio, replay_share: float) -> None:
-        self._studio = studio
+    def __init__(self, godot: GodotClient, replay_share: float) -> None:
+        self._godot = godot
         self._replay_share = replay_share
         self._losses: dict[str, float] = {}
         self._plays: dict[str, int] = {}
@@ -45,7 +45,7 @@ class DrillPool:
         replays = min(int(rng.binomial(count, self._replay_share)), len(programs))
         weights = np.array([(LEAST_WEIGHT + self._losses[one]) / self._plays[one] for one in programs])
         chosen = rng.choice(len(programs), replays, False, weights / weights.sum()) if replays else ()
-        return [programs[index] for index in chosen] + fresh_levels(self._studio, count - replays, rng)
+        return [programs[index] for index in chosen] + fresh_levels(self._godot, count - replays, rng)
 
     def note(self, program: str, lost_shares: Sequence[float]) -> None:
         """Take note of some games on a level. If none was won it may be hopeless, and counts little."""

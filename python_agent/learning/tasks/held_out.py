@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.files import write_atomically
 from python_agent.learning.tasks.curriculum import LEAST_SIDE, MOST_SIDE, road_lengths
@@ -30,17 +30,17 @@ def brief_of(row: Message, target: Target | None = None) -> Brief:
     return Brief(size, row["difficulty"], row["road_length"], row["theme"], row["roads"], target)
 
 
-def held_out_briefs(studio: Studio, version: int, count: int = BRIEFS, side: int = 64) -> list[Brief]:
+def held_out_briefs(godot: GodotClient, version: int, count: int = BRIEFS, side: int = 64) -> list[Brief]:
     rows = held_out_rows(version)[:count]
     programs = [row["picture"] for row in rows if "picture" in row]
     targets = (
         Target(frame, road_cells(found["level"]), found["statements"])
-        for found, frame in zip(studio.inspect(programs), studio.frames(programs, side), strict=True)
+        for found, frame in zip(godot.inspect(programs), godot.frames(programs, side), strict=True)
     )
     return [brief_of(row, next(targets) if "picture" in row else None) for row in rows]
 
 
-def chosen_rows(studio: Studio, seed: int) -> list[Message]:
+def chosen_rows(godot: GodotClient, seed: int) -> list[Message]:
     """Briefs of every size. Each has a draft with its roads, so each can be met."""
     rng, rows = np.random.default_rng(seed), list[Message]()
     difficulties = rng.permutation(np.linspace(0.1, 0.8, BRIEFS)).round(4).tolist()
@@ -50,8 +50,8 @@ def chosen_rows(studio: Studio, seed: int) -> list[Message]:
         least, most = road_lengths((width, height), roads)
         length = int(rng.integers(max(least, LEAST_ROAD), most + 1))
         row = {"size": [width, height], "road_length": length, "roads": roads}
-        program = studio.draft([row], [-int(rng.integers(1, 2**31))])[0]["program"]
-        level = studio.inspect([program])[0]["level"]
+        program = godot.draft([row], [-int(rng.integers(1, 2**31))])[0]["program"]
+        level = godot.inspect([program])[0]["level"]
         if (len(level["roads"]), len(level["roads"][0])) == (roads, length):
             picture = {} if len(rows) % 2 else {"picture": program}
             rows.append({**row, "difficulty": difficulties[len(rows)], "theme": level["theme"], **picture})
@@ -63,5 +63,5 @@ def _path(version: int) -> Path:
 
 
 if __name__ == "__main__":
-    with Studio() as opened:
+    with GodotClient() as opened:
         write_atomically(_path(2), "".join(json.dumps(row) + "\n" for row in chosen_rows(opened, 2)))

@@ -1,14 +1,14 @@
 """The user's own training targets: the pictures and level programs in `targets.folder`."""
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.learning.tasks.curriculum import LEAST_SIDE, MOST_SIDE
 from python_agent.levels.brief import Brief, Target, road_cells
 from python_agent.levels.reading import read_levels
 from python_agent.pictures import ENDINGS, pictures_in, read_picture
 
 
-def own_briefs(studio: Studio, settings: Settings, one_size: bool) -> list[Brief]:
+def own_briefs(godot: GodotClient, settings: Settings, one_size: bool) -> list[Brief]:
     """A level of a size that the designer writes keeps it, and its road is known. The rest are stretched."""
     if settings.targets.folder is None:
         return []
@@ -21,11 +21,11 @@ def own_briefs(studio: Studio, settings: Settings, one_size: bool) -> list[Brief
         for path in paths
         if path.stem not in stems
     ]
-    programs, inspections = read_levels(studio, levels)
-    for found, frame in zip(inspections, studio.frames(programs, side), strict=True):
+    programs, inspections = read_levels(godot, levels)
+    for found, frame in zip(inspections, godot.frames(programs, side), strict=True):
         level = found["level"]
         size = level["size"][0], level["size"][1]
-        theme = level["theme"] if level["theme"] in studio.facts["packs"] else None
+        theme = level["theme"] if level["theme"] in godot.facts["packs"] else None
         if size == home or (not one_size and LEAST_SIDE <= min(size) <= max(size) <= MOST_SIDE):
             target = Target(frame, road_cells(level), found["statements"])
             briefs.append(Brief(size, theme=theme, roads=len(level["roads"]), target=target))

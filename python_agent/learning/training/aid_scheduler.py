@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from python_agent.learning.aids.emitter import Nursery, Planned
-from python_agent.learning.aids.failed_briefs import FailedBriefs
+from python_agent.learning.aids.emitter import Emitter, Planned
+from python_agent.learning.aids.failed_briefs import BriefReplayBuffer
 from python_agent.learning.aids.language_models import language_model
 from python_agent.learning.aids.memory import Elite, Memory
 from python_agent.learning.aids.outliers import save_outliers
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.episode import Episode
 from python_agent.learning.policies.writing import Designer, decisive, write_programs
 from python_agent.learning.reward.judge import Judge
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Help:
+class AidBatch:
     """What the aids add to the learning of one round."""
 
     lessons: list[Episode]
@@ -44,14 +44,14 @@ class Help:
     figures: dict[str, float]
 
 
-class Rescue:
-    """Only the leading rank calls it: `note` for each round, and then `help`."""
+class AidScheduler:
+    """Only the leading rank calls it: `note` for each round, and then `act`."""
 
     def __init__(self, job: Job, source: BriefSource, judge: Judge, designer: Designer) -> None:
         self._job, self._aids, self._judge, self._designer = job, job.settings.aids, judge, designer
-        self._workshop = Workshop(job.studio)
-        self._memory, self._failed = Memory(), FailedBriefs()
-        self._nursery = Nursery(job.studio, source, self._memory, job.settings.scoring.size)
+        self._envs = BatchedDesignerEnv(job.godot)
+        self._memory, self._failed = Memory(), BriefReplayBuffer()
+        self._emitter = Emitter(job.godot, source, self._memory, job.settings.scoring.size)
         self._model = None if self._aids.proposals == "never" else language_model(self._aids)
         self._rounds: list[dict[str, float]] = []
         self._stuck_for = self._next_asking = 0
@@ -87,28 +87,28 @@ class Rescue:
             self._remember(played)
         return self.retries
 
-    def help(self, episodes: int, progress: float, rng: np.random.Generator) -> Help:
+    def act(self, episodes: int, progress: float, rng: np.random.Generator) -> AidBatch:
         """For the round just noted, which has so many `episodes`."""
         aids, figures, lessons = self._aids, dict(self._noted), list[Episode]()
-        self._nursery.is_stuck = self._stuck_for > 0
+        self._emitter.is_stuck = self._stuck_for > 0
         offspring = math.ceil(episodes * aids.offspring_share)
-        for name, breed in (("mutations", self._nursery.mutations), ("splices", self._nursery.splices)):
+        for name, breed in (("mutations", self._emitter.mutations), ("splices", self._emitter.splices)):
             if self._acts(name) and offspring:
                 figures |= self._try(name, offspring, breed(offspring, rng), rng)
         if self._model is not None and self._acts("proposals") and len(self._rounds) >= self._next_asking:
             self._next_asking = len(self._rounds) + aids.proposal_rounds
-            planned, whole = self._nursery.proposals(
+            planned, whole = self._emitter.proposals(
                 self._model, aids.proposal_count, rng, self._job.health.failed
             )
             figures |= self._try("proposals", aids.proposal_count, planned, rng) | {"proposals_whole": whole}
         if any(map(self._acts, REMEMBERING)):
-            lessons = self._nursery.lessons(episodes if self._stuck_for else math.ceil(episodes / 2), rng)
+            lessons = self._emitter.lessons(episodes if self._stuck_for else math.ceil(episodes / 2), rng)
             figures |= {"memory_levels": len(self._memory.elites), "memory_coverage": self._memory.coverage}
         entropy = 0.0
         if self._acts("exploration"):
             points, weights = zip(*aids.exploration_schedule, strict=True)
             figures["entropy_weight"] = entropy = float(np.interp(progress, points, weights))
-        return Help(
+        return AidBatch(
             lessons,
             entropy,
             self._stuck_for > 0,
@@ -153,7 +153,7 @@ class Rescue:
     def _try(self, name: str, asked: int, planned: Planned, rng: np.random.Generator) -> dict[str, float]:
         """Write and play the plans. One has helped if the memory keeps it and had no road like it."""
         briefs, plans = [brief for brief, _ in planned], [plan for _, plan in planned]
-        written = write_programs(self._workshop, decisive(self._designer), briefs, rng, plans=plans)
+        written = write_programs(self._envs, decisive(self._designer), briefs, rng, plans=plans)
         levels = self._judge.quickly(briefs, [one.program or "" for one in written], rng)
         before = list(self._memory.elites)
         playable = self._remember([(level, one.episode) for level, one in zip(levels, written, strict=True)])

@@ -12,11 +12,11 @@ import numpy as np
 
 from python_agent.learning.algorithms import ppo, ranks
 from python_agent.learning.algorithms.learner import Learner
-from python_agent.learning.envs.batched_defender import Arena, observations_in, rows_of_one_game
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv, observations_in, rows_of_one_game
 from python_agent.learning.episode import Episode
 from python_agent.learning.networks.defender import DefenderNetwork
 from python_agent.learning.policies.defending import Defended, play_games
-from python_agent.learning.tasks.drills import DrillPool, fresh_levels
+from python_agent.learning.tasks.drills import LevelReplayBuffer, fresh_levels
 from python_agent.learning.training.defender_results import DefenderResults
 from python_agent.learning.training.job import Job
 from python_agent.learning.training.warm_start import imitate_epoch
@@ -58,16 +58,16 @@ class DefenderJob:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._settings = settings = job.settings
-        self._arena = Arena(job.studio)
-        self._pool = DrillPool(job.studio, settings.defender.replay_share)
-        self._network = DefenderNetwork(self._arena.shapes, settings.defender)
+        self._envs = BatchedDefenderEnv(job.godot)
+        self._replay_buffer = LevelReplayBuffer(job.godot, settings.defender.replay_share)
+        self._network = DefenderNetwork(self._envs.shapes, settings.defender)
         self._learner = Learner(self._network, settings.training, job.health.failed)
-        self._results = DefenderResults(job, self._arena, self._network)
+        self._results = DefenderResults(job, self._envs, self._network)
         self._at = Position(min(settings.defender.lessons, settings.training.max_episodes))
         if (state := job.folder.resumed) is not None:
             self._at = Position(**state["position"])
             self._learner.load_state_dict(state["learner"])
-            self._pool.load_state_dict(state["pool"])
+            self._replay_buffer.load_state_dict(state["pool"])
         job.saved_at = self._at.episodes
 
     def run(self) -> dict[str, Any]:
@@ -102,7 +102,7 @@ class DefenderJob:
             self._checkpoint()
         if not self._at.epochs:
             for program, lost in losses.items():
-                self._pool.note(program, [lost])
+                self._replay_buffer.note(program, [lost])
         return examples
 
     def _taught(self, starts: Sequence[int]) -> list[tuple[str, float, Episode | None]]:
@@ -111,17 +111,17 @@ class DefenderJob:
         for start in starts:
             count = min(LESSONS_IN_A_ROUND, self._at.lessons - start)
             with job.stopwatch.phase("draft", count):
-                programs = fresh_levels(job.studio, count, job.rng("lessons", start))
+                programs = fresh_levels(job.godot, count, job.rng("lessons", start))
             with job.stopwatch.phase("teach", count):
-                reports = job.studio.playtest(programs, range(start, start + count), player="expert")
+                reports = job.godot.playtest(programs, range(start, start + count), player="expert")
                 for program, report in zip(programs, reports, strict=True):
                     example = self._retraced(program, report["replay"]) if report["replay"] else None
                     lessons.append((program, report["lives_lost_share"], example))
         return lessons
 
     def _retraced(self, program: str, moves: Sequence[Any]) -> Episode:
-        reply = self._job.studio.players.ask({"op": "retrace", "program": program, "moves": moves})
-        steps = rows_of_one_game(observations_in(reply, self._arena.shapes), slice(None))
+        reply = self._job.godot.simulators.ask({"op": "retrace", "program": program, "moves": moves})
+        steps = rows_of_one_game(observations_in(reply, self._envs.shapes), slice(None))
         return Episode({}, steps, np.array(reply["actions"]))
 
     def _imitate(self, examples: list[Episode]) -> None:
@@ -140,15 +140,15 @@ class DefenderJob:
         count = min(settings.ppo.rollout_episodes, total - at.ppo_episodes)
 
         with job.stopwatch.phase("draft", -(-count // each)):
-            levels = ranks.lead(partial(self._pool.draw, -(-count // each), rng))
+            levels = ranks.lead(partial(self._replay_buffer.draw, -(-count // each), rng))
         with job.stopwatch.phase("play", count):
             programs = [program for program in levels for _ in range(each)][:count]
             side_by_side = training.num_parallel_envs if training.use_vectorized_env else 1
             own = ranks.own_part(programs), rng.spawn(ranks.count())[ranks.rank()]
-            games = ranks.together(lambda: play_games(self._arena, self._network.decide, *own, side_by_side))
+            games = ranks.together(lambda: play_games(self._envs, self._network.decide, *own, side_by_side))
         for index, program in enumerate(levels):
             group = games[index * each : (index + 1) * each]
-            self._pool.note(program, [game.lives_lost_share for game in group])
+            self._replay_buffer.note(program, [game.lives_lost_share for game in group])
             with_level_baseline(group)
         with job.stopwatch.phase("learn", count):
             episodes = [game.episode for game in games]
@@ -171,5 +171,5 @@ class DefenderJob:
         return {
             "position": asdict(self._at),
             "learner": self._learner.state_dict(),
-            "pool": self._pool.state_dict(),
+            "pool": self._replay_buffer.state_dict(),
         }

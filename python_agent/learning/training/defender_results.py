@@ -10,7 +10,7 @@ import torch
 
 from python_agent.engine.bridge.wire import Message
 from python_agent.files import write_json
-from python_agent.learning.envs.batched_defender import Arena, Arrays
+from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv
 from python_agent.learning.networks.defender import INPUTS, DefenderNetwork, DefenderStep
 from python_agent.learning.networks.exporting import TOLERANCE, export_onnx
 from python_agent.learning.policies.defending import Policy, play_games
@@ -62,10 +62,10 @@ def beside_the_panel(losses: Sequence[float], reports: Sequence[Message]) -> dic
 
 
 class DefenderResults:
-    def __init__(self, job: Job, arena: Arena, network: DefenderNetwork) -> None:
-        self._job, self._arena, self._network = job, arena, network
+    def __init__(self, job: Job, envs: BatchedDefenderEnv, network: DefenderNetwork) -> None:
+        self._job, self._envs, self._network = job, envs, network
         with job.stopwatch.phase("assess", 0):
-            self._validation = validation_levels(job.studio, job.settings.defender.validation_levels)
+            self._validation = validation_levels(job.godot, job.settings.defender.validation_levels)
 
     def validate(self, episodes: int) -> float:
         """The mean share of lives that the likeliest moves lose on the validation levels."""
@@ -82,14 +82,14 @@ class DefenderResults:
         with job.stopwatch.phase("export", 0):
             policy, difference = self._export()
         programs, source = held_out_levels(job.settings.evaluation.briefs), "held-out"
-        if any("problem" in found for found in job.studio.inspect(programs)):
+        if any("problem" in found for found in job.godot.inspect(programs)):
             log.warning(
                 "These rules lack enemies or themes of the held-out levels; using the validation levels"
             )
             programs, source = self._validation, "validation"
         with job.stopwatch.phase("assess", len(programs)):
             losses = self._losses(policy, programs)
-            reports = job.studio.playtest(programs, [0] * len(programs))
+            reports = job.godot.playtest(programs, [0] * len(programs))
         levels = [
             {"difficulty": report["difficulty"], "expert": report["by_player"]["expert"], "defender": lost}
             for report, lost in zip(reports, losses, strict=True)
@@ -115,27 +115,27 @@ class DefenderResults:
 
     @cached_property
     def _expert_loss(self) -> float:
-        reports = self._job.studio.playtest(self._validation, [0] * len(self._validation), player="expert")
+        reports = self._job.godot.playtest(self._validation, [0] * len(self._validation), player="expert")
         return float(np.mean([report["lives_lost_share"] for report in reports]))
 
     def _losses(self, policy: Policy, programs: Sequence[str]) -> list[float]:
-        return [game.lives_lost_share for game in play_games(self._arena, policy, programs)]
+        return [game.lives_lost_share for game in play_games(self._envs, policy, programs)]
 
     def _export(self) -> tuple[Policy, float]:
         """Write `defender.onnx`, and return it with its largest difference from torch."""
         job, network, path = self._job, self._network.cpu(), self._job.folder.path / "defender.onnx"
-        games = [game.episode.steps for game in play_games(self._arena, network.decide, self._validation[:8])]
+        games = [game.episode.steps for game in play_games(self._envs, network.decide, self._validation[:8])]
         # The exporter would take an axis of length 1 to be fixed.
         inputs = {
             name: (torch.tensor(games[0][name][[0, 0]]), {0: "batch"} | FREE_AXES.get(name, {}))
             for name in INPUTS
         }
-        metadata = policy_metadata("defender", job.studio.defender_inputs["version"], job.studio.facts)
+        metadata = policy_metadata("defender", job.godot.defender_inputs["version"], job.godot.facts)
         export_onnx(DefenderStep(network), inputs, ["probabilities", "value"], metadata, path)
         session = open_policy(path, metadata)
 
-        def policy(seen: Arrays) -> tuple[np.ndarray, np.ndarray]:
-            probabilities, values = session.run(["probabilities", "value"], seen)
+        def policy(obs: Arrays) -> tuple[np.ndarray, np.ndarray]:
+            probabilities, values = session.run(["probabilities", "value"], obs)
             return probabilities, values
 
         difference = max(

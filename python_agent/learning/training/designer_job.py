@@ -14,7 +14,7 @@ import numpy as np
 
 from python_agent.learning.algorithms import ranks
 from python_agent.learning.algorithms.learner import Learner
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.networks.designer import DesignerNetwork
 from python_agent.learning.policies.policy_file import REVISER
 from python_agent.learning.reward.judge import Judge
@@ -23,7 +23,7 @@ from python_agent.learning.tasks.briefs import BriefSource
 from python_agent.learning.training.designer_results import DesignerResults
 from python_agent.learning.training.dressing_stage import prepare_dresser
 from python_agent.learning.training.job import Job
-from python_agent.learning.training.ppo_stage import Reinforcement
+from python_agent.learning.training.ppo_stage import PpoStage
 from python_agent.learning.training.revision_stage import RevisionStage
 from python_agent.learning.training.warm_start import Example, draft_examples, imitate_epoch
 
@@ -48,14 +48,14 @@ class DesignerJob:
     def __init__(self, job: Job, reward_terms: Mapping[str, Term] | None = None) -> None:
         self._job = job
         self._settings = settings = job.settings
-        self._source = BriefSource(job.studio, settings)
-        self._workshop = Workshop(job.studio)
-        self._network = DesignerNetwork(job.studio.vocabulary, settings.model)
+        self._source = BriefSource(job.godot, settings)
+        self._envs = BatchedDesignerEnv(job.godot)
+        self._network = DesignerNetwork(job.godot.vocabulary, settings.model)
         self._learner = Learner(self._network, settings.training, job.health.failed)
-        self._judge = Judge(job.studio, settings, job.stopwatch)
-        self._ppo = Reinforcement(job, self._source, self._judge, self._network, self._learner, reward_terms)
-        self._results = DesignerResults(job, self._source, self._workshop, self._judge, self._network)
-        self._revision = RevisionStage(job, self._source, self._workshop, self._network.begin)
+        self._judge = Judge(job.godot, settings, job.stopwatch)
+        self._ppo = PpoStage(job, self._source, self._judge, self._network, self._learner, reward_terms)
+        self._results = DesignerResults(job, self._source, self._envs, self._judge, self._network)
+        self._revision = RevisionStage(job, self._source, self._envs, self._network.begin)
         self._at = Position(round(settings.training.max_episodes * settings.warm_start.share))
         if (state := job.folder.resumed) is not None:
             self._at = Position(**state["position"])

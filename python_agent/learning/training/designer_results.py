@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from python_agent.files import replacing, write_atomically
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.networks.designer import DesignerNetwork
 from python_agent.learning.networks.exporting import TOLERANCE, export_designer, largest_difference
 from python_agent.learning.policies.policy_file import OnnxDesigner, policy_metadata
@@ -56,12 +56,12 @@ log = logging.getLogger(__name__)
 
 class DesignerResults:
     def __init__(
-        self, job: Job, source: BriefSource, workshop: Workshop, judge: Judge, network: DesignerNetwork
+        self, job: Job, source: BriefSource, envs: BatchedDesignerEnv, judge: Judge, network: DesignerNetwork
     ) -> None:
-        self._job, self._source, self._workshop, self._judge, self._network = (
+        self._job, self._source, self._envs, self._judge, self._network = (
             job,
             source,
-            workshop,
+            envs,
             judge,
             network,
         )
@@ -69,7 +69,7 @@ class DesignerResults:
         self._version = NEWEST if job.settings.curriculum.enabled else 1
         evaluation, rng = job.settings.evaluation, job.rng("validation")
         self._held_out = held_out_briefs(
-            job.studio, self._version, evaluation.briefs, job.settings.scoring.size
+            job.godot, self._version, evaluation.briefs, job.settings.scoring.size
         )
         # Drawn a few at a time, they have many sizes.
         self._validation = [
@@ -77,7 +77,7 @@ class DesignerResults:
         ]
         self._own = [replace(brief, difficulty=0.45) for brief in source.own[:OWN_PICTURE_TRIES]]
         self._last_assessed: list[Judged] = []
-        log.info("Drawing with %s", job.studio.renderer)
+        log.info("Drawing with %s", job.godot.renderer)
 
     def assess(self, stage: str, episodes: int, designer: Designer) -> dict[str, float | None]:
         job = self._job
@@ -117,8 +117,8 @@ class DesignerResults:
         briefs = (self._own or [brief for brief in self._held_out if brief.target])[:GRID_COLUMNS]
 
         def drawn(rng: np.random.Generator) -> list[np.ndarray]:
-            programs = programs_for(self._workshop, self._network.begin, briefs, rng)
-            return list(job.studio.frames(programs, min(job.settings.scoring.size, TILE)))
+            programs = programs_for(self._envs, self._network.begin, briefs, rng)
+            return list(job.godot.frames(programs, min(job.settings.scoring.size, TILE)))
 
         targets = [brief.target.pixels for brief in briefs if brief.target]
         grid = draw_grid(targets, job.attempt("snapshot", 0, drawn), caption)
@@ -167,16 +167,14 @@ class DesignerResults:
             write_atomically(base.with_suffix(".level"), level.program)
 
     def _tried(self, designer: Designer, briefs: Sequence[Brief]) -> list[Judged]:
-        return self._job.attempt(
-            "assess", 0, partial(try_briefs, self._workshop, self._judge, designer, briefs)
-        )
+        return self._job.attempt("assess", 0, partial(try_briefs, self._envs, self._judge, designer, briefs))
 
     def _export(self) -> tuple[OnnxDesigner, float]:
         """Write `designer.onnx`, and return it with its largest difference from torch."""
         job, network, path = self._job, self._network.cpu(), self._path / "designer.onnx"
-        written = write_programs(self._workshop, network.begin, self._held_out[:4], job.rng("export"))
+        written = write_programs(self._envs, network.begin, self._held_out[:4], job.rng("export"))
         episodes = [one.episode for one in written]
-        metadata = policy_metadata("designer", job.studio.vocabulary["version"], job.studio.facts)
+        metadata = policy_metadata("designer", job.godot.vocabulary["version"], job.godot.facts)
         cost = {
             "training_games": str(job.games),
             "training_seconds": f"{job.folder.seconds:.0f}",
@@ -191,20 +189,20 @@ class DesignerResults:
     def _write_levels(self, designer: Designer, rng: np.random.Generator) -> list[dict[str, Any]]:
         """A set of rising difficulty. A brief that no try meets gets its nearest level, marked as such."""
         job = self._job
-        count, themes = job.settings.evaluation.final_levels, job.studio.facts["themes"]
+        count, themes = job.settings.evaluation.final_levels, job.godot.facts["themes"]
         size, accepted, rows = job.settings.environment.grid_size, Accepted(), []
         for index, difficulty in enumerate(np.linspace(0.2, 0.7, count).round(2).tolist()):
             length = round(rng.uniform(0.55, 1) * road_lengths(size, 1)[1])
             free = Brief(size, road_length=length, theme=themes[index % len(themes)])
             brief = replace(self._own[index % len(self._own)] if self._own else free, difficulty=difficulty)
-            tries = try_briefs(self._workshop, self._judge, designer, [brief] * TRIES_FOR_A_FINAL_LEVEL, rng)
+            tries = try_briefs(self._envs, self._judge, designer, [brief] * TRIES_FOR_A_FINAL_LEVEL, rng)
             tries.sort(key=lambda level: level.distance)
             good = next((level for level in tries if level.is_sound and accepted.admit(level)), None)
             best = good or tries[0]
             base = self._path / "levels" / f"level_{index + 1:03}"
             write_atomically(base.with_suffix(".level"), best.program)
             played = Played.of(best.program, best.level, best.playtest)
-            export_level(job.studio, played, base, ("json", "glb", "png"), job.settings.render)
+            export_level(job.godot, played, base, ("json", "glb", "png"), job.settings.render)
             rows.append(
                 {
                     "name": base.name,

@@ -22,7 +22,7 @@ from python_agent.learning.envs.dressing import (
     DRESSER,
     METADATA,
     dresser_beside,
-    seen_by_dresser,
+    dresser_observation,
     use_dresser,
 )
 from python_agent.learning.networks.dresser import DresserChoice, DresserNetwork
@@ -52,7 +52,7 @@ log = logging.getLogger(__name__)
 class Fitting:
     """One level tried in a few skins for one role."""
 
-    seen: dict[str, np.ndarray]
+    obs: dict[str, np.ndarray]
     rewards: np.ndarray
     # Which of them its picture shows, if it is a render. This is reported, and never learned from.
     shown: int | None
@@ -60,7 +60,7 @@ class Fitting:
 
 def prepare_dresser(job: Job, source: BriefSource, judge: Judge) -> None:
     """Give the run its `dresser.onnx`, if it has skins and no dresser yet, and dress its levels with it."""
-    if not job.studio.wardrobes:
+    if not job.godot.skins:
         return
     path, start_from = job.folder.path / DRESSER, job.settings.training.start_from
     start = dresser_beside(None if start_from is None else Path(start_from))
@@ -73,7 +73,7 @@ def prepare_dresser(job: Job, source: BriefSource, judge: Judge) -> None:
         return path.read_bytes() if path.exists() else None
 
     if (content := ranks.lead(trained)) is not None:
-        use_dresser(job.studio, path, content)
+        use_dresser(job.godot, path, content)
 
 
 class DressingStage:
@@ -106,42 +106,40 @@ class DressingStage:
         log.info("Wrote %s, which learned from %d levels", path, total)
 
     def _fitted(self, count: int, rng: np.random.Generator) -> list[Fitting]:
-        studio, source, side = self._job.studio, self._source, self._job.settings.scoring.size
+        godot, source, side = self._job.godot, self._source, self._job.settings.scoring.size
         layouts = [
-            source.in_pack(layout, list(studio.wardrobes), rng)
+            source.in_pack(layout, list(godot.skins), rng)
             for layout in source.curriculum.layouts(count, rng, 1.0, SAME_SIZE)
         ]
         programs = [draft["program"] for draft in source.drafts(layouts, rng)]
         kinds = rng.choice(np.array(list(KINDS)), count, p=list(KINDS.values()))
-        levels = [found["level"] for found in studio.inspect(programs)]
+        levels = [found["level"] for found in godot.inspect(programs)]
         tried: list[tuple[Brief, str]] = []
         asked = []
         for layout, program, level, frame, kind in zip(
-            layouts, programs, levels, studio.frames(programs, side), kinds, strict=True
+            layouts, programs, levels, godot.frames(programs, side), kinds, strict=True
         ):
             pixels = frame if kind is Kind.RENDER else resized(sketch(level, rng), side, side)
             brief = replace(layout, target=None if kind is Kind.PLAIN else Target(pixels))
             for role, worn in level.get("skins", {}).items():
-                skins = studio.wardrobes[level["theme"]][role]
+                skins = godot.skins[level["theme"]][role]
                 others = rng.permutation([name for name in skins if name != worn])[: SKINS_TRIED - 1]
                 names = rng.permutation([worn, *others]).tolist()
                 line = f"skin {role} {{}}\n".format
                 tried += [(brief, program.replace(line(worn), line(name))) for name in names]
-                seen = seen_by_dresser(brief, role, [skins[name] for name in names])
-                asked.append((seen, names.index(worn) if kind is Kind.RENDER else None))
+                obs = dresser_observation(brief, role, [skins[name] for name in names])
+                asked.append((obs, names.index(worn) if kind is Kind.RENDER else None))
         rewards = iter(self._rewards(tried))
-        return [
-            Fitting(seen, np.fromiter(rewards, float, len(seen["skins"])), shown) for seen, shown in asked
-        ]
+        return [Fitting(obs, np.fromiter(rewards, float, len(obs["skins"])), shown) for obs, shown in asked]
 
     def _rewards(self, tried: Sequence[tuple[Brief, str]]) -> np.ndarray:
         """The designer's own visual and performance parts, in its weights. No other part differs."""
-        studio, reward = self._job.studio, self._job.settings.reward
-        inspections = studio.inspect([program for _, program in tried])
+        godot, reward = self._job.godot, self._job.settings.reward
+        inspections = godot.inspect([program for _, program in tried])
         levels = [Judged(*pair, found, {}) for pair, found in zip(tried, inspections, strict=True)]
         targets = {at: brief.target.pixels for at, (brief, _) in enumerate(tried) if brief.target}
         if targets:
-            frames = studio.frames([tried[at][1] for at in targets], self._job.settings.scoring.size)
+            frames = godot.frames([tried[at][1] for at in targets], self._job.settings.scoring.size)
             scores = self._scorer.score(frames, np.stack(list(targets.values())))
             for at, ssim, distance in zip(targets, scores.ssim, scores.perceptual_distance, strict=True):
                 levels[at] = replace(levels[at], ssim=float(ssim), perceptual_distance=float(distance))
@@ -159,7 +157,7 @@ class DressingStage:
     def _learn(self, rates: Sequence[float], rng: np.random.Generator) -> float:
         alike = defaultdict(list)
         for one in self._fittings:
-            alike[one.seen["picture"].shape, len(one.rewards)].append(one)
+            alike[one.obs["picture"].shape, len(one.rewards)].append(one)
         groups, losses = list(alike.values()), [0.0]
         shares = [len(group) / len(self._fittings) for group in groups]
         for rate in rates if groups else ():
@@ -176,15 +174,15 @@ class DressingStage:
         return sum(losses) / len(rates)
 
     def _logits(self, batch: Sequence[Fitting]) -> torch.Tensor:
-        seen = {name: torch.tensor(np.stack([one.seen[name] for one in batch])) for name in batch[0].seen}
-        return self._network(**seen)
+        obs = {name: torch.tensor(np.stack([one.obs[name] for one in batch])) for name in batch[0].obs}
+        return self._network(**obs)
 
     def _export(self, path: Path) -> None:
-        role, skins = next(iter(next(iter(self._job.studio.wardrobes.values())).items()))
+        role, skins = next(iter(next(iter(self._job.godot.skins.values())).items()))
         # The exporter would take an axis of length 1 to be fixed, and two of one length to be the same.
-        seen = seen_by_dresser(Brief((7, 9)), role, [next(iter(skins.values()))] * 5)
+        obs = dresser_observation(Brief((7, 9)), role, [next(iter(skins.values()))] * 5)
         inputs = {
             name: (torch.tensor(np.stack([value] * 2)), {0: "batch"} | FREE_AXES.get(name, {}))
-            for name, value in seen.items()
+            for name, value in obs.items()
         }
         export_onnx(DresserChoice(self._network), inputs, ["probabilities"], METADATA, path)

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import Studio, usable_cores
+from python_agent.engine.bridge.client import GodotClient, usable_cores
 from python_agent.errors import InputError, LevelCrash, Stopped, TowerforgeError
 from python_agent.learning.algorithms import ranks
 from python_agent.learning.runs import live
@@ -35,7 +35,7 @@ class Job:
     def __init__(
         self,
         folder: RunFolder,
-        studio: Studio,
+        godot: GodotClient,
         stopwatch: Stopwatch,
         display: Display,
         stop: threading.Event,
@@ -45,9 +45,9 @@ class Job:
         self._game = game
         # These follow `live.toml`; the folder's stay as the run began.
         self.settings = folder.settings
-        self.folder, self.studio, self.stopwatch, self.display, self.stop = (
+        self.folder, self.godot, self.stopwatch, self.display, self.stop = (
             folder,
-            studio,
+            godot,
             stopwatch,
             display,
             stop,
@@ -61,10 +61,10 @@ class Job:
         self._best, self._is_best = -math.inf, False
         self._changes: dict[str, Any] = {}
         self._refusal = ""
-        studio.on_failure = self.health.failed
+        godot.on_failure = self.health.failed
         if (state := folder.resumed) is not None:
             self._take_up(state)
-        self.gauges = Gauges(studio, stopwatch)
+        self.gauges = Gauges(godot, stopwatch)
 
     def rng(self, purpose: str, number: int = 0) -> np.random.Generator:
         """A generator that depends on no earlier draw, so a resumed run draws as an unbroken one."""
@@ -111,7 +111,7 @@ class Job:
     def checkpoint(self, episodes: int, state: Callable[[], Mapping[str, Any]], now: bool = False) -> None:
         """Save if it is time to, and end the job if it was asked to stop."""
         stopping = self._hear_from_all_ranks()
-        for pool in (self.studio.players, self.studio.painters):
+        for pool in (self.godot.simulators, self.godot.renderers):
             pool.retire_idle()
         is_due = episodes - self.saved_at >= self.settings.training.checkpoint_frequency
         if now or stopping or is_due or self._is_best:
@@ -138,11 +138,11 @@ class Job:
 
     @property
     def restarts(self) -> int:
-        return int(self._earlier[1] + self._elsewhere[1]) + self.studio.restarts
+        return int(self._earlier[1] + self._elsewhere[1]) + self.godot.restarts
 
     @property
     def games(self) -> int:
-        return int(self._earlier[0] + self._elsewhere[0]) + self.studio.games_played
+        return int(self._earlier[0] + self._elsewhere[0]) + self.godot.games_played
 
     def summary(self, episodes: int) -> dict[str, Any]:
         """The fields of `summary.json` that every job has."""
@@ -162,7 +162,7 @@ class Job:
         """The leader records the others' failures. Returns whether any rank was asked to stop."""
         untold = self.health.untold if isinstance(self.health, FollowerHealth) else []
         failures = [untold.pop(0) for _ in range(len(untold))]
-        own = self.studio.games_played, self.studio.restarts
+        own = self.godot.games_played, self.godot.restarts
         stops, counts, told = zip(*ranks.each(lambda: (self.stop.is_set(), own, failures)), strict=True)
         self._elsewhere = np.sum(counts, axis=0) - own
         for rank, failures in enumerate(told if ranks.rank() == 0 else ()):
@@ -198,10 +198,10 @@ def open_job(
     try:
         with ExitStack() as opened:
             opened.enter_context(ranks.joined_job(settings.training.device, settings.pipeline.rank_timeout))
-            studio = opened.enter_context(Studio(settings))
+            godot = opened.enter_context(GodotClient(settings))
             display = opened.enter_context(Display(stopwatch, is_quiet=ranks.rank() > 0))
             # Bad rules are refused before there is a folder.
-            game = _agreed_game(studio, settings, () if agent == "own" else ("rules", "panel"))
+            game = _agreed_game(godot, settings, () if agent == "own" else ("rules", "panel"))
             path, resumed = ranks.lead(lambda: (folder.path, opened.enter_context(folder).resumed))
             if ranks.rank() > 0:
                 folder = FollowerFolder(path, settings, agent, resumed)
@@ -213,7 +213,7 @@ def open_job(
                 log.info("%s the %s in %s (rules %s, panel %s)", verb, agent, path, *game.values())
             else:
                 log.info("%s on your environment in %s", verb, path)
-            job = Job(folder, studio, stopwatch, display, stop, game)
+            job = Job(folder, godot, stopwatch, display, stop, game)
             with job.background:
                 yield job
     except OSError as error:
@@ -223,11 +223,11 @@ def open_job(
         ) from None
 
 
-def _agreed_game(studio: Studio, settings: Settings, facts: Sequence[str]) -> Mapping[str, Any]:
+def _agreed_game(godot: GodotClient, settings: Settings, facts: Sequence[str]) -> Mapping[str, Any]:
     """Ranks may differ only in how they use their machines."""
     own = {"engine": True, "render": True, "logging": True, "training": {"threads"}, "scoring": {"weights"}}
     shared = settings.model_dump(exclude=own)  # type: ignore[arg-type]
-    first, *others = ranks.each(lambda: shared | {name: studio.facts[name] for name in facts})
+    first, *others = ranks.each(lambda: shared | {name: godot.facts[name] for name in facts})
     for rank, other in enumerate(others, 1):
         if differing := [name for name in first if first[name] != other[name]]:
             raise InputError(f"rank {rank} differs from rank 0 in {', '.join(differing)}; give all the same")

@@ -1,4 +1,4 @@
-"""The designer's PPO stage: each round is collected, paid for and learned from."""
+"""The designer's PPO stage: each round is collected, rewarded and learned from."""
 
 import copy
 import math
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from python_agent.learning.algorithms import ppo, ranks
-from python_agent.learning.algorithms.auxiliary_losses import Guide
+from python_agent.learning.algorithms.auxiliary_losses import AuxiliaryLosses
 from python_agent.learning.algorithms.batches import shuffled
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.networks.designer import DesignerNetwork
@@ -17,16 +17,16 @@ from python_agent.learning.reward.judge import Judge
 from python_agent.learning.reward.own_terms import Term
 from python_agent.learning.reward.total import LevelReward
 from python_agent.learning.tasks.briefs import BriefSource
-from python_agent.learning.training.aid_scheduler import Help, Rescue
+from python_agent.learning.training.aid_scheduler import AidBatch, AidScheduler
 from python_agent.learning.training.job import Job
-from python_agent.learning.training.reward_assignment import Payroll
+from python_agent.learning.training.reward_assignment import RewardAssigner
 from python_agent.learning.training.rollouts import Rollouts
 
 # The rounds that are on order while one is learned from.
 ROUNDS_AHEAD = {"serial": 0, "repeatable": 1, "eager": 2}
 
 
-class Reinforcement:
+class PpoStage:
     """A checkpoint holds no level that is on order. A resumed run orders that round again, from the same
     writer and state, so ordering a round must change no state.
     """
@@ -43,17 +43,17 @@ class Reinforcement:
         self.episodes = self._ordered = 0
         self._job, self._source, self._network, self._learner = job, source, network, learner
         self._reward = LevelReward(job.settings.reward, reward_terms)
-        self._payroll = Payroll(self._reward, job.health)
+        self._assigner = RewardAssigner(self._reward, job.health)
         self._returns = ppo.RunningReturns()
-        self._guide = Guide(learner, network.strengths)
+        self._auxiliary = AuxiliaryLosses(learner, network.strengths)
         self._rollouts = Rollouts(job, source.draw, judge, network.begin)
-        self._rescue = Rescue(job, source, judge, network.begin)
-        self._retries = self._rescue.retries
+        self._scheduler = AidScheduler(job, source, judge, network.begin)
+        self._retries = self._scheduler.retries
         self._hand_over_weights()
 
     def begin(self) -> None:
         """The network as it is now becomes the anchor, and writes the first round."""
-        self._guide = Guide(self._learner, self._network.strengths)
+        self._auxiliary = AuxiliaryLosses(self._learner, self._network.strengths)
         self._hand_over_weights()
 
     def train_a_round(self, earlier_episodes: int, total: int) -> dict[str, float]:
@@ -69,25 +69,25 @@ class Reinforcement:
         tolerance = self._source.curriculum.tolerance(progress)
         with job.stopwatch.phase("reward", len(rollouts)):
             episodes, levels, earned = ranks.lead(
-                partial(self._payroll.pay, written, judged, progress, tolerance)
+                partial(self._assigner.assign, written, judged, progress, tolerance)
             )
         reached = earlier_episodes + self.episodes + len(rollouts)
-        self._retries = ranks.lead(partial(self._rescue.note, episodes, levels, earned, reached))
+        self._retries = ranks.lead(partial(self._scheduler.note, episodes, levels, earned, reached))
         if mode == "repeatable":
             self._hand_over_weights()
         self._order(ROUNDS_AHEAD[mode], total)
 
         with job.stopwatch.phase("aids", 0):
             aid = ranks.lead(
-                partial(job.attempt, "aids", reached, partial(self._rescue.help, len(episodes), progress))
+                partial(job.attempt, "aids", reached, partial(self._scheduler.act, len(episodes), progress))
             )
         with job.stopwatch.phase("learn", len(rollouts)):
-            guidance = self._guide.for_round(episodes, levels, settings.ppo)
+            auxiliary_loss = self._auxiliary.for_round(episodes, levels, settings.ppo)
             bolder = settings.ppo.model_copy(
                 update={"entropy_weight": settings.ppo.entropy_weight + aid.entropy_weight}
             )
             returns = self._returns if settings.reward.normalize else None
-            losses = ppo.update(self._learner, episodes, bolder, progress, rng, returns, guidance)
+            losses = ppo.update(self._learner, episodes, bolder, progress, rng, returns, auxiliary_loss)
             losses |= self._imitate(aid, rng)
         if mode != "repeatable":
             self._hand_over_weights()
@@ -102,21 +102,21 @@ class Reinforcement:
             "episodes": self.episodes,
             "recent_roads": self._reward.state_dict(),
             "returns": self._returns.state_dict(),
-            "anchor": self._guide.anchor.state_dict(),
+            "anchor": self._auxiliary.anchor.state_dict(),
             "writer": self._writer.state_dict(),
-            "aids": self._rescue.state_dict(),
+            "aids": self._scheduler.state_dict(),
         }
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         self.episodes = self._ordered = state["episodes"]
         self._reward.load_state_dict(state["recent_roads"])
         self._returns.load_state_dict(state["returns"])
-        self._guide.anchor.load_state_dict(state["anchor"])
+        self._auxiliary.anchor.load_state_dict(state["anchor"])
         self._writer.load_state_dict(state["writer"])
-        self._rescue.load_state_dict(state["aids"])
-        self._retries = self._rescue.retries
+        self._scheduler.load_state_dict(state["aids"])
+        self._retries = self._scheduler.retries
 
-    def _imitate(self, aid: Help, rng: np.random.Generator) -> dict[str, float]:
+    def _imitate(self, aid: AidBatch, rng: np.random.Generator) -> dict[str, float]:
         """Lessons are no episodes of PPO: they have no ratio or advantage, and take their own steps."""
         if not aid.lessons:
             return {}
@@ -126,7 +126,7 @@ class Reinforcement:
         losses = self._learner.imitate(aid.lessons, batches, rates)
         if aid.is_stuck:
             # The old anchor would pull the designer back into its rut.
-            self._guide.anchor.load_state_dict(self._network.state_dict())
+            self._auxiliary.anchor.load_state_dict(self._network.state_dict())
         return {f"aids/{name}": value for name, value in losses.items()}
 
     def _hand_over_weights(self) -> None:

@@ -9,7 +9,7 @@ import torch
 
 from python_agent.learning.algorithms import ppo, ranks
 from python_agent.learning.algorithms.learner import Learner
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.episode import Episode, stacked
 from python_agent.learning.networks.exporting import export_onnx
 from python_agent.learning.networks.reviser import ReviserNetwork, ReviserStep
@@ -35,13 +35,13 @@ FREE_AXES = {"words": {1: "nodes"}, "nodes": {1: "nodes"}, "action_mask": {1: "a
 
 
 class RevisionStage:
-    def __init__(self, job: Job, source: BriefSource, workshop: Workshop, designer: Designer) -> None:
-        self._job, self._source, self._workshop, self._designer = job, source, workshop, designer
+    def __init__(self, job: Job, source: BriefSource, envs: BatchedDesignerEnv, designer: Designer) -> None:
+        self._job, self._source, self._envs, self._designer = job, source, envs, designer
         settings = job.settings
         own = {"learning_rate": settings.revision.learning_rate, "batch_size": BATCH_SIZE, "start_from": None}
-        self._network = ReviserNetwork(job.studio.vocabulary)
+        self._network = ReviserNetwork(job.godot.vocabulary)
         self._learner = Learner(self._network, settings.training.model_copy(update=own), job.health.failed)
-        self._revising = Revising(job.studio, workshop, designer, self._network.decide)
+        self._revising = Revising(job.godot, envs, designer, self._network.decide)
         self.episodes = 0
 
     def train_a_round(self, earlier_episodes: int, rng: np.random.Generator) -> None:
@@ -66,15 +66,15 @@ class RevisionStage:
         job.display.update("revision", self.episodes, total, {"mended at once": at_once})
 
     def export(self, path: Path) -> None:
-        studio, rng = self._job.studio, self._job.rng("export")
-        trees = write_trees(self._workshop, self._designer, [Brief()], rng)
-        seen = self._revising([Attempt(trees[0], self._played(trees, rng)[0])], rng)[0].seen
+        godot, rng = self._job.godot, self._job.rng("export")
+        trees = write_trees(self._envs, self._designer, [Brief()], rng)
+        obs = self._revising([Attempt(trees[0], self._played(trees, rng)[0])], rng)[0].obs
         # The exporter would take an axis of length 1 to be fixed.
         inputs = {
-            name: (torch.tensor(np.stack([seen[name]] * 2)), {0: "batch"} | FREE_AXES.get(name, {}))
+            name: (torch.tensor(np.stack([obs[name]] * 2)), {0: "batch"} | FREE_AXES.get(name, {}))
             for name in revising.INPUTS
         }
-        metadata = policy_metadata("reviser", revising.INPUTS_VERSION, studio.facts)
+        metadata = policy_metadata("reviser", revising.INPUTS_VERSION, godot.facts)
         export_onnx(ReviserStep(self._network.cpu()), inputs, revising.OUTPUTS, metadata, path)
 
     def state_dict(self) -> dict[str, Any]:
@@ -88,7 +88,7 @@ class RevisionStage:
         misses: list[Attempt] = []
         while not misses:
             briefs = [brief for _ in range(4) for brief in self._source.draw(LEVELS_IN_A_ROUND // 4, rng)]
-            trees = write_trees(self._workshop, self._designer, briefs, rng)
+            trees = write_trees(self._envs, self._designer, briefs, rng)
             misses = [one for one in map(Attempt, trees, self._played(trees, rng)) if one.can_be_revised]
         return misses * USES_OF_A_MISS
 
@@ -109,13 +109,13 @@ class RevisionStage:
 
     def _played(self, trees: Sequence[Tree], rng: np.random.Generator) -> list[Judged]:
         """By the full panel, since the reviser learns how far to trust a measurement."""
-        studio, seeds = self._job.studio, rng.integers(SEEDS, size=len(trees)).tolist()
-        built = built_levels(studio, [tree.brief for tree in trees], [tree.program for tree in trees])
-        return played_unless_missed(studio, built, seeds)
+        godot, seeds = self._job.godot, rng.integers(SEEDS, size=len(trees)).tolist()
+        built = built_levels(godot, [tree.brief for tree in trees], [tree.program for tree in trees])
+        return played_unless_missed(godot, built, seeds)
 
 
 def episode_of(chain: Sequence[tuple[Revision, Judged]]) -> Episode:
-    steps = {name: stacked([revision.seen[name] for revision, _ in chain]) for name in revising.INPUTS}
+    steps = {name: stacked([revision.obs[name] for revision, _ in chain]) for name in revising.INPUTS}
     columns = [(one.edit.amount, one.log_prob, one.value, _earned(one.edit, level)) for one, level in chain]
     amounts, *played = np.array(columns, np.float32).T
     return Episode({}, steps | {"amount": amounts}, np.array([one.edit.action for one, _ in chain]), *played)

@@ -17,11 +17,11 @@ from python_agent.levels.verdict import Accepted, Judged
 MOST_LEFT_OUT = 0.5
 
 
-class Payroll:
+class RewardAssigner:
     def __init__(self, reward: LevelReward, health: Health) -> None:
         self._reward, self._health = reward, health
 
-    def pay(
+    def assign(
         self, written: Sequence[Written], judged: Sequence[Judged | None], progress: float, tolerance: float
     ) -> tuple[list[Episode], list[Judged | None], dict[str, float]]:
         """The episodes to learn from, the levels of those that were finished, and the round's figures."""
@@ -37,26 +37,26 @@ class Payroll:
         for kind in {error.kind for error in errors}:
             alike = [error for error in errors if error.kind == kind]
             self._health.failed(kind, f"{alike[-1]}; a level is left out if that happens twice", len(alike))
-        paid = {index: one for index, one in enumerate(written) if one.program is None or index in parts}
-        if len(paid) < len(written) * (1 - MOST_LEFT_OUT):
+        rewarded = {index: one for index, one in enumerate(written) if one.program is None or index in parts}
+        if len(rewarded) < len(written) * (1 - MOST_LEFT_OUT):
             reason = errors[-1] if errors else "Godot fails on them"
             raise TowerforgeError(
                 f"most levels of a round could not be judged: {reason}. Mend that, and resume."
             )
-        for index, one in paid.items():
+        for index, one in rewarded.items():
             one.episode.rewards = self._reward.by_step(
                 one.brief, one.counts, one.road_end, levels.get(index), parts.get(index, {})
             )
         return (
-            [one.episode for one in paid.values()],
-            list(map(levels.get, paid)),
+            [one.episode for one in rewarded.values()],
+            list(map(levels.get, rewarded)),
             {
-                "return": float(np.mean([one.episode.rewards.sum() for one in paid.values()])),
+                "return": float(np.mean([one.episode.rewards.sum() for one in rewarded.values()])),
                 **{f"reward/{name}": value for name, value in means(parts.values()).items()},
                 **{f"weight/{name}": value for name, value in self._reward.weights(progress).items()},
                 **_quality([levels[index] for index in parts]),
                 "cut_off": sum(one.program is None for one in written) / len(written),
-                "left_out": len(written) - len(paid),
+                "left_out": len(written) - len(rewarded),
             },
         )
 

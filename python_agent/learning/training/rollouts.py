@@ -16,7 +16,7 @@ import numpy as np
 
 from python_agent.errors import LevelCrash
 from python_agent.learning.algorithms import ranks
-from python_agent.learning.envs.batched_designer import Workshop
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.writing import Designer, Written, write_programs
 from python_agent.learning.reward.judge import Judge
 from python_agent.learning.training.job import Job
@@ -39,9 +39,9 @@ class Rollouts:
         # A lot is written by whichever designer is here as its writing begins.
         self.designer = designer
         self._job, self._briefs, self._judge = job, briefs, judge
-        self._workshops: queue.LifoQueue[Workshop] = queue.LifoQueue()
+        self._idle_envs: queue.LifoQueue[BatchedDesignerEnv] = queue.LifoQueue()
         for _ in range(job.background.size):
-            self._workshops.put(Workshop(job.studio))
+            self._idle_envs.put(BatchedDesignerEnv(job.godot))
         self._lots: list[Future[list[Rollout]]] = []
         # For each round on order, how many of its lots are this rank's.
         self._rounds: deque[int] = deque()
@@ -80,14 +80,14 @@ class Rollouts:
         with job.stopwatch.phase("brief", count):
             briefs = [*retries, *self._briefs(count - len(retries), rng, progress)]
         side_by_side = training.num_parallel_envs if training.use_vectorized_env else 1
-        workshop = self._workshops.get()
+        envs = self._idle_envs.get()
         try:
             with job.stopwatch.phase("write", count):
                 written = write_programs(
-                    workshop, self.designer, briefs, rng, training.max_steps_per_episode, side_by_side
+                    envs, self.designer, briefs, rng, training.max_steps_per_episode, side_by_side
                 )
         finally:
-            self._workshops.put(workshop)
+            self._idle_envs.put(envs)
         levels = self._judged(written, rng, progress)
         return [Rollout(one, levels.get(index)) for index, one in enumerate(written)]
 

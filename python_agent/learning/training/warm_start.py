@@ -41,14 +41,14 @@ def draft_examples(
     job: Job, source: BriefSource, count: int, measured: Sequence[float], rng: np.random.Generator
 ) -> tuple[list[Example], list[float]]:
     """Examples and their difficulties. Given those as `measured`, the same ones are made without playing."""
-    studio, settings, stopwatch = job.studio, job.settings, job.stopwatch
+    godot, settings, stopwatch = job.godot, job.settings, job.stopwatch
     # Drafts show the whole curriculum from the start; only PPO, which pays for exactness, grows into it.
     layouts = source.some_in_packs(source.curriculum.layouts(count, rng, 1.0, SAME_SIZE), rng)
     kinds = source.kinds(count, rng)
     with stopwatch.phase("draft", count):
         drafts = source.drafts(layouts, rng)
         redone = [index for index, kind in enumerate(kinds) if kind is Kind.SCAFFOLD]
-        for index, found in zip(redone, studio.inspect([drafts[i]["program"] for i in redone]), strict=True):
+        for index, found in zip(redone, godot.inspect([drafts[i]["program"] for i in redone]), strict=True):
             kept = random_scaffold(drafts[index]["program"], found["level"], rng)
             met, layout = brief_met_by(found["level"]), layouts[index]
             layouts[index] = replace(met, theme=layout.theme, skins=layout.skins, kept=kept)
@@ -58,14 +58,14 @@ def draft_examples(
     seeds = rng.integers(SEEDS, size=count).tolist()
     if not measured:
         with stopwatch.phase("play", count):
-            playtests = studio.playtest(programs, seeds, settings.environment.panel_games)
+            playtests = godot.playtest(programs, seeds, settings.environment.panel_games)
         measured = [playtest["difficulty"] for playtest in playtests]
     with stopwatch.phase("build", count):
-        levels = [found["level"] for found in studio.inspect(programs)]
+        levels = [found["level"] for found in godot.inspect(programs)]
 
     rendered = [index for index, kind in enumerate(kinds) if kind is Kind.RENDER]
     with stopwatch.phase("render", len(rendered)):
-        frames = studio.frames([programs[index] for index in rendered], settings.scoring.size)
+        frames = godot.frames([programs[index] for index in rendered], settings.scoring.size)
     targets = dict(zip(rendered, map(Target, frames), strict=True))
 
     briefs = []
@@ -74,7 +74,7 @@ def draft_examples(
         met = replace(met, resources=layout.resources, kept=layout.kept)
         briefs.append(loosened(met, kind in (Kind.RENDER, Kind.SKETCH), rng, source.packs))
     with stopwatch.phase("trace", count):
-        episodes = traced_episodes(studio, briefs, [draft["actions"] for draft in drafts])
+        episodes = traced_episodes(godot, briefs, [draft["actions"] for draft in drafts])
     to_sketch = [level if kind is Kind.SKETCH else None for level, kind in zip(levels, kinds, strict=True)]
     return list(map(Example, episodes, briefs, to_sketch)), list(measured)
 

@@ -9,15 +9,19 @@ const ILLEGAL_REWARD: float = -0.01
 ## A defeat also costs this for the share of waves not cleared, so that a later defeat is better.
 const DEFEAT_WEIGHT: float = 0.5
 
-var lookout: TfLookout
+var observer: TfDefenderObserver
+## @deprecated: The former name of [member observer].
+var lookout: TfDefenderObserver:
+	get:
+		return observer
 var game: TfGame
 var mask: PackedByteArray
 
 
-func _init(shared: TfLookout) -> void:
-	lookout = shared
-	game = TfGame.new(lookout.board)
-	mask = lookout.mask(game)
+func _init(shared: TfDefenderObserver) -> void:
+	observer = shared
+	game = TfGame.new(observer.board)
+	mask = observer.mask(game)
 
 
 func is_legal(action: int) -> bool:
@@ -30,12 +34,12 @@ func step(action: int) -> float:
 	if not is_legal(action):
 		return ILLEGAL_REWARD
 	var before: float = lost_share()
-	game.make(lookout.move(game, action))
+	game.make(observer.move(game, action))
 	game.advance()
-	mask = lookout.mask(game)
+	mask = observer.mask(game)
 	while mask.count(1) == 1 and game.start_wave():
 		game.advance()
-		mask = lookout.mask(game)
+		mask = observer.mask(game)
 	var waves: float = game.losses.size()
 	var defeat: float = (waves - game.wave + 1) / waves if game.lives <= 0 else 0.0
 	return before - lost_share() - DEFEAT_WEIGHT * defeat

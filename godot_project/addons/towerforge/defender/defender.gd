@@ -16,18 +16,18 @@ var problem: String:
 		return _policy.problem
 
 var _policy: TfPolicyFile
-var _lookout: TfLookout
+var _observer: TfDefenderObserver
 
 
 func _init(rules: TfRules, path: String = TfPolicyFile.DEFENDER) -> void:
-	_policy = TfPolicyFile.open(path, "defender", TfLookout.VERSION, rules)
+	_policy = TfPolicyFile.open(path, "defender", TfDefenderObserver.VERSION, rules)
 
 
 ## Surveys [param board] now, as a level loads. Otherwise the first decision on it does.
 func study(board: TfBoard) -> void:
-	if _lookout == null or _lookout.board != board:
-		_lookout = TfLookout.new(board)
-		_lookout.observe(TfGame.new(board))
+	if _observer == null or _observer.board != board:
+		_observer = TfDefenderObserver.new(board)
+		_observer.observe(TfGame.new(board))
 
 
 ## The likeliest move, for [method TfGame.make]. It is empty while a wave runs, once the game is
@@ -36,27 +36,27 @@ func decide(game: TfGame) -> Array:
 	if problem or not game.can_start_wave():
 		return []
 	study(game.board)
-	var mask: PackedByteArray = _lookout.mask(game)
+	var mask: PackedByteArray = _observer.mask(game)
 	if mask.count(1) == 1:
-		return _lookout.move(game, TfLookout.START_WAVE)
+		return _observer.move(game, TfDefenderObserver.START_WAVE)
 	var chances: PackedFloat32Array = probabilities(game, mask)
 	if problem:
 		return []
-	var best: int = TfLookout.START_WAVE
+	var best: int = TfDefenderObserver.START_WAVE
 	for action: int in mask.size():
 		if mask[action] == 1 and chances[action] > chances[best]:
 			best = action
-	return _lookout.move(game, best)
+	return _observer.move(game, best)
 
 
 ## The policy's probability for each action, given the legal ones in [param mask].
 func probabilities(game: TfGame, mask: PackedByteArray) -> PackedFloat32Array:
 	study(game.board)
-	var seen: Dictionary[String, PackedFloat32Array] = _lookout.observe(game)
-	var shapes: Dictionary[String, Array] = TfLookout.shapes(game.board.rules, game.towers.size())
+	var observation: Dictionary[String, PackedFloat32Array] = _observer.observe(game)
+	var shapes: Dictionary[String, Array] = TfDefenderObserver.shapes(game.board.rules, game.towers.size())
 	var tensors: Dictionary = {"action_mask": {"shape": [1, mask.size()], "data": mask}}
-	for name: String in seen:
-		tensors[name] = {"shape": [1] + shapes[name], "data": seen[name]}
+	for name: String in observation:
+		tensors[name] = {"shape": [1] + shapes[name], "data": observation[name]}
 	var chances: Variant = _policy.run(tensors).get("probabilities", {}).get("data")
 	if chances is PackedFloat32Array and chances.size() == mask.size() and is_finite(chances[0]):
 		return chances

@@ -36,14 +36,14 @@ var mask: PackedByteArray
 ## slots nearby. For slots: the steps of road in reach. For scenery: the open cells around it.
 ## Then, for both: the slots beside it, and the cells nearby of the kind that was placed last.
 var hints: PackedByteArray
-## The road's legal runs, as [method TfSurveyor.runs] gives them.
+## The road's legal runs, as [method TfRoadMask.runs] gives them.
 var runs: Array[Vector4i] = []
 ## Whether the section was written from the brief's kept parts, and only waits to be closed.
 var is_kept: bool = false
 
 var _interpreter: TfInterpreter
 var _scaffold: TfScaffold
-var _surveyor: TfSurveyor
+var _road_mask: TfRoadMask
 var _ground: TfGroundSurvey
 var _cells: int
 ## The theme that is asked for or kept, if any, and its skins.
@@ -61,7 +61,7 @@ func _init(asked: Dictionary, played_by: TfRules) -> void:
 	_interpreter.apply(["size", int(brief["size"][0]), int(brief["size"][1])])
 	level = _interpreter.level
 	_scaffold = TfScaffold.new(brief.get("keep", {}), rules)
-	_surveyor = TfSurveyor.new(level, _scaffold.closed_to_roads())
+	_road_mask = TfRoadMask.new(level, _scaffold.closed_to_roads())
 	_cells = level.ground.size()
 	_theme = _scaffold.source.theme if "theme" in _scaffold.parts else brief.get("theme", "")
 	_skins = _scaffold.source.skins if "theme" in _scaffold.parts else brief.get("skins", {})
@@ -100,7 +100,7 @@ func _write(statement: Array) -> void:
 	match statement[0]:
 		"road", "go":
 			section = Section.ROAD
-			if _surveyor.has_met_another_road():
+			if _road_mask.has_met_another_road():
 				_interpreter.apply(["join"])
 				_close_section()
 		"theme", "gold", "lives", "strength":
@@ -112,14 +112,14 @@ func _write(statement: Array) -> void:
 func _apply(statement: Array) -> void:
 	_interpreter.apply(statement)
 	if section == Section.ROAD_START or section == Section.ROAD:
-		_surveyor.follow(statement)
+		_road_mask.follow(statement)
 	elif section == Section.SLOTS or section == Section.SCENERY:
 		_ground.follow(statement)
 
 
 func _close_section() -> void:
 	is_kept = false
-	if section == Section.ROAD and level.roads.size() < brief.get("roads", 1) and _surveyor.starts().has(1):
+	if section == Section.ROAD and level.roads.size() < brief.get("roads", 1) and _road_mask.starts().has(1):
 		section = Section.ROAD_START
 		return
 	section = (section + 1) as Section
@@ -141,13 +141,13 @@ func _close_section() -> void:
 
 
 func _lay_kept_roads() -> void:
-	if _scaffold.roads.is_empty() and not _surveyor.starts().has(1):
+	if _scaffold.roads.is_empty() and not _road_mask.starts().has(1):
 		_scaffold.keep_roads_whole()
 	for statement: Array in _scaffold.road_statements():
 		_apply(statement)
 		section = Section.ROAD
 		is_kept = not _scaffold.road_is_open
-	_surveyor.allow_any_heading()
+	_road_mask.allow_any_heading()
 
 
 func _offer() -> void:
@@ -163,7 +163,7 @@ func _offer() -> void:
 			var themes: Array = [TfPacks.like(_theme)] if _theme else Array(rules.themes)
 			_allow("theme", func(word: Array) -> bool: return word[1] in themes)
 		Section.ROAD_START:
-			planes["road"] = _surveyor.starts()
+			planes["road"] = _road_mask.starts()
 		Section.ROAD:
 			_offer_runs()
 		Section.SLOTS:
@@ -191,7 +191,7 @@ func _allow(keyword: String, is_allowed: Callable) -> void:
 
 
 func _offer_runs() -> void:
-	runs = _surveyor.runs()
+	runs = _road_mask.runs()
 	var is_first: bool = level.roads.size() == 1
 	var length: int = level.roads[-1].size()
 	mask[DONE] = int(runs.is_empty() or (is_first and length >= MIN_ROAD))

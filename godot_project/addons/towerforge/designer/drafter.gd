@@ -66,7 +66,7 @@ func _run_weight(run: Vector4i, left: int) -> int:
 	# A road that runs along the map's edge wastes the ground beside it.
 	if _borders(run.z) > 0:
 		weight /= 12 if _borders(level.roads[0][-1]) > 0 else 4
-	var needed: int = mini((left - run.y) * 3 / 2, TfSurveyor.MAX_ROOM)
+	var needed: int = mini((left - run.y) * 3 / 2, TfRoadMask.MAX_ROOM)
 	weight *= 1 + 3 * mini(builder.hints[2 * _cells + run.z], 2)
 	return 1 + (weight * 20 if run.w >= needed else weight * run.w / needed / 10)
 
