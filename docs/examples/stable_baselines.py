@@ -15,19 +15,19 @@ AGENTS = 16
 Seen = dict[str, np.ndarray]
 
 
-def perceptron(inputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, 32), nn.Tanh(), nn.Linear(32, 1))
+def perceptron(inputs: int, activation: type[nn.Module]) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, 32), activation(), nn.Linear(32, 1))
 
 
 class MoveScorer(nn.Module):
     """One small network scores every move from its own row of `options`. Illegal moves are masked."""
 
-    def __init__(self, sizes: dict[str, int]) -> None:
+    def __init__(self, sizes: dict[str, int], activation: type[nn.Module]) -> None:
         super().__init__()
         self.sizes, self.latent_dim_pi, self.latent_dim_vf = sizes, sizes["action_mask"], 1
-        self.move = perceptron(sizes["options"] // (sizes["action_mask"] - 1))
-        self.start_wave = perceptron(sizes["economy"])
-        self.value = perceptron(sizes["economy"] + sizes["waves"])
+        self.move = perceptron(sizes["options"] // (sizes["action_mask"] - 1), activation)
+        self.start_wave = perceptron(sizes["economy"], activation)
+        self.value = perceptron(sizes["economy"] + sizes["waves"], activation)
 
     def parts(self, flat: Tensor) -> dict[str, Tensor]:
         return dict(zip(self.sizes, flat.split(list(self.sizes.values()), 1), strict=True))
@@ -46,14 +46,21 @@ class MoveScorer(nn.Module):
         return self.forward_actor(flat), self.forward_critic(flat)
 
 
-class MaskedPolicy(MultiInputActorCriticPolicy):
+class ScoresMoves:
+    """Puts a `MoveScorer` into any of Stable-Baselines3's actor-critic policies."""
+
     def _build_mlp_extractor(self) -> None:
-        self.mlp_extractor = MoveScorer({name: box.shape[0] for name, box in self.observation_space.items()})
+        sizes = {name: box.shape[0] for name, box in self.observation_space.items()}
+        self.mlp_extractor = MoveScorer(sizes, self.activation_fn)
 
     def _build(self, lr_schedule: Callable[[float], float]) -> None:
         self.ortho_init = False  # Its large weights would start the policy with strong, random tastes.
         super()._build(lr_schedule)
         self.action_net = self.value_net = nn.Identity()
+
+
+class MaskedPolicy(ScoresMoves, MultiInputActorCriticPolicy):
+    pass
 
 
 def lives_lost(env: StableBaselinesGodotEnv, choose: Callable[[Seen], np.ndarray], games: int) -> float:

@@ -14,6 +14,7 @@ func handlers() -> Dictionary[String, Callable]:
 		"inspect": _each.bind(_inspect),
 		"playtest": _each.bind(_playtest),
 		"replay": _each.bind(_replay),
+		"restate": _each.bind(_restate),
 		"transcribe": _transcribe,
 	}
 
@@ -43,6 +44,24 @@ func _inspect(file: TfLevelFile, _item: Dictionary) -> Dictionary:
 		"dead_lines": file.dead_lines(),
 		"cost": TfScenery.cost(file.level),
 	}
+
+
+func _restate(file: TfLevelFile, item: Dictionary) -> Dictionary:
+	var given: Array[Array] = TfParser.new(item["statements"]).statements
+	var subjects: Array = given.map(_subject)
+	var statements: Array[Array] = []
+	for statement: Array in file.statements:
+		if _subject(statement) in subjects:
+			statements.append_array(given)
+			given = []
+		else:
+			statements.append(statement)
+	statements.append_array(given)
+	return {"program": TfPrinter.text(statements)}
+
+
+static func _subject(statement: Array) -> Array:
+	return statement.slice(0, 2 if statement[0] == "skin" else 1)
 
 
 func _playtest(file: TfLevelFile, item: Dictionary) -> Dictionary:

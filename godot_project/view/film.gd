@@ -6,20 +6,11 @@ const TICKS_PER_FRAME: int = 2
 ## Effects last this many ticks at most, so a clip that starts this early opens on them.
 const RUN_UP: int = 10
 
-var _viewport: SubViewport = SubViewport.new()
+var _portrait: TfPortrait
 
 
 func _init(root: Node) -> void:
-	_viewport.own_world_3d = true
-	_viewport.msaa_3d = Viewport.MSAA_4X
-	_viewport.positional_shadow_atlas_size = 0
-	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	root.add_child(_viewport)
-
-
-func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE and is_instance_valid(_viewport):
-		_viewport.queue_free()
+	_portrait = TfPortrait.new(root)
 
 
 ## The RGB [code]pixels[/code] and [code]captions[/code] of wave [param wave], counted from 1.
@@ -31,7 +22,8 @@ func clip(board: TfBoard, moves: Array, wave: int, frames: int, size: Vector2i) 
 	while (game.wave < wave or game.tick < first - RUN_UP) and _step(game, coming, wave):
 		pass
 	var action: TfAction = TfAction.new(game)
-	var stage: TfStage = _set_stage(board.level, action, size)
+	var stage: TfStage = _portrait.set_stage(TfScenery.build(board.level), board.level, size)
+	stage.add_child(action)
 	var pixels: PackedByteArray = []
 	var captions: PackedStringArray = []
 	for frame: int in frames:
@@ -40,7 +32,7 @@ func clip(board: TfBoard, moves: Array, wave: int, frames: int, size: Vector2i) 
 			_step(game, coming, wave, action)
 			action.note_tick()
 			action.show_between(0.6)
-		pixels.append_array(_frame(stage))
+		pixels.append_array(_portrait.capture(stage).get_data())
 		var progress: String = "Won" if game.is_won() else "Wave %d of %d" % [game.wave, game.losses.size()]
 		captions.append("%s    Lives %d    Gold %d" % [progress, game.lives, game.gold])
 	stage.free()
@@ -82,22 +74,3 @@ func _first_tick(board: TfBoard, moves: Array, wave: int, length: int) -> int:
 		if shot - opening > best.x:
 			best = Vector2i(shot - opening, battle.shots[opening].x)
 	return best.y
-
-
-func _set_stage(level: TfLevel, action: TfAction, size: Vector2i) -> TfStage:
-	var stage: TfStage = TfStage.new(level)
-	stage.frame(size.aspect())
-	stage.add_child(TfScenery.build(level))
-	stage.add_child(action)
-	_viewport.size = size
-	_viewport.add_child(stage)
-	return stage
-
-
-func _frame(stage: TfStage) -> PackedByteArray:
-	stage.propagate_call("force_update_transform")
-	_viewport.render_target_update_mode = SubViewport.UPDATE_ONCE
-	RenderingServer.force_draw(false)
-	var image: Image = _viewport.get_texture().get_image()
-	image.convert(Image.FORMAT_RGB8)
-	return image.get_data()

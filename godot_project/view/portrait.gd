@@ -41,17 +41,28 @@ func draw(level: TfLevel, width: int, height: int, towers: Array = [], enemies: 
 
 ## Draws any [param scene] with the light and framing of [param level], and frees it.
 func draw_scene(scene: Node3D, level: TfLevel, width: int, height: int) -> Image:
+	var stage: TfStage = set_stage(scene, level, Vector2i(width, height))
+	var image: Image = capture(stage)
+	stage.free()
+	return image
+
+
+## The caller frees the stage, once it has taken all the pictures that it wants.
+func set_stage(scene: Node3D, level: TfLevel, size: Vector2i) -> TfStage:
 	var stage: TfStage = TfStage.new(level)
-	stage.frame(float(width) / height)
+	stage.frame(float(size.x) / size.y)
 	stage.add_child(scene)
-	_viewport.size = Vector2i(width, height)
+	_viewport.size = size
 	_viewport.add_child(stage)
+	return stage
+
+
+func capture(stage: TfStage) -> Image:
 	# Transforms otherwise reach the renderer only at the end of the frame.
 	stage.propagate_call("force_update_transform")
 	_viewport.render_target_update_mode = SubViewport.UPDATE_ONCE
 	RenderingServer.force_draw(false)
 	var image: Image = _viewport.get_texture().get_image()
-	stage.free()
 	image.convert(Image.FORMAT_RGB8)
 	return image
 

@@ -1,9 +1,13 @@
 """What a policy saw and did in one episode."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+
+Arrays = dict[str, np.ndarray]
+# Given a batch of observations, a policy returns their actions' probabilities and their values.
+Policy = Callable[[Arrays], Sequence[np.ndarray]]
 
 
 @dataclass
@@ -15,6 +19,23 @@ class Episode:
     log_probs: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     values: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     rewards: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
+
+
+class RolloutBuffer:
+    """The steps of episodes that run side by side, and end at different times."""
+
+    def __init__(self) -> None:
+        self._steps: list[Arrays] = []
+
+    def add(self, episodes: np.ndarray, **rows: np.ndarray) -> None:
+        """One step, with a row for each of these `episodes`."""
+        self._steps.append(rows | {"episode": episodes})
+
+    def by_episode(self) -> list[Arrays]:
+        table = {name: np.concatenate([step[name] for step in self._steps]) for name in self._steps[0]}
+        owners = table.pop("episode")
+        steps = (np.flatnonzero(owners == one) for one in np.unique(owners))
+        return [{name: rows[own] for name, rows in table.items()} for own in steps]
 
 
 def stacked(arrays: Sequence[np.ndarray]) -> np.ndarray:

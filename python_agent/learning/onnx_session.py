@@ -1,11 +1,13 @@
 """An ONNX policy in ONNX Runtime, with its metadata checked."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 import onnxruntime
 
 from python_agent.errors import InputError, SetupError
+from python_agent.learning.episode import Policy
 
 FORMAT = 1
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -41,3 +43,8 @@ def session_for(model: bytes, on_gpu: bool = False) -> onnxruntime.InferenceSess
     if CUDA not in session.get_providers():
         raise SetupError("training.device is cuda, but ONNX Runtime finds no GPU; use auto or cpu")
     return session
+
+
+def policy_in(path: Path, expected: Mapping[str, str]) -> Policy:
+    """The file as a function from its inputs to all its outputs."""
+    return partial(open_policy(path, expected).run, None)

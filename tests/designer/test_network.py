@@ -8,9 +8,12 @@ from python_agent.errors import InputError
 from python_agent.learning.algorithms.batches import Batch
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.networks.designer import DesignerNetwork
-from python_agent.learning.networks.exporting import export_designer, largest_difference, load_weights
+from python_agent.learning.networks.exporting import (
+    export_difference,
+    load_weights,
+)
 from python_agent.learning.policies.policy_file import OnnxDesigner, policy_metadata
-from python_agent.learning.policies.writing import write_programs
+from python_agent.learning.policies.writing import outputs_along, write_programs
 from python_agent.learning.reward.judge import Judge
 from python_agent.learning.tasks.held_out import held_out_briefs
 from python_agent.learning.training.assessment import try_briefs
@@ -64,11 +67,12 @@ def test_gradient_checkpointing_stores_less_for_the_same_gradient(envs, network,
 
 def test_an_export_agrees_with_torch_on_any_size(envs, network, metadata, rng, tmp_path):
     path = tmp_path / "designer.onnx"
-    export_designer(network, episodes_of(envs, network, rng)[0], metadata, path)
+    network.export(episodes_of(envs, network, rng)[0], metadata, path)
     assert str(ROOT).encode() not in path.read_bytes()
     for size in [(10, 10), (7, 15), (16, 9)]:
         episodes = episodes_of(envs, network, rng, size)
-        assert largest_difference(network.begin, OnnxDesigner(path, metadata), episodes) <= 1e-4
+        outputs = (outputs_along(one, episodes) for one in (network.begin, OnnxDesigner(path, metadata)))
+        assert export_difference(path, *outputs) <= 1e-4
 
 
 def test_the_shipped_designer_meets_most_held_out_briefs(godot, envs, metadata, rng):

@@ -12,7 +12,7 @@ from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.networks.exporting import load_weights
 from python_agent.learning.networks.reviser import ReviserNetwork
-from python_agent.learning.policies.edits import Edit, Kind, edited, write_trees
+from python_agent.learning.policies.edits import Edit, Kind, edited, strengths_of, write_trees
 from python_agent.learning.policies.plans import DONE, Section, sections_of
 from python_agent.learning.policies.policy_file import REVISER, open_designer
 from python_agent.learning.policies.revising import Attempt, Revising
@@ -72,7 +72,8 @@ def test_every_legal_edit_gives_a_valid_level_and_changes_only_what_it_names(god
     scenery = np.flatnonzero((sections_of(tree.states) == Section.SCENERY) & (tree.actions != DONE))[-1]
     [shorter] = edited(envs, at_random, [tree], [Edit(1 + 3 * scenery, math.log(1.5))], rng)
     assert shorter.actions.tolist() == np.delete(tree.actions, scenery).tolist()
-    assert shorter.strength == round(tree.strength * 1.5)
+    scaled, original = strengths_of(godot, [shorter, tree])
+    assert scaled == round(original * 1.5)
 
 
 def test_only_edits_that_could_mend_the_flaw_are_offered(envs):

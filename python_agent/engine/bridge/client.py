@@ -101,6 +101,11 @@ class GodotClient:
         """Each program's `level` JSON, `statements`, `printed` form, `dead_lines` and `cost`."""
         return self.simulators.results({"op": "inspect"}, [{"program": text} for text in programs], 32)
 
+    def restated(self, programs: Sequence[str], statements: Sequence[str]) -> list[str]:
+        """Each program, with its text of `statements` in the place of all that it had of their kinds."""
+        items = [{"program": text, "statements": new} for text, new in zip(programs, statements, strict=True)]
+        return [result["program"] for result in self.simulators.results({"op": "restate"}, items, 32)]
+
     def transcribe(self, level: Message) -> str:
         """A program for level JSON whose cells lie on the map. Without waves, it gets usual ones."""
         return self.simulators.ask({"op": "transcribe", "level": level})["program"]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from python_agent.errors import InputError, TowerforgeError
-from python_agent.frontends.cli.config import Overrides
+from python_agent.frontends.cli.options import Overrides, settings_from
 
 if TYPE_CHECKING:
     from python_agent.jobs.bench.measuring import Result
@@ -45,11 +45,10 @@ def bench(
     if not 0 <= tolerance < 1:
         raise InputError(f"--tolerance {tolerance}: give a share from 0 up to 1")
 
-    from python_agent.config.loading import load_settings
     from python_agent.jobs.bench import saved
     from python_agent.jobs.bench.measuring import plan_for
 
-    plan = plan_for(load_settings(config, overrides or ()), repeats)
+    plan = plan_for(settings_from(config, overrides), repeats)
     earlier = saved.load(compare) if compare else None
     if earlier is not None and not earlier.results.keys() & set(chosen):
         raise InputError(f"{compare}: it has none of these benchmarks, only: {', '.join(earlier.results)}")

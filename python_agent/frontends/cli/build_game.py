@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from python_agent.frontends.cli.packs import Packs, checked_packs
+from python_agent.frontends.cli.options import Packs, checked_packs
 
 
 def build_game(

@@ -7,16 +7,9 @@ import typer
 
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
+from python_agent.frontends.cli.options import Config, Overrides
 
 app = typer.Typer(no_args_is_help=True, help="Check, show or start a settings file.")
-
-Config = Annotated[
-    str | None,
-    typer.Argument(help="A profile's name or a TOML or YAML file; else RL_ENVIRONMENT, else development."),
-]
-Overrides = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change one setting; may be repeated.")
-]
 
 
 @app.command()

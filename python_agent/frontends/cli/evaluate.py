@@ -6,9 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from python_agent.frontends.cli.config import Overrides
-from python_agent.frontends.cli.generate import Policy
-from python_agent.frontends.cli.levels import RulesConfig, Seed
+from python_agent.frontends.cli.options import Overrides, Policy, RulesConfig, Seed, settings_from
 from python_agent.paths import EXPORTS
 
 ROWS = {
@@ -35,11 +33,10 @@ def evaluate(
     overrides: Overrides = None,
 ) -> None:
     """Measure a designer on the held-out briefs, beside three kinds of search."""
-    from python_agent.config.loading import load_settings
     from python_agent.jobs.evaluation import evaluating
 
     found = evaluating.evaluate(
-        load_settings(config, overrides or ()),
+        settings_from(config, overrides),
         policy or EXPORTS / "designer.onnx",
         games,
         seed,

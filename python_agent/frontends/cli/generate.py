@@ -9,13 +9,15 @@ from typing import Annotated
 import typer
 
 from python_agent.errors import InputError, TowerforgeError
-from python_agent.frontends.cli.config import Overrides
-from python_agent.frontends.cli.levels import Force, RulesConfig, Seed
-from python_agent.frontends.cli.packs import Packs, with_packs
-
-Policy = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A designer's .onnx; else the shipped one.")
-]
+from python_agent.frontends.cli.options import (
+    Force,
+    Overrides,
+    Packs,
+    Policy,
+    RulesConfig,
+    Seed,
+    settings_from,
+)
 
 
 def generate(
@@ -68,7 +70,6 @@ def generate(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from python_agent.config.loading import load_settings
     from python_agent.jobs.generation.delivery import generate as deliver
     from python_agent.jobs.generation.order import Order
 
@@ -87,7 +88,7 @@ def generate(
         tries=tries,
         shard=_shard(shard),
     )
-    settings, console = with_packs(load_settings(config, overrides or ()), packs), Console(stderr=True)
+    settings, console = settings_from(config, overrides, packs), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("writing", total=len(order.numbers))

@@ -9,9 +9,8 @@ import typer
 
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
-from python_agent.frontends.cli.config import Overrides
-from python_agent.frontends.cli.levels import Force, RulesConfig, described
-from python_agent.frontends.cli.packs import Packs, with_packs
+from python_agent.frontends.cli.levels import described
+from python_agent.frontends.cli.options import Force, Overrides, Packs, RulesConfig, settings_from
 
 
 def import_map(
@@ -45,7 +44,6 @@ def import_map(
     packs: Packs = None,
 ) -> None:
     """Turn a Tiled map or level JSON into a level program."""
-    from python_agent.config.loading import load_settings
     from python_agent.engine.bridge.client import GodotClient
     from python_agent.jobs.importing.importer import Options, imported
     from python_agent.levels.reading import confirmed_playtests
@@ -65,7 +63,7 @@ def import_map(
     )
     logging.basicConfig(format="%(message)s")
     logging.getLogger("python_agent.jobs.importing").setLevel(logging.INFO)
-    with GodotClient(with_packs(load_settings(config, overrides or ()), packs)) as godot:
+    with GodotClient(settings_from(config, overrides, packs)) as godot:
         program = imported(godot, source, options)
         [report], [found] = confirmed_playtests(godot, [program], [0]), godot.inspect([program])
     try:

@@ -8,15 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from python_agent.errors import InputError
-from python_agent.frontends.cli.config import Overrides
-from python_agent.frontends.cli.packs import Packs, with_packs
+from python_agent.frontends.cli.options import Force, Overrides, Packs, RulesConfig, Seed, settings_from
 
 Levels = Annotated[list[Path], typer.Argument(metavar="LEVEL...", help="Level programs (.level).")]
-RulesConfig = Annotated[
-    str | None, typer.Option("--config", help="The profile or settings file whose rules and sizes to use.")
-]
-Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 
 
 def playtest(
@@ -31,11 +25,10 @@ def playtest(
     packs: Packs = None,
 ) -> None:
     """Have the panel play levels, and report their difficulty."""
-    from python_agent.config.loading import load_settings
     from python_agent.jobs import playtesting
 
     results = playtesting.playtest(
-        levels, player=player, seed=seed, settings=with_packs(load_settings(config, overrides or ()), packs)
+        levels, player=player, seed=seed, settings=settings_from(config, overrides, packs)
     )
     print(json.dumps(results) if as_json else "\n\n".join(map(described, results)))
 
@@ -52,7 +45,6 @@ def export(
     packs: Packs = None,
 ) -> None:
     """Write levels for other tools, each under its own base name."""
-    from python_agent.config.loading import load_settings
     from python_agent.engine.bridge.client import GodotClient
     from python_agent.levels.export import Played, chosen_formats, export_level
     from python_agent.levels.reading import confirmed_playtests, read_levels
@@ -66,7 +58,7 @@ def export(
     if not force and (taken := next((path for path in wanted if path.exists()), None)):
         raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
 
-    settings = with_packs(load_settings(config, overrides or ()), packs)
+    settings = settings_from(config, overrides, packs)
     with GodotClient(settings) as godot:
         programs, inspections = read_levels(godot, levels)
         reports = confirmed_playtests(godot, programs, [0] * len(programs))

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from python_agent.errors import SetupError
-from python_agent.frontends.cli.packs import Packs, checked_packs
+from python_agent.frontends.cli.options import Packs, checked_packs
 
 
 def play(

@@ -10,10 +10,7 @@ import typer
 
 from python_agent.errors import InputError, TowerforgeError
 from python_agent.files import write_atomically
-from python_agent.frontends.cli.config import Overrides
-from python_agent.frontends.cli.levels import Force, RulesConfig
-from python_agent.frontends.cli.packs import Packs, with_packs
-from python_agent.frontends.cli.serve import Port
+from python_agent.frontends.cli.options import Force, Overrides, Packs, Port, RulesConfig, settings_from
 
 
 def rate(
@@ -36,7 +33,6 @@ def rate(
     packs: Packs = None,
 ) -> None:
     """Score or compare levels, and teach the designer what you like."""
-    from python_agent.config.loading import load_settings
     from python_agent.engine.bridge.client import GodotClient
     from python_agent.jobs.ratings.level_set import LevelSet, level_files
     from python_agent.jobs.ratings.store import Store
@@ -49,7 +45,7 @@ def rate(
         )
     if config is None and (run / "run.json").is_file():
         config = str(run / "config.toml")
-    settings = with_packs(load_settings(config, overrides or ()), packs)
+    settings = settings_from(config, overrides, packs)
     if export is not None:
         texts = {".csv": store.as_csv, ".json": lambda: json.dumps(store.as_json(), indent=2) + "\n"}
         if export.suffix.lower() not in texts:

@@ -5,11 +5,7 @@ from typing import Annotated
 
 import typer
 
-from python_agent.frontends.cli.config import Overrides
-from python_agent.frontends.cli.levels import RulesConfig
-from python_agent.frontends.cli.packs import Packs, with_packs
-
-Port = Annotated[int, typer.Option(min=0, max=65535, metavar="P", help="With 0, the system chooses one.")]
+from python_agent.frontends.cli.options import Overrides, Packs, Port, RulesConfig, settings_from
 
 
 def serve(
@@ -24,13 +20,6 @@ def serve(
     packs: Packs = None,
 ) -> None:
     """Serve the HTTP API and its pages."""
-    from python_agent.config.loading import load_settings
     from python_agent.frontends.server.app import serve_workspace
 
-    serve_workspace(
-        workspace,
-        with_packs(load_settings(config, overrides or (), check_paths=True), packs),
-        host,
-        port,
-        queue,
-    )
+    serve_workspace(workspace, settings_from(config, overrides, packs, check_paths=True), host, port, queue)

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from python_agent.frontends.cli.config import Config, Overrides
-from python_agent.frontends.cli.packs import Packs, with_packs
+from python_agent.frontends.cli.options import Config, Overrides, Packs, settings_from
 
 
 def train(
@@ -22,16 +21,10 @@ def train(
     ] = "designer",
 ) -> None:
     """Train a policy, and leave it in a run folder with levels and a report."""
-    from python_agent.config.loading import load_settings
 
-    if (
-        config is None
-        and run is not None
-        and (run / "run.json").is_file()
-        and (run / "config.toml").is_file()
-    ):
+    if config is None and run and all((run / name).is_file() for name in ("run.json", "config.toml")):
         config = str(run / "config.toml")
-    settings = with_packs(load_settings(config, overrides or (), check_paths=True), packs)
+    settings = settings_from(config, overrides, packs, check_paths=True)
 
     from python_agent.jobs import training
 

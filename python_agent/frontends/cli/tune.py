@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from python_agent.frontends.cli.config import Config, Overrides
+from python_agent.frontends.cli.options import Config, Overrides
 
 
 def tune(

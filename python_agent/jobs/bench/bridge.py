@@ -10,7 +10,8 @@ from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.bench import work
 from python_agent.jobs.bench.measuring import Plan, Result, in_turn
 from python_agent.jobs.bench.stock import squashed, stock_env
-from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
+from python_agent.learning.episode import Arrays
 
 AGENTS = 16
 STEPS_A_LEVEL = 3

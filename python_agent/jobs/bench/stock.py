@@ -20,7 +20,7 @@ from python_agent.engine.install.godot import find_godot
 from python_agent.engine.install.programs import announce, run_program
 from python_agent.engine.install.project import imported_project
 from python_agent.errors import EngineError
-from python_agent.learning.envs.batched_defender import Arrays
+from python_agent.learning.episode import Arrays
 from python_agent.paths import cache_folder
 
 PACKAGES = ["godot-rl==0.8.2", "stable-baselines3==2.9.2", "sb3-contrib==2.9.2"]

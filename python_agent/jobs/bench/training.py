@@ -22,7 +22,8 @@ from python_agent.errors import TowerforgeError
 from python_agent.jobs.bench.measuring import Plan, Result
 from python_agent.jobs.bench.stock import squashed, stock_env, use_stock_packages
 from python_agent.jobs.training import train
-from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
+from python_agent.learning.episode import Arrays
 from python_agent.learning.policies.defending import play_games
 from python_agent.learning.tasks.drills import held_out_levels
 

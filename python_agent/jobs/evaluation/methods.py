@@ -8,7 +8,7 @@ import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
-from python_agent.learning.policies.edits import Edit, Tree, edited, write_trees
+from python_agent.learning.policies.edits import Edit, Tree, edited, with_strengths, write_trees
 from python_agent.learning.policies.plans import Plan, Section, sections_of
 from python_agent.learning.policies.writing import Designer, at_random, write_programs
 from python_agent.levels.brief import Brief
@@ -58,17 +58,17 @@ class Search:
             return None
         (low, high), played = STRENGTHS, list[Judged]()
         for _ in range(tuning.probes):
-            tree = tree.with_strength(math.sqrt(low * high))
+            tree = self._at(tree, middle := round(math.sqrt(low * high)))
             if (error := self._error(brief, tree.program, tuning, played)) == 0:
                 break
-            low, high = (low, tree.strength) if error > 0 else (tree.strength, high)
-        return self._best(brief, played, tree.with_strength(math.sqrt(low * high)))
+            low, high = (low, middle) if error > 0 else (middle, high)
+        return self._best(brief, played, self._at(tree, math.sqrt(low * high)))
 
     def evolution(self, brief: Brief, tuning: Tuning) -> Judged | None:
         """A (1+1) strategy from a drafted layout. Steps shrink with the error, and turn where they fail."""
         if (parent := self._drafted(brief)) is None:
             return None
-        parent, played = parent.with_strength(math.sqrt(math.prod(STRENGTHS))), list[Judged]()
+        parent, played = self._at(parent, math.sqrt(math.prod(STRENGTHS))), list[Judged]()
         error, direction = self._error(brief, parent.program, tuning, played), self._rng.choice([-1, 1])
         for _ in range(tuning.probes - 1):
             if error == 0:
@@ -82,6 +82,9 @@ class Search:
             direction *= 1 if is_better != crossed else -1
             parent, error = (child, child_error) if is_better else (parent, error)
         return self._best(brief, played, parent)
+
+    def _at(self, tree: Tree, strength: float) -> Tree:
+        return with_strengths(self._godot, [tree], [strength])[0]
 
     def _mutation(self, tree: Tree, amount: float, tuning: Tuning) -> Edit:
         legal = tree.legal_edits()

@@ -44,7 +44,9 @@ def search(settings: Settings, folder: Path, population: int) -> dict[str, Any]:
     try:
         from python_agent.jobs.population.member import with_choices
     except ImportError:
-        raise SetupError("`towerforge tune` needs the `tune` extra: pip install 'ray[tune]'") from None
+        raise SetupError(
+            "`towerforge tune` needs the `tune` extra: pip install '.[tune]' in a checkout"
+        ) from None
     _check(settings, folder)
     folder = folder.absolute()
     settings = _for_members(settings, population)
@@ -161,7 +163,7 @@ def _local_ray() -> Iterator[None]:
     from ray._private.node import Node
 
     # Even with no dashboard and no statistics, Ray's API server asks the clouds' metadata addresses who
-    # its host is, and has no switch for that. Tune does not need that server.
+    # its host is, and has no switch for that. Tune does not need that server. Ray's version is pinned.
     with tempfile.TemporaryDirectory(prefix="ray") as scratch:
         with patch.object(Node, "start_api_server"):
             ray.init(

@@ -24,7 +24,6 @@ from python_agent.jobs.training import train
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.networks.designer import DesignerNetwork
-from python_agent.learning.networks.exporting import export_designer
 from python_agent.learning.policies.writing import traced_episodes
 from python_agent.learning.runs.checkpoints import Checkpoints
 from python_agent.learning.tasks.briefs import BriefSource
@@ -79,7 +78,7 @@ def learn_by_rote(godot: GodotClient, settings: Settings, path: Path) -> None:
     traced = traced_episodes(godot, briefs, [draft["actions"]] * len(briefs))
     batches = rng.integers(len(briefs), size=(ROTE_STEPS, ROTE_BATCH))
     Learner(network, settings.training).imitate(traced, batches, [2e-3] * ROTE_STEPS)
-    export_designer(network, traced[0], {}, path)
+    network.export(traced[0], {}, path)
 
 
 def trained(settings: Settings, run: Path) -> dict[str, Any]:

@@ -21,11 +21,11 @@ HALVINGS = 7
 def chosen_levels(godot: GodotClient) -> list[dict[str, object]]:
     order = np.random.default_rng(0).permutation(PAIRS)
     aims = np.stack([np.linspace(*ends, PAIRS)[order] for ends in (DIFFICULTIES, EXPERT_LOSSES)], 1).ravel()
-    drills = [text.rpartition("strength ") for text in godot.drills(range(-1, -1 - len(aims), -1))]
-    low, high = (np.array([int(drill[2]) * factor for drill in drills]) for factor in (0.2, 1.5))
+    drills = godot.drills(range(-1, -1 - len(aims), -1))
+    low, high = np.outer((0.2, 1.5), [found["level"]["strength"] for found in godot.inspect(drills)])
     for _ in range(HALVINGS):
         middle = np.sqrt(low * high)
-        programs = [f"{drill[0]}strength {round(at)}\n" for drill, at in zip(drills, middle, strict=True)]
+        programs = godot.restated(drills, [f"strength {round(at)}" for at in middle])
         # Reported figures use seed 0, so the choice is not fitted to the games that they count.
         reports = godot.playtest(programs, [1] * len(programs))
         found = [

@@ -1,6 +1,5 @@
 """`python -m python_agent.jobs.studies.panel` measures the panel and the towers."""
 
-import re
 import time
 from collections.abc import Iterable
 
@@ -54,9 +53,8 @@ def _survey_panel(godot: GodotClient, name: str, programs: list[str]) -> None:
 
 def _expert_losses(godot: GodotClient, programs: list[str], wave: str) -> float:
     """With every wave replaced by `wave`, at a strength that troubles the expert."""
-    levels = [
-        re.sub("strength .*", "strength 190", re.sub("wave .*", f"wave {wave}", text)) for text in programs
-    ]
+    counts = (len(found["level"]["waves"]) for found in godot.inspect(programs))
+    levels = godot.restated(programs, [f"wave {wave}\n" * count + "strength 190" for count in counts])
     reports = godot.playtest(levels, [0] * len(levels), player="expert")
     return float(np.mean([report["lives_lost_share"] for report in reports]))
 

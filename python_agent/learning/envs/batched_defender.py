@@ -1,14 +1,14 @@
 """Levels being defended side by side in one engine."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.learning.envs.remote_episodes import RemoteEpisodes
+from python_agent.learning.episode import Arrays
 
-Arrays = dict[str, np.ndarray]
 BY_SLOT = ("slots", "options")
 
 
@@ -46,8 +46,8 @@ def observations_in(reply: Message, shapes: Mapping[str, list[int]], slots: int 
     return obs
 
 
-def rows_of_one_game(obs: Arrays, rows: np.ndarray | slice) -> Arrays:
-    """A copy of these rows, without their padding."""
-    slots, choices = int(obs["slots"][rows][0, :, 0].sum()), obs["options"].shape[2]
+def without_padding(steps: Arrays, names: Iterable[str]) -> Arrays:
+    """A copy of these observations of one game."""
+    slots, choices = int(steps["slots"][0, :, 0].sum()), steps["options"].shape[2]
     lengths = dict.fromkeys(BY_SLOT, slots) | {"action_mask": 1 + slots * choices}
-    return {name: column[rows, : lengths.get(name)].copy() for name, column in obs.items()}
+    return {name: steps[name][:, : lengths.get(name)].copy() for name in names}

@@ -1,50 +1,38 @@
 """Defending levels, as Gymnasium environments."""
 
-from typing import Any, ClassVar
+from typing import Any
 
-import gymnasium
 import numpy as np
 from gymnasium import spaces
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
 
 from python_agent.config.schema import Settings
-from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
-from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv
-from python_agent.learning.envs.single import SingleEnv
+from python_agent.learning.envs.base import MaskedVectorEnv, SingleEnv
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
+from python_agent.learning.episode import Arrays
 from python_agent.learning.tasks.drills import LevelReplayBuffer
 
 
-class DefenderVectorEnv(VectorEnv):
+class DefenderVectorEnv(MaskedVectorEnv):
     """Many of `DefenderEnv`, stepped in one message. One that has ended restarts at its next step."""
 
-    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # type: ignore[misc]
-
     def __init__(self, num_envs: int = 8, settings: Settings | None = None) -> None:
-        self.num_envs = num_envs
-        self._settings = settings = settings or Settings()
-        self._godot = GodotClient(settings)
+        settings = settings or Settings()
+        super().__init__(num_envs, settings)
         self._envs = BatchedDefenderEnv(self._godot)
         self._replay_buffer = LevelReplayBuffer(self._godot, settings.defender.replay_share)
         self._chosen: str | None = None
         self._programs: dict[int, str] = {}
-        self._steps = np.zeros(num_envs, int)
-        self._ended = np.zeros(num_envs, bool)
-        self._masks = np.zeros((num_envs, 0), bool)
 
         shapes, limit = self._envs.shapes, self._godot.defender_inputs["limit"]
         self._slots, choices, _ = shapes["options"]
-        self.single_action_space = spaces.Discrete(1 + self._slots * choices)
+        actions = 1 + self._slots * choices
         boxes: dict[str, spaces.Space] = {
             name: spaces.Box(-limit, limit, shape, np.float32) for name, shape in shapes.items()
         }
-        self.single_observation_space = spaces.Dict(
-            boxes | {"action_mask": spaces.MultiBinary(1 + self._slots * choices)}
-        )
-        self.action_space = batch_space(self.single_action_space, num_envs)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        observations = spaces.Dict(boxes | {"action_mask": spaces.MultiBinary(actions)})
+        self._declare(actions, observations)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -57,11 +45,8 @@ class DefenderVectorEnv(VectorEnv):
         return self._advance({})[0], {}
 
     def step(self, actions: np.ndarray) -> tuple[Arrays, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
-        if not self._programs:
-            raise gymnasium.error.ResetNeeded("call reset() before step()")
-        acting = np.flatnonzero(~self._ended).tolist()
+        acting = self._acting()
         obs, results = self._advance(dict(enumerate(np.asarray(actions).tolist())))
-        self._steps[acting] += 1
         infos: dict[str, Any] = {}
         for index in acting:
             info = {"legal": results[index]["legal"]}
@@ -71,15 +56,8 @@ class DefenderVectorEnv(VectorEnv):
                     self._replay_buffer.note(self._programs[index], [lost])
             infos = self._add_info(infos, info, index)
         terminated = np.array(["lives_lost_share" in result for result in results])
-        truncated = ~terminated & (self._steps >= self._settings.training.max_steps_per_episode)
-        self._ended = terminated | truncated
+        truncated = self._truncated(terminated)
         return obs, np.array([result["reward"] for result in results], float), terminated, truncated, infos
-
-    def action_masks(self) -> np.ndarray:
-        return self._masks
-
-    def close_extras(self, **_: Any) -> None:
-        self._godot.close()
 
     def _checked(self, program: str | None) -> str | None:
         if program is not None:

@@ -1,53 +1,42 @@
 """Writing levels to a brief, as Gymnasium environments."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
-import gymnasium
 import numpy as np
 from gymnasium import spaces
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
 
 from python_agent.config.schema import Curriculum, Settings
-from python_agent.engine.bridge.client import GodotClient
+from python_agent.learning.envs.base import MaskedVectorEnv, SingleEnv
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.envs.dressing import dressed
-from python_agent.learning.envs.single import SingleEnv
+from python_agent.learning.episode import Arrays
 from python_agent.learning.reward.judge import Judge
 from python_agent.learning.reward.total import LevelReward
 from python_agent.learning.tasks.briefs import BriefSource
 from python_agent.levels.brief import CELL_PIXELS, Brief
 
-Arrays = dict[str, np.ndarray]
 ILLEGAL_ACTION_REWARD = -0.01
 
 
-class DesignerVectorEnv(VectorEnv):
+class DesignerVectorEnv(MaskedVectorEnv):
     """Many of `DesignerEnv`, stepped in one message. One that has ended restarts at its next step."""
 
-    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # type: ignore[misc]
-
     def __init__(self, num_envs: int = 8, settings: Settings | None = None) -> None:
-        self.num_envs = num_envs
         # Its spaces have one size, so it follows no curriculum.
-        self._settings = settings = (settings or Settings()).model_copy(update={"curriculum": Curriculum()})
-        self._godot = GodotClient(settings)
+        settings = (settings or Settings()).model_copy(update={"curriculum": Curriculum()})
+        super().__init__(num_envs, settings)
         self._source = BriefSource(self._godot, settings, one_size=True)
         self._judge = Judge(self._godot, settings)
         self._envs = BatchedDesignerEnv(self._godot)
         self._reward = LevelReward(settings.reward)
         self._briefs: dict[int, Brief] = {}
-        self._steps = np.zeros(num_envs, int)
         self._credit = np.zeros(num_envs)
-        self._ended = np.zeros(num_envs, bool)
-        self._masks = np.zeros((num_envs, 0), bool)
 
         vocabulary, (width, height) = self._godot.vocabulary, settings.environment.grid_size
         actions = len(vocabulary["words"]) + len(vocabulary["cell_words"]) * width * height
         limit = vocabulary["state_limit"]
-        self.single_action_space = spaces.Discrete(actions)
-        self.single_observation_space = spaces.Dict(
+        observations = spaces.Dict(
             state=spaces.Box(-limit, limit, (vocabulary["state_size"],), np.float32),
             cursor=spaces.Discrete(width * height),
             hints=spaces.Box(0, 13, (3, width * height), np.uint8),
@@ -55,8 +44,7 @@ class DesignerVectorEnv(VectorEnv):
             picture=spaces.Box(0, 255, (height * CELL_PIXELS, width * CELL_PIXELS, 3), np.uint8),
             has_picture=spaces.Discrete(2),
         )
-        self.action_space = batch_space(self.single_action_space, num_envs)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self._declare(actions, observations)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -68,9 +56,7 @@ class DesignerVectorEnv(VectorEnv):
         return self._observed(self._envs.advance(self._new_briefs()).observations), {}
 
     def step(self, actions: np.ndarray) -> tuple[Arrays, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
-        if not self._briefs:
-            raise gymnasium.error.ResetNeeded("call reset() before step()")
-        acting = np.flatnonzero(~self._ended).tolist()
+        acting = self._acting()
         moves: dict[int, Brief | int] = dict(enumerate(np.asarray(actions).tolist()))
         progress = self._envs.advance(moves | self._new_briefs())
         rewards, infos = np.zeros(self.num_envs), dict[str, Any]()
@@ -79,7 +65,6 @@ class DesignerVectorEnv(VectorEnv):
             credit = self._reward.partial_credit(self._briefs[index], result["counts"])
             rewards[index] = credit - self._credit[index] if result["legal"] else ILLEGAL_ACTION_REWARD
             self._credit[index] = credit
-            self._steps[index] += 1
             infos = self._add_info(infos, {"legal": result["legal"]}, index)
 
         terminated = np.array(["program" in result for result in progress.results])
@@ -95,15 +80,8 @@ class DesignerVectorEnv(VectorEnv):
                 infos = self._add_info(
                     infos, outcome | {"on_brief": not level.misses, "reward": parts}, index
                 )
-        truncated = ~terminated & (self._steps >= self._settings.training.max_steps_per_episode)
-        self._ended = terminated | truncated
+        truncated = self._truncated(terminated)
         return self._observed(progress.observations), rewards, terminated, truncated, infos
-
-    def action_masks(self) -> np.ndarray:
-        return self._masks
-
-    def close_extras(self, **_: Any) -> None:
-        self._godot.close()
 
     def _new_briefs(self) -> dict[int, Brief]:
         ended = np.flatnonzero(self._ended).tolist()

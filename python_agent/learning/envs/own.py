@@ -2,7 +2,7 @@
 
 import math
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,10 +11,11 @@ import numpy as np
 from gymnasium import spaces
 
 from python_agent.errors import InputError
+from python_agent.learning.episode import Arrays, Episode, Policy, RolloutBuffer, sample_actions
 
-Arrays = dict[str, np.ndarray]
 Factory = Callable[[], gymnasium.Env]
 MASK, FEATURES = "action_mask", "action_features"
+INPUTS = ("state", FEATURES, MASK)
 
 
 class OwnEnv:
@@ -94,3 +95,27 @@ def _blamed(call: str) -> Iterator[None]:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         place = "" if frame.filename == __file__ else f" at {frame.filename}, line {frame.lineno}"
         raise _broken(f"{call} failed with {error!r}{place}") from error
+
+
+def play_episodes(
+    envs: Sequence[OwnEnv], policy: Policy, seeds: Sequence[int], rng: np.random.Generator, max_steps: int
+) -> list[Episode]:
+    """An episode from each seed, as many side by side as there are environments."""
+    episodes = []
+    for start in range(0, len(seeds), len(envs)):
+        playing = {at: envs[at].reset(seed) for at, seed in enumerate(seeds[start : start + len(envs)])}
+        buffer = RolloutBuffer()
+        for _ in range(max_steps):
+            obs = {name: np.stack([row[name] for row in playing.values()]) for name in INPUTS}
+            probabilities, values = policy(obs)
+            actions, log_probs = sample_actions(probabilities, rng)
+            outcomes = {at: envs[at].step(int(action)) for at, action in zip(playing, actions, strict=True)}
+            rewards = np.array([reward for _, reward in outcomes.values()], np.float32)
+            taken = {"actions": actions, "log_probs": log_probs, "values": values, "rewards": rewards}
+            buffer.add(np.array(list(playing)), **obs, **taken)
+            if not (playing := {at: after for at, (after, _) in outcomes.items() if after is not None}):
+                break
+        episodes += [
+            Episode({}, {name: one.pop(name) for name in INPUTS}, **one) for one in buffer.by_episode()
+        ]
+    return episodes

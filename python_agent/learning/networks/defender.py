@@ -5,6 +5,7 @@ what it would add against each coming group of enemies, whose tokens say how muc
 """
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -12,6 +13,8 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from python_agent.config.schema import Defender
+from python_agent.learning.episode import Arrays
+from python_agent.learning.networks.exporting import PolicyNetwork
 from python_agent.learning.networks.transformer import ILLEGAL, Transformer, perceptron
 
 INPUTS = ("economy", "waves", "history", "slots", "options", "action_mask")
@@ -24,7 +27,13 @@ BAND = 6
 SLOTS_WEIGHT = 8
 
 
-class DefenderNetwork(nn.Module):
+class DefenderNetwork(PolicyNetwork):
+    FREE_AXES: ClassVar = {
+        "slots": {1: "slots"},
+        "options": {1: "slots", 2: "choices"},
+        "action_mask": {1: "actions"},
+    }
+
     def __init__(self, shapes: Mapping[str, Sequence[int]], settings: Defender) -> None:
         super().__init__()
         width = settings.width
@@ -50,12 +59,13 @@ class DefenderNetwork(nn.Module):
         return logits.unflatten(0, steps), values.unflatten(0, steps)
 
     @torch.inference_mode()
-    def decide(self, obs: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """Probabilities [N, actions] and values [N]; this makes the network a `Policy`."""
-        logits, values = self._in_bands(
-            {name: torch.as_tensor(obs[name], device=self.ages.device) for name in INPUTS}
-        )
-        return logits.softmax(-1).cpu().numpy(), values.cpu().numpy()
+    def decide(self, obs: Arrays) -> list[np.ndarray]:
+        logits, values = self._in_bands(self.tensors(obs))
+        return [logits.softmax(-1).cpu().numpy(), values.cpu().numpy()]
+
+    def act(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        logits, values = self.score(*(obs[name] for name in INPUTS))
+        return logits.softmax(-1), values
 
     def score(
         self, economy: Tensor, waves: Tensor, history: Tensor, slots: Tensor, options: Tensor, mask: Tensor
@@ -104,17 +114,3 @@ class DefenderNetwork(nn.Module):
                 mask[rows, :actions],
             )
         return logits, values
-
-
-class DefenderStep(nn.Module):
-    """The defender's graph: one decision for each row."""
-
-    def __init__(self, network: DefenderNetwork) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(
-        self, economy: Tensor, waves: Tensor, history: Tensor, slots: Tensor, options: Tensor, mask: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        logits, values = self.network.score(economy, waves, history, slots, options, mask)
-        return logits.softmax(-1), values

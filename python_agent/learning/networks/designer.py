@@ -5,6 +5,8 @@ of road from the features of every cell that it would pave.
 """
 
 from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -13,12 +15,15 @@ from torch import Tensor, nn
 
 from python_agent.config.schema import Model
 from python_agent.engine.bridge.wire import Message
+from python_agent.learning.episode import Arrays, Episode
+from python_agent.learning.networks.exporting import PolicyNetwork, export_onnx
 from python_agent.learning.networks.transformer import ILLEGAL, Transformer, perceptron
-from python_agent.learning.policies.writing import Arrays, Step
+from python_agent.learning.policies.writing import Step
 from python_agent.levels.brief import CELL_PIXELS
 
 HEADINGS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 HINT_FEATURES = 9
+STEP_INPUTS = ("state", "cursor", "previous", "hints", "action_mask")
 
 
 class PictureReader(nn.Module):
@@ -52,7 +57,14 @@ class PictureReader(nn.Module):
         return self.norm(cells.permute(0, 2, 3, 1))  # [B, H, W, width]
 
 
-class DesignerNetwork(nn.Module):
+class DesignerNetwork(PolicyNetwork):
+    OUTPUTS = ("probabilities", "value", "present")
+    FREE_AXES: ClassVar = {
+        "picture": {1: "rows", 3: "columns"},
+        "hints": {2: "cells"},
+        "action_mask": {1: "actions"},
+        "past": {1: "batch", 2: "written"},
+    }
     run_offsets: Tensor
     strength_steps: Tensor
 
@@ -98,6 +110,17 @@ class DesignerNetwork(nn.Module):
         logits, values = self._decide(cells, obs, hidden)
         return logits[:, 0].softmax(-1), values[:, 0], past
 
+    def act(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        cells = self.reader(obs["picture"], obs["has_picture"])
+        return self.step(cells, {name: obs[name] for name in STEP_INPUTS}, obs["past"])
+
+    def export(self, example: Episode, metadata: Mapping[str, str], path: Path) -> None:
+        """`example` is any episode of a designer."""
+        layers, _, _, width = self.empty_past(1).shape
+        first = {name: example.steps[name][0] for name in STEP_INPUTS}
+        past = np.zeros((layers, 3, width), np.float32)
+        export_onnx(self, example.context | first | {"past": past}, metadata, path)
+
     def empty_past(self, batch: int) -> Tensor:
         weight = self.word_head.weight
         return weight.new_zeros(len(self.transformer.blocks), batch, 0, 2 * weight.shape[1])
@@ -105,10 +128,7 @@ class DesignerNetwork(nn.Module):
     @torch.inference_mode()
     def begin(self, context: Arrays) -> Step:
         """Start writing a batch; this makes the network a `Designer`."""
-        device = self.word_head.weight.device
-        cells = self.reader(
-            *(torch.as_tensor(context[name], device=device) for name in ("picture", "has_picture"))
-        )
+        cells = self.reader(**self.tensors(context))
         past = self.empty_past(len(cells))
 
         @torch.inference_mode()
@@ -116,8 +136,7 @@ class DesignerNetwork(nn.Module):
             nonlocal cells, past
             if len(kept) < len(cells):
                 cells, past = cells[kept], past[:, kept]
-            tensors = {name: torch.as_tensor(rows, device=device) for name, rows in obs.items()}
-            probabilities, values, past = self.step(cells, tensors, past)
+            probabilities, values, past = self.step(cells, self.tensors(obs), past)
             return probabilities.cpu().numpy(), values.cpu().numpy()
 
         return step

@@ -4,10 +4,14 @@ No weight depends on the map's size, or on the number or order of the skins. Red
 through the same weights, so what it learns of some colours holds for others.
 """
 
+from collections.abc import Mapping
+from typing import ClassVar
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from python_agent.learning.networks.exporting import PolicyNetwork
 from python_agent.learning.networks.transformer import perceptron
 from python_agent.levels.brief import CELL_PIXELS, SKIN_ROLES
 
@@ -19,7 +23,9 @@ TOLERANCES = (0.01, 0.02, 0.04, 0.08) * 2
 USUAL_TRIANGLES, USUAL_CELLS = 5000, 100
 
 
-class DresserNetwork(nn.Module):
+class DresserNetwork(PolicyNetwork):
+    OUTPUTS = ("probabilities",)
+    FREE_AXES: ClassVar = {"picture": {1: "rows", 3: "columns"}, "skins": {1: "skins"}}
     rings: Tensor
     roles: Tensor
     tolerances: Tensor
@@ -70,13 +76,5 @@ class DresserNetwork(nn.Module):
         facts = torch.cat([asked, has_picture[:, None, None]], -1).expand(-1, skins.shape[1], -1)
         return 4 * self.pointer(torch.cat([found * has_picture[:, None, None], weight, facts], -1))[..., 0]
 
-
-class DresserChoice(nn.Module):
-    """The dresser's graph."""
-
-    def __init__(self, network: DresserNetwork) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(self, picture: Tensor, has_picture: Tensor, role: Tensor, skins: Tensor) -> Tensor:
-        return self.network(picture, has_picture, role, skins).softmax(-1)
+    def act(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        return (self(**obs).softmax(-1),)

@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import onnx
@@ -13,31 +14,66 @@ from torch import Tensor, nn
 
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
-from python_agent.learning.episode import Episode
-from python_agent.learning.networks.designer import DesignerNetwork
-from python_agent.learning.policies.writing import Designer
+from python_agent.learning.episode import Arrays
 
 TOLERANCE = 1e-4
-DESIGNER_STEP_INPUTS = ("state", "cursor", "previous", "hints", "action_mask")
+
+log = logging.getLogger(__name__)
 
 
-def export_onnx(
-    graph: nn.Module,
-    inputs: Mapping[str, tuple[Tensor, Mapping[int, str]]],
-    outputs: Sequence[str],
-    metadata: Mapping[str, str],
-    path: Path,
-) -> None:
-    """`graph` holds the policy as its `network`. Each input is an example and its named free axes."""
+class PolicyNetwork(nn.Module):
+    """A network whose `act` is what its ONNX file computes."""
+
+    OUTPUTS: ClassVar[Sequence[str]] = ("probabilities", "value")
+    # For an input, the names of its axes of any length. The first is the batch, unless another is.
+    FREE_AXES: ClassVar[Mapping[str, Mapping[int, str]]] = {}
+
+    def act(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        """The `OUTPUTS` for a batch of observations."""
+        logits, *others = self(obs)
+        return logits.softmax(-1), *others
+
+    @torch.inference_mode()
+    def decide(self, obs: Arrays) -> list[np.ndarray]:
+        """`act` on arrays, which makes the network a `Policy`."""
+        return [output.cpu().numpy() for output in self.act(self.tensors(obs))]
+
+    def tensors(self, obs: Arrays) -> dict[str, Tensor]:
+        device = next(self.parameters()).device
+        return {name: torch.as_tensor(rows, device=device) for name, rows in obs.items()}
+
+
+class _Graph(nn.Module):
+    def __init__(self, network: PolicyNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        return self.network.act(obs)
+
+
+def export_onnx(network: PolicyNetwork, example: Arrays, metadata: Mapping[str, str], path: Path) -> None:
+    """`example` is one observation. None of its free axes may have length 0 or 1, or it would be fixed."""
+    model = traced(network.cpu(), example)
+    onnx.helper.set_model_props(model, dict(metadata))
+    write_atomically(path, model.SerializeToString())
+
+
+def traced(network: PolicyNetwork, example: Arrays) -> onnx.ModelProto:
+    inputs, axes = {}, {}
+    for name, row in example.items():
+        free = network.FREE_AXES.get(name, {})
+        batch = next((axis for axis, title in free.items() if title == "batch"), 0)
+        inputs[name], axes[name] = torch.tensor(np.stack([row] * 2, batch)), {batch: "batch", **free}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            graph.eval(),
-            tuple(example for example, _ in inputs.values()),
+            _Graph(network).eval(),
+            (inputs,),
+            kwargs={},
             input_names=list(inputs),
-            output_names=list(outputs),
-            dynamic_shapes=[dict(axes) for _, axes in inputs.values()],
+            output_names=list(network.OUTPUTS),
+            dynamic_shapes=(axes,),
             # Unfolded, the weights keep their names, so training can start from the file.
             optimize=False,
             verbose=False,
@@ -47,8 +83,15 @@ def export_onnx(
     # The exporter notes the source line of everything, paths of this machine included.
     for part in (model.graph, *model.graph.node, *model.graph.value_info, *model.graph.initializer):
         del part.metadata_props[:]
-    onnx.helper.set_model_props(model, dict(metadata))
-    write_atomically(path, model.SerializeToString())
+    return model
+
+
+def export_difference(path: Path, ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]) -> float:
+    """The largest difference between torch's outputs and the file's, with a warning if it is large."""
+    difference = max(float(np.abs(one - other).max()) for one, other in zip(ours, theirs, strict=True))
+    if difference > TOLERANCE:
+        log.warning("%s differs from torch by %.1e, more than %.0e", path, difference, TOLERANCE)
+    return difference
 
 
 def load_weights(network: nn.Module, path: Path) -> None:
@@ -65,54 +108,3 @@ def load_weights(network: nn.Module, path: Path) -> None:
             raise InputError(f"{path}: it has no weight {name} of this shape; check the agent and its size")
         weights[name] = torch.tensor(onnx.numpy_helper.to_array(found))
     network.load_state_dict(weights)
-
-
-class DesignerStep(nn.Module):
-    """The designer's graph: one statement, with the key-value cache passed in and out."""
-
-    def __init__(self, network: DesignerNetwork) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(
-        self,
-        picture: Tensor,
-        has_picture: Tensor,
-        state: Tensor,
-        cursor: Tensor,
-        previous: Tensor,
-        hints: Tensor,
-        action_mask: Tensor,
-        past: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        obs = dict(zip(DESIGNER_STEP_INPUTS, (state, cursor, previous, hints, action_mask), strict=True))
-        return self.network.step(self.network.reader(picture, has_picture), obs, past)
-
-
-def export_designer(
-    network: DesignerNetwork, example: Episode, metadata: Mapping[str, str], path: Path
-) -> None:
-    """`network` is on the CPU; `example` is any episode of a designer."""
-    free = {"picture": {1: "rows", 3: "columns"}, "hints": {2: "cells"}, "action_mask": {1: "actions"}}
-    row = example.context | {name: example.steps[name][0] for name in DESIGNER_STEP_INPUTS}
-    # The exporter would take an axis of length 0 or 1 to be fixed.
-    inputs = {
-        name: (torch.tensor(np.stack([value] * 2)), {0: "batch"} | free.get(name, {}))
-        for name, value in row.items()
-    }
-    layers, _, _, width = network.empty_past(2).shape
-    inputs["past"] = (torch.zeros(layers, 2, 3, width), {1: "batch", 2: "written"})
-    export_onnx(DesignerStep(network), inputs, ["probabilities", "value", "present"], metadata, path)
-
-
-def largest_difference(first: Designer, second: Designer, episodes: Sequence[Episode]) -> float:
-    """How far two designers' probabilities and values differ over the steps of `episodes`."""
-    largest = 0.0
-    for episode in episodes:
-        context = {name: value[None].copy() for name, value in episode.context.items()}
-        steps = first(context), second(context)
-        for at in range(len(episode.actions)):
-            obs = {name: rows[at : at + 1] for name, rows in episode.steps.items()}
-            (ours, our_value), (theirs, their_value) = (step(np.zeros(1, int), obs) for step in steps)
-            largest = max(largest, np.abs(ours - theirs).max(), np.abs(our_value - their_value).max())
-    return float(largest)

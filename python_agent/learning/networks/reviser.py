@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Mapping
+from typing import ClassVar
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from python_agent.engine.bridge.wire import Message
+from python_agent.learning.networks.exporting import PolicyNetwork
 from python_agent.learning.networks.transformer import ILLEGAL, Transformer, perceptron
 from python_agent.learning.policies.edits import NODE_KINDS, Kind
 from python_agent.learning.policies.revising import (
@@ -15,9 +16,9 @@ from python_agent.learning.policies.revising import (
     INPUTS,
     MOST_ROUNDS,
     NODE_EXTRAS,
+    OUTPUTS,
     VERDICT_SIZE,
 )
-from python_agent.learning.policies.writing import Arrays
 
 WIDTH, LAYERS, HEADS = 32, 1, 2
 # The size of an amount at which the network's outputs are about 1.
@@ -29,7 +30,10 @@ FIRST_GAINS = (0.17, 0.23)
 FIRST_RESTRAINT = 1.5
 
 
-class ReviserNetwork(nn.Module):
+class ReviserNetwork(PolicyNetwork):
+    OUTPUTS = OUTPUTS
+    FREE_AXES: ClassVar = {"words": {1: "nodes"}, "nodes": {1: "nodes"}, "action_mask": {1: "actions"}}
+
     def __init__(self, vocabulary: Message) -> None:
         super().__init__()
         self.embed_verdict = perceptron(VERDICT_SIZE, WIDTH, WIDTH)
@@ -60,11 +64,9 @@ class ReviserNetwork(nn.Module):
         noise = (obs["amount"][..., None] - means) / spread[..., None]
         return logits, values, -(noise**2) / 2 - (spread[..., None] * math.sqrt(2 * math.pi)).log()
 
-    @torch.inference_mode()
-    def decide(self, obs: Arrays) -> list[np.ndarray]:
-        """This makes the network a `Reviser`."""
-        inputs = (torch.as_tensor(obs[name], device=self.ages.device) for name in INPUTS)
-        return [output.cpu().numpy() for output in ReviserStep(self)(*inputs)]
+    def act(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        logits, *others = self.score(*(obs[name] for name in INPUTS))
+        return logits.softmax(-1), *others
 
     def score(
         self, verdict: Tensor, history: Tensor, words: Tensor, nodes: Tensor, mask: Tensor
@@ -92,17 +94,3 @@ class ReviserNetwork(nn.Module):
             (self.log_spread.exp() * USUAL_AMOUNT).expand(verdict.shape[0]),
             self.value_head(whole).float()[:, 0],
         )
-
-
-class ReviserStep(nn.Module):
-    """The reviser's graph: one edit for each row."""
-
-    def __init__(self, network: ReviserNetwork) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(
-        self, verdict: Tensor, history: Tensor, words: Tensor, nodes: Tensor, mask: Tensor
-    ) -> tuple[Tensor, ...]:
-        logits, *rest = self.network.score(verdict, history, words, nodes, mask)
-        return logits.softmax(-1), *rest

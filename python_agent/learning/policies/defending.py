@@ -1,16 +1,12 @@
 """A defender, in torch or as an ONNX file, plays levels."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv, rows_of_one_game
-from python_agent.learning.episode import Episode, sample_actions
-
-# Given a batch of observations, a policy returns their actions' probabilities and their values.
-Policy = Callable[[Arrays], tuple[np.ndarray, np.ndarray]]
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv, without_padding
+from python_agent.learning.episode import Episode, Policy, RolloutBuffer, sample_actions
 
 
 @dataclass(frozen=True)
@@ -38,7 +34,7 @@ def _play(
     active, waves = np.arange(len(programs)), np.zeros(len(programs), int)
     obs, _ = envs.advance(dict(enumerate(programs)))
     slots, lost = obs["slots"].shape[1], {}
-    names, columns = list(obs), defaultdict[str, list[np.ndarray]](list)
+    names, buffer = list(obs), RolloutBuffer()
     while len(active):
         probabilities, values = policy(obs)
         if rng is None:
@@ -48,8 +44,7 @@ def _play(
         after, results = envs.advance(dict(zip(active.tolist(), actions.tolist(), strict=True)), slots)
         rewards = np.array([result["reward"] for result in results], np.float32)
         taken = {"actions": actions, "log_probs": log_probs, "values": values, "rewards": rewards}
-        for name, column in dict(obs, **taken, owner=active, wave=waves).items():
-            columns[name].append(column)
+        buffer.add(active, **obs, **taken, wave=waves)
         for index, result in zip(active.tolist(), results, strict=True):
             if "lives_lost_share" in result:
                 lost[index] = result["lives_lost_share"]
@@ -57,10 +52,11 @@ def _play(
         active, waves = active[kept], np.array([result["wave"] for result in results])[kept]
         obs = {name: rows[kept] for name, rows in after.items()}
 
-    table = {name: np.concatenate(column) for name, column in columns.items()}
-    observed, games = {name: table[name] for name in names}, []
-    for index in range(len(programs)):
-        rows = np.flatnonzero(table["owner"] == index)
-        episode = Episode({}, rows_of_one_game(observed, rows), *(table[name][rows] for name in taken))
-        games.append(Defended(episode, table["wave"][rows], lost[index]))
-    return games
+    return [
+        Defended(
+            Episode({}, without_padding(steps, names), *(steps[name] for name in taken)),
+            steps["wave"],
+            lost[index],
+        )
+        for index, steps in enumerate(buffer.by_episode())
+    ]

@@ -1,13 +1,13 @@
 """Edits to a program's syntax tree. Godot's builder writes the result, so each gives a valid level."""
 
-import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Self
 
 import numpy as np
 
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.plans import DONE, HOLE, Plan, Section, sections_of
 from python_agent.learning.policies.writing import Designer, Written, decisive, write_programs
@@ -64,14 +64,6 @@ class Tree:
         steps = written.episode.steps
         return cls(written.brief, written.program, written.episode.actions, steps["state"], steps["cursor"])
 
-    @property
-    def strength(self) -> int:
-        return int(self.program.rpartition("strength ")[2])
-
-    def with_strength(self, percent: float) -> Self:
-        before = self.program.rpartition("strength ")[0]
-        return replace(self, program=f"{before}strength {min(max(round(percent), 1), MOST_STRENGTH)}\n")
-
     def legal_edits(self, flaws: Collection[str] = ()) -> np.ndarray:
         """1 for each action of an `Edit` that can change this tree, and could mend its `flaws`."""
         sections = sections_of(self.states)
@@ -88,6 +80,16 @@ class Tree:
         before, node, after = steps[: edit.node], steps[edit.node], steps[edit.node + 1 :]
         rest = {Kind.DELETE: after, Kind.INSERT: [(node[0], HOLE), node, *after], Kind.REGROW: []}
         return Plan(before + rest[edit.kind])
+
+
+def strengths_of(godot: GodotClient, trees: Sequence[Tree]) -> list[int]:
+    return [found["level"]["strength"] for found in godot.inspect([tree.program for tree in trees])]
+
+
+def with_strengths(godot: GodotClient, trees: Sequence[Tree], percents: Iterable[float]) -> list[Tree]:
+    statements = [f"strength {min(max(round(percent), 1), MOST_STRENGTH)}" for percent in percents]
+    programs = godot.restated([tree.program for tree in trees], statements)
+    return [replace(tree, program=program) for tree, program in zip(trees, programs, strict=True)]
 
 
 def write_trees(
@@ -108,9 +110,7 @@ def edited(
     changed = [(tree, edit) for tree, edit in pairs if edit.kind is not Kind.NONE]
     briefs, plans = [tree.brief for tree, _ in changed], [tree.plan(edit) for tree, edit in changed]
     rewritten = map(Tree.of, write_programs(envs, decisive(designer), briefs, rng, plans=plans))
-    results = []
-    for tree, edit in pairs:
-        result = tree if edit.kind is Kind.NONE else next(rewritten)
-        factor = math.exp(min(max(edit.amount, -MOST_AMOUNT), MOST_AMOUNT))
-        results.append(result if edit.kind is Kind.REGROW else result.with_strength(tree.strength * factor))
-    return results
+    results = [tree if edit.kind is Kind.NONE else next(rewritten) for tree, edit in pairs]
+    factors = np.exp(np.clip([edit.amount for edit in edits], -MOST_AMOUNT, MOST_AMOUNT))
+    scaled = with_strengths(envs.godot, results, (strengths_of(envs.godot, trees) * factors).tolist())
+    return [results[at] if edit.kind is Kind.REGROW else scaled[at] for at, edit in enumerate(edits)]

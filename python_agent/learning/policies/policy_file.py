@@ -8,10 +8,11 @@ from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.envs.dressing import dresser_beside, use_dresser
-from python_agent.learning.onnx_session import FORMAT, open_policy, session_for
+from python_agent.learning.episode import Arrays
+from python_agent.learning.onnx_session import FORMAT, open_policy, policy_in, session_for
 from python_agent.learning.policies import revising
 from python_agent.learning.policies.graph_parts import reader_and_writer
-from python_agent.learning.policies.writing import Arrays, Step
+from python_agent.learning.policies.writing import Step
 
 # The name of the reviser's file, which lies beside its designer's.
 REVISER = "reviser.onnx"
@@ -19,8 +20,8 @@ REVISER = "reviser.onnx"
 
 def policy_metadata(agent: str, inputs_version: int, facts: Message) -> dict[str, str]:
     values = {"format": FORMAT, "agent": agent, "inputs_version": inputs_version}
-    return {
-        name: str(value) for name, value in (values | {key: facts[key] for key in ("rules", "panel")}).items()
+    return {name: str(value) for name, value in values.items()} | {
+        key: str(facts[key]) for key in ("rules", "panel")
     }
 
 
@@ -64,7 +65,5 @@ def open_designer(
         use_dresser(godot, dresser_beside(path))
     if not path.with_name(REVISER).exists():
         return designer, None
-    session = open_policy(
-        path.with_name(REVISER), policy_metadata("reviser", revising.INPUTS_VERSION, godot.facts)
-    )
-    return designer, revising.Revising(godot, envs, designer, lambda obs: session.run(revising.OUTPUTS, obs))
+    expected = policy_metadata("reviser", revising.INPUTS_VERSION, godot.facts)
+    return designer, revising.Revising(godot, envs, designer, policy_in(path.with_name(REVISER), expected))

@@ -1,22 +1,23 @@
 """A reviser, in torch or as an ONNX file, looks at levels that missed their briefs and edits them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
-from python_agent.learning.episode import sample_actions, stacked
+from python_agent.learning.episode import Arrays, Policy, sample_actions, stacked
 from python_agent.learning.policies.edits import Edit, Kind, Tree, edited
-from python_agent.learning.policies.writing import Arrays, Designer
+from python_agent.learning.policies.writing import Designer
 from python_agent.learning.reward.parts import gameplay
 from python_agent.levels.brief import CELL_PIXELS, resized
 from python_agent.levels.verdict import Judged, log_odds
 
 INPUTS_VERSION = 1
 INPUTS = ("verdict", "history", "words", "nodes", "action_mask")
+# For each action, `amounts` is the mean of a normal distribution with that `spread`.
 OUTPUTS = ("probabilities", "amounts", "spread", "value")
 MOST_ROUNDS = 3
 FLAWS = ("winnable", "real_game", "difficulty", "road_length", "roads", "resources", "picture")
@@ -27,10 +28,6 @@ NODE_EXTRAS = 2 + 2 * 3 * CELL_PIXELS**2
 RENDER_SIDE = 64
 # For a level that misses before any game is played. It is about what a played miss earns.
 UNPLAYED_REWARD = -0.7
-
-# Given a batch of observations, a reviser returns `OUTPUTS`. For each action, `amounts` is the mean
-# of a normal distribution with that `spread`.
-Reviser = Callable[[Arrays], Sequence[np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -72,7 +69,7 @@ def reward(level: Judged) -> float:
 
 class Revising:
     def __init__(
-        self, godot: GodotClient, envs: BatchedDesignerEnv, designer: Designer, reviser: Reviser
+        self, godot: GodotClient, envs: BatchedDesignerEnv, designer: Designer, reviser: Policy
     ) -> None:
         self._godot, self._envs, self._designer, self._reviser = godot, envs, designer, reviser
 

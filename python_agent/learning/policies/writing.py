@@ -10,11 +10,10 @@ import numpy as np
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.envs.dressing import dressed
-from python_agent.learning.episode import Episode, sample_actions
+from python_agent.learning.episode import Arrays, Episode, RolloutBuffer, sample_actions
 from python_agent.learning.policies.plans import Plan, Section, sections_of
 from python_agent.levels.brief import Brief, Cells, context_of
 
-Arrays = dict[str, np.ndarray]
 # Given the rows still being written, as indices into those of the step before, and their
 # observations, a step returns their actions' probabilities and their values.
 Step = Callable[[np.ndarray, Arrays], tuple[np.ndarray, np.ndarray]]
@@ -109,7 +108,7 @@ def _write(
     obs = envs.advance(dict(enumerate(briefs))).observations
     obs["previous"] = np.full(len(briefs), NO_ACTION, np.int32)
     programs: dict[int, str | None] = {}
-    columns: dict[str, list[np.ndarray]] = defaultdict(list)
+    buffer = RolloutBuffer()
     for _ in range(max_steps):
         probabilities, values = step(kept, obs)
         if plans:
@@ -118,9 +117,7 @@ def _write(
         actions, log_probs = sample_actions(probabilities, rng)
         progress = envs.advance(dict(zip(active.tolist(), actions.tolist(), strict=True)))
         counts = np.array([result["counts"] for result in progress.results])
-        row = dict(obs, owner=active, actions=actions, log_probs=log_probs, values=values, counts=counts)
-        for name, column in row.items():
-            columns[name].append(column)
+        buffer.add(active, **obs, actions=actions, log_probs=log_probs, values=values, counts=counts)
         for index, result in zip(active.tolist(), progress.results, strict=True):
             if "program" in result:
                 programs[index] = result["program"]
@@ -135,15 +132,11 @@ def _write(
         obs = {name: rows[kept] for name, rows in progress.observations.items()}
         obs["previous"] = actions[kept].astype(np.int32)
 
-    table = {name: np.concatenate(column) for name, column in columns.items()}
     written = []
-    for index, brief in enumerate(briefs):
-        rows = np.flatnonzero(table["owner"] == index)
-        steps = {name: table[name][rows] for name in obs}
-        episode = Episode(
-            contexts[index], steps, *(table[name][rows] for name in ("actions", "log_probs", "values"))
-        )
-        written.append(Written(brief, programs.get(index), episode, table["counts"][rows]))
+    for index, steps in enumerate(buffer.by_episode()):
+        counts, *taken = map(steps.pop, ("counts", "actions", "log_probs", "values"))
+        episode = Episode(contexts[index], steps, *taken)
+        written.append(Written(briefs[index], programs.get(index), episode, counts))
     return written
 
 
@@ -160,3 +153,13 @@ def traced_episodes(
             episodes.append(Episode(context_of(brief), steps, np.array(taken)))
             start += len(taken)
     return episodes
+
+
+def outputs_along(designer: Designer, episodes: Sequence[Episode]) -> list[np.ndarray]:
+    """The designer's probabilities and its value at each step of the episodes."""
+    outputs: list[np.ndarray] = []
+    for episode in episodes:
+        step = designer({name: value[None].copy() for name, value in episode.context.items()})
+        for at in range(len(episode.actions)):
+            outputs += step(np.zeros(1, int), {name: rows[[at]] for name, rows in episode.steps.items()})
+    return outputs

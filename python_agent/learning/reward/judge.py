@@ -43,17 +43,16 @@ class Judge:
         seeds = rng.integers(2**31, size=len(programs)).tolist()
         with self._stopwatch.phase("play", len(programs)):
             playtests = self._godot.playtest(programs, seeds, self._settings.environment.panel_games)
-        return self._judged(briefs, programs, playtests, proxy)
+        return self.judged(briefs, programs, playtests, proxy)
 
     def fully(self, briefs: Sequence[Brief], programs: Sequence[str]) -> list[Judged]:
         """For reported figures: the full panel as `towerforge playtest` seeds it, and replays confirmed."""
-        return self._judged(
-            briefs, programs, confirmed_playtests(self._godot, programs, [0] * len(programs)), False
-        )
+        return self.judged(briefs, programs, confirmed_playtests(self._godot, programs, [0] * len(programs)))
 
-    def _judged(
-        self, briefs: Sequence[Brief], programs: Sequence[str], playtests: Sequence[dict], proxy: bool
+    def judged(
+        self, briefs: Sequence[Brief], programs: Sequence[str], playtests: Sequence[dict], proxy: bool = False
     ) -> list[Judged]:
+        """With these playtests, and scored where the brief has a picture."""
         with self._stopwatch.phase("build", len(programs)):
             inspections = self._godot.inspect(programs)
         levels = [Judged(*parts) for parts in zip(briefs, programs, inspections, playtests, strict=True)]

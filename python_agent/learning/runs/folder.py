@@ -49,7 +49,7 @@ class RunFolder:
         self.resumed: dict[str, Any] | None = None
         self.metrics: list[dict[str, Any]] = []
         self.on_record: Callable[[dict[str, Any]], object] = lambda _row: None
-        self._agent = agent
+        self.agent = agent
         self._seconds_before = 0.0
         self._started = time.monotonic()
 
@@ -117,7 +117,7 @@ class RunFolder:
 
     def finish(self, summary: Mapping[str, Any]) -> None:
         """`summary.json` is written last: it marks the run as finished."""
-        write_json(self.path / "summary.json", {"format": FORMAT, "agent": self._agent, **summary})
+        write_json(self.path / "summary.json", {"format": FORMAT, "agent": self.agent, **summary})
 
     def _claim(self) -> str:
         """Check that this run may use the folder, and return the run's id."""
@@ -127,13 +127,13 @@ class RunFolder:
                 raise InputError(
                     f"{self.path}: it holds files but no run; choose a new or empty --run folder"
                 )
-            write_json(marker, {"format": FORMAT, "agent": self._agent, "id": uuid.uuid4().hex[:8]})
+            write_json(marker, {"format": FORMAT, "agent": self.agent, "id": uuid.uuid4().hex[:8]})
         elif (self.path / "summary.json").exists():
             raise InputError(f"{self.path}: this run is finished; choose another --run folder")
         elif not self.settings.training.auto_resume:
             raise InputError(f"{self.path}: it holds an unfinished run, and training.auto_resume is off")
         identity = identity_of(self.path)
-        if identity["agent"] != self._agent:
+        if identity["agent"] != self.agent:
             raise InputError(
                 f"{self.path}: this run trains the {identity['agent']}; add --agent {identity['agent']}"
             )

@@ -12,7 +12,7 @@ import numpy as np
 
 from python_agent.learning.algorithms import ppo, ranks
 from python_agent.learning.algorithms.learner import Learner
-from python_agent.learning.envs.batched_defender import BatchedDefenderEnv, observations_in, rows_of_one_game
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv, observations_in
 from python_agent.learning.episode import Episode
 from python_agent.learning.networks.defender import DefenderNetwork
 from python_agent.learning.policies.defending import Defended, play_games
@@ -121,8 +121,7 @@ class DefenderJob:
 
     def _retraced(self, program: str, moves: Sequence[Any]) -> Episode:
         reply = self._job.godot.simulators.ask({"op": "retrace", "program": program, "moves": moves})
-        steps = rows_of_one_game(observations_in(reply, self._envs.shapes), slice(None))
-        return Episode({}, steps, np.array(reply["actions"]))
+        return Episode({}, observations_in(reply, self._envs.shapes), np.array(reply["actions"]))
 
     def _imitate(self, examples: list[Episode]) -> None:
         job, at = self._job, self._at

@@ -6,28 +6,24 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import torch
+from scipy.stats import spearmanr
 
 from python_agent.engine.bridge.wire import Message
 from python_agent.files import write_json
-from python_agent.learning.envs.batched_defender import Arrays, BatchedDefenderEnv
-from python_agent.learning.networks.defender import INPUTS, DefenderNetwork, DefenderStep
-from python_agent.learning.networks.exporting import TOLERANCE, export_onnx
-from python_agent.learning.policies.defending import Policy, play_games
-from python_agent.learning.policies.policy_file import open_policy, policy_metadata
-from python_agent.learning.runs.report import curves, write_report
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
+from python_agent.learning.episode import Policy
+from python_agent.learning.networks.defender import INPUTS, DefenderNetwork
+from python_agent.learning.networks.exporting import export_difference, export_onnx
+from python_agent.learning.onnx_session import policy_in
+from python_agent.learning.policies.defending import play_games
+from python_agent.learning.policies.policy_file import policy_metadata
 from python_agent.learning.tasks.drills import HELD_OUT_VERSION, held_out_levels, validation_levels
 from python_agent.learning.training.job import Job
 
-FREE_AXES = {"slots": {1: "slots"}, "options": {1: "slots", 2: "choices"}, "action_mask": {1: "actions"}}
 CURVES = {
     "imitation_loss": "Warm start: loss by epoch",
     "validation_lives_lost_share": "Lives lost on the validation levels",
     "lives_lost_share": "PPO: lives lost by episode",
-    "entropy": "Entropy",
-    "kl": "KL divergence",
-    "clip_fraction": "Clip fraction",
-    "explained_variance": "Explained variance",
 }
 
 log = logging.getLogger(__name__)
@@ -35,13 +31,8 @@ log = logging.getLogger(__name__)
 
 def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float | None:
     """Spearman's, with tied values sharing their mean rank. None if either has only one value."""
-    ranks = []
-    for values in (first, second):
-        _, places, counts = np.unique(np.round(values, 9), return_inverse=True, return_counts=True)
-        if len(counts) < 2:
-            return None
-        ranks.append((counts.cumsum() - (counts - 1) / 2)[places])
-    return float(np.corrcoef(*ranks)[0, 1])
+    values = np.round([first, second], 9)
+    return float(spearmanr(*values).statistic) if np.ptp(values, axis=1).all() else None
 
 
 def beside_the_panel(losses: Sequence[float], reports: Sequence[Message]) -> dict[str, Any]:
@@ -96,22 +87,12 @@ class DefenderResults:
         ]
         write_json(job.folder.path / "games.json", {"format": 1, "levels": levels})
         stages = {"after": assessments["warm_start"], **assessments, "expert": self._expert_loss}
-        summary = job.summary(episodes) | {
+        results = {
             "validation": {"levels": len(self._validation), **stages},
             "final": {"set": source, "version": HELD_OUT_VERSION, **beside_the_panel(losses, reports)},
             "onnx_difference": difference,
         }
-        write_report(
-            job.folder.path,
-            "defender.html",
-            summary=summary,
-            curves=curves(job.folder.metrics, CURVES),
-            levels=levels,
-            settings=job.settings,
-        )
-        job.folder.finish(summary)
-        log.info("Done in %.0f s. Open %s", summary["seconds"], job.folder.path / "report.html")
-        return summary
+        return job.finish(episodes, results, CURVES, levels=levels)
 
     @cached_property
     def _expert_loss(self) -> float:
@@ -125,24 +106,8 @@ class DefenderResults:
         """Write `defender.onnx`, and return it with its largest difference from torch."""
         job, network, path = self._job, self._network.cpu(), self._job.folder.path / "defender.onnx"
         games = [game.episode.steps for game in play_games(self._envs, network.decide, self._validation[:8])]
-        # The exporter would take an axis of length 1 to be fixed.
-        inputs = {
-            name: (torch.tensor(games[0][name][[0, 0]]), {0: "batch"} | FREE_AXES.get(name, {}))
-            for name in INPUTS
-        }
         metadata = policy_metadata("defender", job.godot.defender_inputs["version"], job.godot.facts)
-        export_onnx(DefenderStep(network), inputs, ["probabilities", "value"], metadata, path)
-        session = open_policy(path, metadata)
-
-        def policy(obs: Arrays) -> tuple[np.ndarray, np.ndarray]:
-            probabilities, values = session.run(["probabilities", "value"], obs)
-            return probabilities, values
-
-        difference = max(
-            float(np.abs(ours - theirs).max())
-            for steps in games
-            for ours, theirs in zip(network.decide(steps), policy(steps), strict=True)
-        )
-        if difference > TOLERANCE:
-            log.warning("%s differs from torch by %.1e, more than %.0e", path, difference, TOLERANCE)
-        return policy, difference
+        export_onnx(network, {name: games[0][name][0] for name in INPUTS}, metadata, path)
+        policy = policy_in(path, metadata)
+        outputs = ([rows for steps in games for rows in one(steps)] for one in (network.decide, policy))
+        return policy, export_difference(path, *outputs)

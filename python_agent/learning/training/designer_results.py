@@ -12,13 +12,14 @@ import numpy as np
 from python_agent.files import replacing, write_atomically
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.networks.designer import DesignerNetwork
-from python_agent.learning.networks.exporting import TOLERANCE, export_designer, largest_difference
+from python_agent.learning.networks.exporting import (
+    export_difference,
+)
 from python_agent.learning.policies.policy_file import OnnxDesigner, policy_metadata
-from python_agent.learning.policies.writing import Designer, write_programs
+from python_agent.learning.policies.writing import Designer, outputs_along, write_programs
 from python_agent.learning.reward import parts
 from python_agent.learning.reward.judge import Judge
 from python_agent.learning.runs.grids import TILE, draw_grid, write_gif
-from python_agent.learning.runs.report import curves, write_report
 from python_agent.learning.tasks.briefs import USES, BriefSource
 from python_agent.learning.tasks.curriculum import road_lengths
 from python_agent.learning.tasks.held_out import NEWEST, held_out_briefs
@@ -45,10 +46,6 @@ CURVES = {
     "reward/diversity": "Diversity bonus",
     "reward/repetition": "Repetition penalty",
     "mended_at_once": "Revision: misses mended by the first edit",
-    "entropy": "Entropy",
-    "kl": "KL divergence",
-    "clip_fraction": "Clip fraction",
-    "explained_variance": "Explained variance",
 }
 
 log = logging.getLogger(__name__)
@@ -58,13 +55,7 @@ class DesignerResults:
     def __init__(
         self, job: Job, source: BriefSource, envs: BatchedDesignerEnv, judge: Judge, network: DesignerNetwork
     ) -> None:
-        self._job, self._source, self._envs, self._judge, self._network = (
-            job,
-            source,
-            envs,
-            judge,
-            network,
-        )
+        self._job, self._envs, self._judge, self._network = job, envs, judge, network
         self._path = job.folder.path
         self._version = NEWEST if job.settings.curriculum.enabled else 1
         evaluation, rng = job.settings.evaluation, job.rng("validation")
@@ -134,7 +125,7 @@ class DesignerResults:
         with job.stopwatch.phase("export", 0):
             levels = job.attempt("levels", 0, partial(self._write_levels, designer))
             write_gif(sorted((self._path / "pictures").glob("grid-*.png")), self._path / "progress.gif")
-        summary = job.summary(episodes) | {
+        results = {
             "perceptual": self._judge.scorer.perceptual,
             "briefs": len(self._held_out),
             "briefs_version": self._version,
@@ -143,19 +134,10 @@ class DesignerResults:
             "onnx_difference": difference,
             "levels": levels,
         }
-        write_report(
-            self._path,
-            "designer.html",
-            summary=summary,
-            curves=curves(job.folder.metrics, CURVES),
-            difficulties=[
-                (level.brief.difficulty, level.playtest["difficulty"]) for level in self._last_assessed
-            ],
-            settings=job.settings,
-        )
-        job.folder.finish(summary)
-        log.info("Done in %.0f s. Open %s", summary["seconds"], self._path / "report.html")
-        return summary
+        difficulties = [
+            (level.brief.difficulty, level.playtest["difficulty"]) for level in self._last_assessed
+        ]
+        return job.finish(episodes, results, CURVES, difficulties=difficulties)
 
     def _keep_samples(self, levels: Sequence[Judged], episodes: int) -> None:
         """They can be rated while the run goes on."""
@@ -175,16 +157,11 @@ class DesignerResults:
         written = write_programs(self._envs, network.begin, self._held_out[:4], job.rng("export"))
         episodes = [one.episode for one in written]
         metadata = policy_metadata("designer", job.godot.vocabulary["version"], job.godot.facts)
-        cost = {
-            "training_games": str(job.games),
-            "training_seconds": f"{job.folder.seconds:.0f}",
-        }
-        export_designer(network, episodes[0], metadata | cost, path)
+        cost = {"training_games": str(job.games), "training_seconds": f"{job.folder.seconds:.0f}"}
+        network.export(episodes[0], metadata | cost, path)
         designer = OnnxDesigner(path, metadata)
-        difference = largest_difference(network.begin, designer, episodes)
-        if difference > TOLERANCE:
-            log.warning("%s differs from torch by %.1e, more than %.0e", path, difference, TOLERANCE)
-        return designer, difference
+        outputs = (outputs_along(one, episodes) for one in (network.begin, designer))
+        return designer, export_difference(path, *outputs)
 
     def _write_levels(self, designer: Designer, rng: np.random.Generator) -> list[dict[str, Any]]:
         """A set of rising difficulty. A brief that no try meets gets its nearest level, marked as such."""
@@ -203,12 +180,6 @@ class DesignerResults:
             write_atomically(base.with_suffix(".level"), best.program)
             played = Played.of(best.program, best.level, best.playtest)
             export_level(job.godot, played, base, ("json", "glb", "png"), job.settings.render)
-            rows.append(
-                {
-                    "name": base.name,
-                    "asked": difficulty,
-                    "difficulty": best.playtest["difficulty"],
-                    "usable": bool(good),
-                }
-            )
+            row = {"name": base.name, "asked": difficulty, "difficulty": best.playtest["difficulty"]}
+            rows.append(row | {"usable": bool(good)})
         return rows

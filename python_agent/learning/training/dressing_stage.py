@@ -25,7 +25,7 @@ from python_agent.learning.envs.dressing import (
     dresser_observation,
     use_dresser,
 )
-from python_agent.learning.networks.dresser import DresserChoice, DresserNetwork
+from python_agent.learning.networks.dresser import DresserNetwork
 from python_agent.learning.networks.exporting import export_onnx, load_weights
 from python_agent.learning.reward import parts
 from python_agent.learning.reward.judge import Judge
@@ -34,7 +34,6 @@ from python_agent.learning.tasks.sketch import sketch
 from python_agent.learning.training.job import Job
 from python_agent.learning.training.warm_start import one_cycle
 from python_agent.levels.brief import Brief, Target, resized
-from python_agent.levels.verdict import Judged
 
 LEVELS_IN_A_ROUND, SAME_SIZE = 64, 16
 SKINS_TRIED = 4
@@ -43,7 +42,6 @@ KINDS = {Kind.RENDER: 0.75, Kind.SKETCH: 0.05, Kind.PLAIN: 0.2}
 STEPS_IN_A_ROUND, BATCH_SIZE, LEARNING_RATE = 100, 24, 4e-3
 # A skin that earns this much less than another should be e times less likely.
 TEMPERATURE = 1e-4
-FREE_AXES = {"picture": {1: "rows", 3: "columns"}, "skins": {1: "skins"}}
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +76,7 @@ def prepare_dresser(job: Job, source: BriefSource, judge: Judge) -> None:
 
 class DressingStage:
     def __init__(self, job: Job, source: BriefSource, judge: Judge, start: Path | None) -> None:
-        self._job, self._source, self._scorer = job, source, judge.scorer
+        self._job, self._source, self._judge = job, source, judge
         with torch.random.fork_rng([]):
             torch.manual_seed(job.settings.training.seed)
             self._network = DresserNetwork()
@@ -114,7 +112,7 @@ class DressingStage:
         programs = [draft["program"] for draft in source.drafts(layouts, rng)]
         kinds = rng.choice(np.array(list(KINDS)), count, p=list(KINDS.values()))
         levels = [found["level"] for found in godot.inspect(programs)]
-        tried: list[tuple[Brief, str]] = []
+        tried: list[tuple[Brief, str, str]] = []
         asked = []
         for layout, program, level, frame, kind in zip(
             layouts, programs, levels, godot.frames(programs, side), kinds, strict=True
@@ -125,24 +123,16 @@ class DressingStage:
                 skins = godot.skins[level["theme"]][role]
                 others = rng.permutation([name for name in skins if name != worn])[: SKINS_TRIED - 1]
                 names = rng.permutation([worn, *others]).tolist()
-                line = f"skin {role} {{}}\n".format
-                tried += [(brief, program.replace(line(worn), line(name))) for name in names]
+                tried += [(brief, program, f"skin {role} {name}") for name in names]
                 obs = dresser_observation(brief, role, [skins[name] for name in names])
                 asked.append((obs, names.index(worn) if kind is Kind.RENDER else None))
         rewards = iter(self._rewards(tried))
         return [Fitting(obs, np.fromiter(rewards, float, len(obs["skins"])), shown) for obs, shown in asked]
 
-    def _rewards(self, tried: Sequence[tuple[Brief, str]]) -> np.ndarray:
+    def _rewards(self, tried: Sequence[tuple[Brief, str, str]]) -> np.ndarray:
         """The designer's own visual and performance parts, in its weights. No other part differs."""
-        godot, reward = self._job.godot, self._job.settings.reward
-        inspections = godot.inspect([program for _, program in tried])
-        levels = [Judged(*pair, found, {}) for pair, found in zip(tried, inspections, strict=True)]
-        targets = {at: brief.target.pixels for at, (brief, _) in enumerate(tried) if brief.target}
-        if targets:
-            frames = godot.frames([tried[at][1] for at in targets], self._job.settings.scoring.size)
-            scores = self._scorer.score(frames, np.stack(list(targets.values())))
-            for at, ssim, distance in zip(targets, scores.ssim, scores.perceptual_distance, strict=True):
-                levels[at] = replace(levels[at], ssim=float(ssim), perceptual_distance=float(distance))
+        reward, (briefs, programs, skins) = self._job.settings.reward, zip(*tried, strict=True)
+        levels = self._judge.judged(briefs, self._job.godot.restated(programs, skins), [{}] * len(tried))
         visual = np.array([parts.visual(level, reward) or 0.0 for level in levels])
         performance = np.array([parts.performance(level, reward) for level in levels])
         return reward.visual_quality_weight * visual + reward.performance_weight * performance
@@ -179,10 +169,6 @@ class DressingStage:
 
     def _export(self, path: Path) -> None:
         role, skins = next(iter(next(iter(self._job.godot.skins.values())).items()))
-        # The exporter would take an axis of length 1 to be fixed, and two of one length to be the same.
+        # The exporter would take two axes of one length to be the same.
         obs = dresser_observation(Brief((7, 9)), role, [next(iter(skins.values()))] * 5)
-        inputs = {
-            name: (torch.tensor(np.stack([value] * 2)), {0: "batch"} | FREE_AXES.get(name, {}))
-            for name, value in obs.items()
-        }
-        export_onnx(DresserChoice(self._network), inputs, ["probabilities"], METADATA, path)
+        export_onnx(self._network, obs, METADATA, path)

@@ -20,12 +20,19 @@ from python_agent.learning.runs.display import Display
 from python_agent.learning.runs.folder import RunFolder
 from python_agent.learning.runs.follower import FollowerFolder, FollowerHealth
 from python_agent.learning.runs.gauges import Gauges
+from python_agent.learning.runs.report import curves, write_report
 from python_agent.learning.runs.stopping import stop_requests
 from python_agent.learning.training.allocator import keep_freed_memory
 from python_agent.learning.training.background import Background, use_threads
 from python_agent.stopwatch import Stopwatch
 
 MOST_DETOURS = 6
+PPO_CURVES = {
+    "entropy": "Entropy",
+    "kl": "KL divergence",
+    "clip_fraction": "Clip fraction",
+    "explained_variance": "Explained variance",
+}
 Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
@@ -45,13 +52,8 @@ class Job:
         self._game = game
         # These follow `live.toml`; the folder's stay as the run began.
         self.settings = folder.settings
-        self.folder, self.godot, self.stopwatch, self.display, self.stop = (
-            folder,
-            godot,
-            stopwatch,
-            display,
-            stop,
-        )
+        self.folder, self.godot, self.stopwatch = folder, godot, stopwatch
+        self.display, self.stop = display, stop
         self.health = folder.health
         self.saved_at = 0
         self.background = Background(self.settings)
@@ -144,9 +146,11 @@ class Job:
     def games(self) -> int:
         return int(self._earlier[0] + self._elsewhere[0]) + self.godot.games_played
 
-    def summary(self, episodes: int) -> dict[str, Any]:
-        """The fields of `summary.json` that every job has."""
-        return {
+    def finish(
+        self, episodes: int, results: Mapping[str, Any], titles: Mapping[str, str], **shown: Any
+    ) -> dict[str, Any]:
+        """Write the report, with the curves in `titles`, and then `summary.json`, which is returned."""
+        summary = {
             "episodes": episodes,
             "seconds": round(self.folder.seconds, 1),
             "seed": self.settings.training.seed,
@@ -156,7 +160,15 @@ class Job:
             "ranks": ranks.count(),
             "cpu_busy": round(self.gauges.busy_share, 3),
             "phase_seconds": {name: round(seconds, 1) for name, seconds in self.stopwatch.seconds.items()},
+            **results,
         }
+        folder, plots = self.folder, curves(self.folder.metrics, {**titles, **PPO_CURVES})
+        write_report(
+            folder.path, f"{folder.agent}.html", self.settings, summary=summary, curves=plots, **shown
+        )
+        folder.finish(summary)
+        log.info("Done in %.0f s. Open %s", summary["seconds"], folder.path / "report.html")
+        return summary
 
     def _hear_from_all_ranks(self) -> bool:
         """The leader records the others' failures. Returns whether any rank was asked to stop."""

@@ -7,32 +7,22 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import torch
 
 from python_agent.config.schema import Settings
 from python_agent.errors import InputError
 from python_agent.learning.algorithms import ppo, ranks
 from python_agent.learning.algorithms.learner import Learner
-from python_agent.learning.envs.own import Factory, OwnEnv
-from python_agent.learning.episode import Episode
-from python_agent.learning.networks.exporting import TOLERANCE, export_onnx
-from python_agent.learning.networks.own import Decide, OwnNetwork, OwnStep, play_episodes
-from python_agent.learning.policies.policy_file import FORMAT, open_policy
-from python_agent.learning.runs.report import curves, write_report
+from python_agent.learning.envs.own import Factory, OwnEnv, play_episodes
+from python_agent.learning.episode import Episode, Policy
+from python_agent.learning.networks.exporting import export_difference, export_onnx
+from python_agent.learning.networks.own import OwnNetwork
+from python_agent.learning.onnx_session import FORMAT, policy_in
 from python_agent.learning.tasks.briefs import SEEDS
 from python_agent.learning.training.job import Job
 
 POLICY = "own.onnx"
-OUTPUTS = ["probabilities", "value"]
 METADATA = {"format": str(FORMAT), "agent": "own", "inputs_version": "1"}
-CURVES = {
-    "validation_return": "Return on the validation seeds",
-    "return": "PPO: return by episode",
-    "entropy": "Entropy",
-    "kl": "KL divergence",
-    "clip_fraction": "Clip fraction",
-    "explained_variance": "Explained variance",
-}
+CURVES = {"validation_return": "Return on the validation seeds", "return": "PPO: return by episode"}
 
 log = logging.getLogger(__name__)
 
@@ -93,12 +83,12 @@ class OwnJob:
         job.folder.record("ppo", self._episodes, figures | losses | speeds)
         job.display.update("PPO", self._episodes, total, figures)
 
-    def _play(self, decide: Decide, seeds: Sequence[int], rng: np.random.Generator) -> list[Episode]:
+    def _play(self, decide: Policy, seeds: Sequence[int], rng: np.random.Generator) -> list[Episode]:
         return play_episodes(
             self._envs, decide, seeds, rng, self._job.settings.training.max_steps_per_episode
         )
 
-    def _held_out(self, decide: Decide) -> list[Episode]:
+    def _held_out(self, decide: Policy) -> list[Episode]:
         """Training draws only seeds below `SEEDS`."""
         return self._play(
             decide, range(SEEDS, SEEDS + self._job.settings.evaluation.briefs), self._job.rng("assess")
@@ -114,38 +104,15 @@ class OwnJob:
 
     def _finish(self) -> dict[str, Any]:
         job, network, path = self._job, self._network.cpu(), self._job.folder.path / POLICY
-        # The exporter would take an axis of length 1 to be fixed.
-        inputs = {
-            name: (torch.tensor(np.stack([row] * 2)), {0: "batch"})
-            for name, row in self._envs[0].reset(0).items()
-        }
         with job.stopwatch.phase("export", 0):
-            export_onnx(OwnStep(network), inputs, OUTPUTS, METADATA, path)
-        policy = partial(open_policy(path, METADATA).run, OUTPUTS)
+            export_onnx(network, self._envs[0].reset(0), METADATA, path)
+        policy = policy_in(path, METADATA)
         episodes = self._held_out(policy)
-        difference = max(
-            float(np.abs(ours - theirs).max())
-            for ours, theirs in zip(network.decide(episodes[0].steps), policy(episodes[0].steps), strict=True)
-        )
-        if difference > TOLERANCE:
-            log.warning("%s differs from torch by %.1e, more than %.0e", path, difference, TOLERANCE)
-        summary: dict[str, Any] = job.summary(self._episodes) | {
-            "held_out_episodes": len(episodes),
-            "before": self._before,
-            "after": _figures(episodes),
-            "onnx_difference": difference,
-        }
-        write_report(
-            job.folder.path,
-            "own.html",
-            job.settings,
-            summary=summary,
-            curves=curves(job.folder.metrics, CURVES),
-        )
-        job.folder.finish(summary)
-        log.info("The mean return went from %.3f to %.3f", self._before["return"], summary["after"]["return"])
-        log.info("Done in %.0f s. Open %s", summary["seconds"], job.folder.path / "report.html")
-        return summary
+        difference = export_difference(path, network.decide(episodes[0].steps), policy(episodes[0].steps))
+        after = _figures(episodes)
+        log.info("The mean return went from %.3f to %.3f", self._before["return"], after["return"])
+        results = {"held_out_episodes": len(episodes), "before": self._before, "after": after}
+        return job.finish(self._episodes, results | {"onnx_difference": difference}, CURVES)
 
     def _state(self) -> dict[str, Any]:
         return {

@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
 from python_agent.learning.algorithms import ppo, ranks
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.episode import Episode, stacked
 from python_agent.learning.networks.exporting import export_onnx
-from python_agent.learning.networks.reviser import ReviserNetwork, ReviserStep
+from python_agent.learning.networks.reviser import ReviserNetwork
 from python_agent.learning.policies import revising
 from python_agent.learning.policies.edits import Edit, Kind, Tree, write_trees
 from python_agent.learning.policies.policy_file import policy_metadata
@@ -31,7 +30,6 @@ USES_OF_A_MISS = 6
 # What an edit pays for having the designer write again, which takes longer than playing the level.
 REWRITING_COST = 0.1
 BATCH_SIZE, EPOCHS = 16, 4
-FREE_AXES = {"words": {1: "nodes"}, "nodes": {1: "nodes"}, "action_mask": {1: "actions"}}
 
 
 class RevisionStage:
@@ -69,13 +67,8 @@ class RevisionStage:
         godot, rng = self._job.godot, self._job.rng("export")
         trees = write_trees(self._envs, self._designer, [Brief()], rng)
         obs = self._revising([Attempt(trees[0], self._played(trees, rng)[0])], rng)[0].obs
-        # The exporter would take an axis of length 1 to be fixed.
-        inputs = {
-            name: (torch.tensor(np.stack([obs[name]] * 2)), {0: "batch"} | FREE_AXES.get(name, {}))
-            for name in revising.INPUTS
-        }
         metadata = policy_metadata("reviser", revising.INPUTS_VERSION, godot.facts)
-        export_onnx(ReviserStep(self._network.cpu()), inputs, revising.OUTPUTS, metadata, path)
+        export_onnx(self._network, obs, metadata, path)
 
     def state_dict(self) -> dict[str, Any]:
         return {"episodes": self.episodes, "learner": self._learner.state_dict()}

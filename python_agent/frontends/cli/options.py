@@ -1,0 +1,61 @@
+"""The options that several commands share, and the settings that they come to."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from python_agent.config.schema import Settings
+
+Config = Annotated[
+    str | None,
+    typer.Argument(help="A profile's name or a TOML or YAML file; else RL_ENVIRONMENT, else development."),
+]
+Overrides = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change one setting; may be repeated.")
+]
+RulesConfig = Annotated[
+    str | None, typer.Option("--config", help="The profile or settings file whose rules and sizes to use.")
+]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
+Policy = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A designer's .onnx; else the shipped one.")
+]
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="P", help="With 0, the system chooses one.")]
+Packs = Annotated[
+    list[Path] | None, typer.Option("--pack", metavar="DIR", help="An asset pack's folder. May be repeated.")
+]
+
+
+def settings_from(
+    config: str | None,
+    overrides: list[str] | None,
+    packs: list[Path] | None = None,
+    check_paths: bool = False,
+) -> "Settings":
+    from python_agent.config.loading import load_settings
+
+    return _with_packs(load_settings(config, overrides or (), check_paths=check_paths), packs)
+
+
+def _with_packs(settings: "Settings", packs: list[Path] | None) -> "Settings":
+    """The folders are made absolute, so that a run's saved settings hold from anywhere."""
+    folders = [str(Path(folder).resolve()) for folder in (*settings.art.packs, *(packs or ()))]
+    art = settings.art.model_copy(update={"packs": tuple(dict.fromkeys(folders))})
+    return settings.model_copy(update={"art": art})
+
+
+def checked_packs(packs: list[Path] | None, levels: Sequence[Path] = ()) -> dict[str, Any]:
+    """Each pack's `folder` and `files`, by theme, once Godot has read them and the `levels`."""
+    if not packs and not levels:
+        return {}
+    from python_agent.config.schema import Settings
+    from python_agent.engine.bridge.client import GodotClient
+    from python_agent.levels.reading import read_levels
+
+    with GodotClient(_with_packs(Settings(), packs)) as godot:
+        read_levels(godot, levels)
+        return godot.facts["packs"]
