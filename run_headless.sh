@@ -6,7 +6,9 @@ usage() {
 Usage:
   ./run_headless.sh [CONFIG] [train's options]   set up what is missing, then train
   ./run_headless.sh --test [pytest's options]    set up, then run the tests
+  ./run_headless.sh --test --slow                the second tier: long runs, searches, the stress test
   ./run_headless.sh --setup                      only set up
+  ./run_headless.sh --setup --light              the same without torch: enough to make levels, not to train
   ./run_headless.sh --help                       show this
 
 CONFIG is a profile (testing, development, staging, production) or a TOML or YAML file.
@@ -23,6 +25,7 @@ END
 # The script never changes directory, so that relative paths in the arguments stay the user's own.
 root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 venv=$root/.venv
+pip_failed="pip could not install the project. Run this script again to carry on."
 
 fail() {
     echo "error: $1" >&2
@@ -53,30 +56,46 @@ make_venv() {
         fail "$python cannot make a virtual environment. On Debian and Ubuntu: sudo apt-get install python3-venv"
 }
 
+pip() {
+    "$venv/bin/python" -I -m pip "$@"
+}
+
 install_project() {
+    local kind=$1 stamp=$venv/towerforge-installed is_light=$venv/towerforge-light wanted
+    if [[ $kind == light && -d $venv && ! -f $is_light ]]; then
+        echo "set-up: $venv has the full set-up, and keeps it. For the light one, delete it first."
+        kind=full
+    fi
     # The path is part of the stamp because an editable install stops working when its checkout moves.
-    local stamp=$venv/towerforge-installed wanted
-    wanted="$(cksum <"$root/pyproject.toml") $root"
+    wanted="$kind $(cat "$root"/{,light/}pyproject.toml | cksum) $root"
     if [[ -f $stamp && $(<"$stamp") == "$wanted" && -x $venv/bin/python ]]; then
         return
     fi
     rm -f "$stamp"
-    "$venv/bin/python" -I -m pip --version >/dev/null 2>&1 || make_venv
-    echo "set-up: installing Python packages (the first time: some minutes and about 7 GB)"
-    "$venv/bin/python" -I -m pip install --quiet --editable "${root}[dev]" ||
-        fail "pip could not install the project. Run this script again to carry on."
-    # pip accepts some pairs whose compiled parts do not match.
-    "$venv/bin/python" -I -c 'import torchvision' ||
-        fail "torchvision does not load beside this torch. Delete $venv and run this script again."
+    [[ $kind == full ]] || { mkdir -p "$venv" && touch "$is_light"; }
+    pip --version >/dev/null 2>&1 || make_venv
+    if [[ $kind == light ]]; then
+        echo "set-up: installing Python packages, without torch"
+        pip install --quiet --editable "$root/light" || fail "$pip_failed"
+    else
+        # The two builds of ONNX Runtime would overwrite each other's files.
+        [[ ! -f $is_light ]] || { pip uninstall --quiet --yes towerforge-light onnxruntime && rm "$is_light"; }
+        echo "set-up: installing Python packages (the first time: some minutes and about 7 GB)"
+        pip install --quiet --editable "${root}[dev]" || fail "$pip_failed"
+        # pip accepts some pairs whose compiled parts do not match.
+        "$venv/bin/python" -I -c 'import torchvision' ||
+            fail "torchvision does not load beside this torch. Delete $venv and run this script again."
+    fi
     echo "$wanted" >"$stamp"
 }
 
+# Its arguments are `full` or `light`, then the options of `towerforge setup`.
 set_up() {
     {
         flock 9
-        install_project 9<&-
+        install_project "$1" 9<&-
     } 9<"$root" >&2
-    "$venv/bin/towerforge" setup "$@" >&2
+    "$venv/bin/towerforge" setup "${@:2}" >&2
 }
 
 names_a_path() {
@@ -95,12 +114,15 @@ case ${1:-} in
     usage
     ;;
 --setup)
-    (($# == 1)) || fail "--setup takes no other arguments. See --help." 2
-    set_up
+    case ${*:2} in
+    "") set_up full ;;
+    --light) set_up light ;;
+    *) fail "--setup takes only --light. See --help." 2 ;;
+    esac
     ;;
 --test)
     shift
-    set_up --tests
+    set_up full --tests
     # Away from the checkout, pytest would collect the current directory.
     [[ $PWD -ef $root ]] || names_a_path "$@" || set -- "$root/tests" "$@"
     # Whole files go to a worker, because their tests share engines and runs.
@@ -108,7 +130,7 @@ case ${1:-} in
         -c "$root/pyproject.toml" "$@"
     ;;
 *)
-    set_up
+    set_up full
     exec "$venv/bin/towerforge" train "$@"
     ;;
 esac

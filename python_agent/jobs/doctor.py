@@ -10,6 +10,7 @@ from types import ModuleType
 
 from packaging.requirements import Requirement
 
+from python_agent.distribution import FULL, GET_THE_REST, installed
 from python_agent.engine.bridge.screen import Screen
 from python_agent.engine.install.display import DISPLAY_PACKAGES, find_xvfb
 from python_agent.engine.install.drawing import renderer_on
@@ -32,7 +33,7 @@ class Finding:
 def run_checks() -> dict[str, Finding]:
     findings = {
         "packages": _finding(check_packages),
-        "torch": _finding(check_torch),
+        "torch": _finding(check_torch, required=installed() == FULL),
         "onnxruntime": _finding(check_onnxruntime),
         "godot": _finding(check_godot),
         "xvfb": _finding(lambda: str(find_xvfb())),
@@ -52,13 +53,13 @@ def run_checks() -> dict[str, Finding]:
 
 
 def check_packages() -> str:
-    if _installed("towerforge") is None:
+    if _version_of(installed()) is None:
         raise SetupError("Towerforge is not installed in this Python. Run `./run_headless.sh --setup`.")
-    listed = map(Requirement, metadata.requires("towerforge") or [])
+    listed = map(Requirement, metadata.requires(installed()) or [])
     needed = [need for need in listed if need.marker is None or need.marker.evaluate({"extra": ""})]
     unmet = []
     for need in needed:
-        version = _installed(need.name)
+        version = _version_of(need.name)
         if version is None or not need.specifier.contains(version, prereleases=True):
             unmet.append(f"'{need.name}{need.specifier}'")
     if unmet:
@@ -67,12 +68,14 @@ def check_packages() -> str:
 
 
 def check_torch() -> str:
+    if installed() != FULL:
+        raise SetupError(f"The light set-up cannot train, score or make skins. {GET_THE_REST}")
     # torchvision registers compiled operators on import, which fails beside a torch of another build.
     return ", ".join(f"{name} {_imported(name).__version__}" for name in ("torch", "torchvision"))
 
 
 def check_onnxruntime() -> str:
-    present = [name for name in ("onnxruntime-gpu", "onnxruntime") if _installed(name)]
+    present = [name for name in ("onnxruntime-gpu", "onnxruntime") if _version_of(name)]
     if len(present) > 1:
         raise SetupError(
             "onnxruntime and onnxruntime-gpu overwrite each other's files. Run: "
@@ -145,7 +148,7 @@ def _finding(check: Callable[[], str], *, required: bool = True) -> Finding:
         return Finding(False, required, str(error))
 
 
-def _installed(package: str) -> str | None:
+def _version_of(package: str) -> str | None:
     try:
         return metadata.version(package)
     except metadata.PackageNotFoundError:

@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 from typing import Any, Literal
 
+from python_agent.distribution import explaining_missing_packages
 from python_agent.errors import InputError, SetupError
 from python_agent.pictures import read_picture
 
@@ -14,6 +15,7 @@ MAX_SCORED_PIXELS = 4096 * 4096
 log = logging.getLogger(__name__)
 
 
+@explaining_missing_packages()
 def score(
     picture: Path | str,
     target: Path | str,

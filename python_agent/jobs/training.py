@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from python_agent.config.schema import Settings
+from python_agent.distribution import explaining_missing_packages
 from python_agent.errors import InputError
 from python_agent.learning.reward.own_terms import Term
 from python_agent.own_code import function_at
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from python_agent.learning.envs.own import Factory
 
 
+@explaining_missing_packages()
 def train(
     settings: Settings | None = None,
     run: Path | str | None = None,

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from python_agent.distribution import explaining_missing_packages
 from python_agent.errors import Stopped, TowerforgeError
 from python_agent.frontends.cli import (
     bench,
@@ -56,7 +57,8 @@ def towerforge() -> None:
 
 def main() -> None:
     try:
-        app(prog_name="towerforge")
+        with explaining_missing_packages():
+            app(prog_name="towerforge")
     except TowerforgeError as error:
         print(f"{'stopped' if isinstance(error, Stopped) else 'error'}: {error}", file=sys.stderr)
         sys.exit(error.exit_code)

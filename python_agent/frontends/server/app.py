@@ -19,6 +19,7 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
 from python_agent.config.schema import Settings
+from python_agent.distribution import installed
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError, NotFound, TowerforgeError
 from python_agent.frontends.server.guard import Guard, is_loopback
@@ -87,7 +88,7 @@ def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int) -
 
 def _new_app(token: str) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from the internet.
-    app = FastAPI(title="Towerforge", version=version("towerforge"), docs_url=None, redoc_url=None)
+    app = FastAPI(title="Towerforge", version=version(installed()), docs_url=None, redoc_url=None)
     app.middleware("http")(Guard(token))
     app.mount("/pages", StaticFiles(directory=PAGES))
 

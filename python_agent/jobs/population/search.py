@@ -11,6 +11,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+import torch
 
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import usable_cores
@@ -98,7 +99,6 @@ def _warm_start(settings: Settings, run: Path) -> None:
 
 def _generations(settings: Settings, folder: Path, population: int) -> tuple[list[dict[str, Any]], Path]:
     """The members, best first, and the best one's run."""
-    import torch
     from ray import tune
     from ray.tune.schedulers import PopulationBasedTraining
 
