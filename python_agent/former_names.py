@@ -62,7 +62,7 @@ def present(former: str) -> tuple[str, list[str]] | None:
 class FormerNames(MetaPathFinder, InspectLoader):
     """A former module is the present one, never a second copy of it."""
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         found = present(name)
         if found is None or (spec := find_spec(found[0])) is None:
             return None

@@ -44,7 +44,8 @@ func handlers() -> Dictionary[String, Callable]:
 func _inputs(_request: Dictionary) -> TfMessage:
 	var slots: int = TfDrill.most_slots(Vector2i.ONE * TfDrill.MOST_SIDE)
 	var shapes: Dictionary = TfDefenderObserver.shapes(_rules, slots)
-	return TfMessage.new({"version": TfDefenderObserver.VERSION, "shapes": shapes, "limit": TfDefenderObserver.LIMIT})
+	var version: int = TfDefenderObserver.VERSION
+	return TfMessage.new({"version": version, "shapes": shapes, "limit": TfDefenderObserver.LIMIT})
 
 
 func _drill(request: Dictionary) -> TfMessage:

@@ -41,11 +41,11 @@ func handlers() -> Dictionary[String, Callable]:
 
 ## For each pack that has skins, their descriptors by role and name.
 func _skins(_request: Dictionary) -> TfMessage:
-	var wardrobes: Dictionary = {}
+	var by_theme: Dictionary = {}
 	for theme: String in TfPacks.own():
 		if not TfPacks.named(theme).skins.is_empty():
-			wardrobes[theme] = TfDresser.wardrobe(theme)
-	return TfMessage.new({"wardrobes": wardrobes})
+			by_theme[theme] = TfDresser.wardrobe(theme)
+	return TfMessage.new({"skins": by_theme})
 
 
 func _vocabulary(_request: Dictionary) -> TfMessage:

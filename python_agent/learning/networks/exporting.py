@@ -69,11 +69,10 @@ def traced(network: PolicyNetwork, example: Arrays) -> onnx.ModelProto:
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             _Graph(network).eval(),
-            (inputs,),
-            kwargs={},
+            kwargs={"obs": inputs},
             input_names=list(inputs),
             output_names=list(network.OUTPUTS),
-            dynamic_shapes=(axes,),
+            dynamic_shapes={"obs": axes},
             # Unfolded, the weights keep their names, so training can start from the file.
             optimize=False,
             verbose=False,
