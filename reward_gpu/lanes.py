@@ -10,7 +10,7 @@ import torch
 Result = TypeVar("Result")
 
 # A smaller part would not pay for waking its thread.
-_LEAST_PART = 8
+LEAST_PART = 8
 
 
 class Lanes:
@@ -19,7 +19,7 @@ class Lanes:
 
     def map(self, work: Callable[[slice], Result], count: int, lanes: int) -> Iterable[Result]:
         """`work` on consecutive parts of `count` rows, in at most this many `lanes`."""
-        parts = min(lanes, count // _LEAST_PART)
+        parts = min(lanes, count // LEAST_PART)
         if parts < 2:
             return [work(slice(count))]
         if lanes not in self._pools:

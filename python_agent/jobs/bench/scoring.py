@@ -28,7 +28,7 @@ def measure(plan: Plan) -> Result:
     weights = weights_file(plan.settings)
     fresh = new_scorer(plan.settings, 0)
     device = fresh.device
-    frames, targets = _pairs(plan.levels, GPU_COPIES if device.type == "cuda" else 1)
+    frames, targets = pairs(plan.levels, GPU_COPIES if device.type == "cuda" else 1)
     count, cached = len(frames), new_scorer(plan.settings, len(frames))
 
     def ours(scorer: Scorer) -> np.ndarray:
@@ -74,7 +74,7 @@ def new_scorer(settings: Settings, cache_size: int) -> Scorer:
         raise InputError(str(error)) from None
 
 
-def _pairs(levels: int, copies: int) -> tuple[np.ndarray, np.ndarray]:
+def pairs(levels: int, copies: int) -> tuple[np.ndarray, np.ndarray]:
     """Each frame in its four turns, against the frame before it."""
     drawn = work.frames()[:levels]
     frames = np.concatenate([np.rot90(drawn, turns, (1, 2)) for turns in range(4)] * copies)

@@ -120,7 +120,7 @@ def _generations(settings: Settings, folder: Path, population: int) -> tuple[lis
         "gpu": min(1, 1 / -(-population // gpus)) if gpus else 0,
     }
     member = tune.with_parameters(Member, settings=settings, start=folder / "start")
-    with _local_ray():
+    with local_ray():
         grid = tune.Tuner(
             tune.with_resources(member, share),
             param_space=ranges,
@@ -158,7 +158,7 @@ def _generations(settings: Settings, folder: Path, population: int) -> tuple[lis
 
 
 @contextmanager
-def _local_ray() -> Iterator[None]:
+def local_ray() -> Iterator[None]:
     import ray
     from ray._private.node import Node
 
