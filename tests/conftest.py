@@ -1,17 +1,41 @@
 import os
+import socket
 
+import numpy as np
 import pytest
 
 from python_agent import Order, generate
 from python_agent.config.schema import Render, Settings
 from python_agent.engine.bridge.client import GodotClient, usable_cores
+from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 
 # Tests run tiny networks beside engines; more threads only spin against them.
 os.environ["OMP_NUM_THREADS"] = "1"
 
-pytest_plugins = ["gltf_check", "local_server"]
+pytest_plugins = [
+    "chat_server",
+    "gltf_check",
+    "local_server",
+    "pack_fixtures",
+    "projects",
+    "scoring_fixtures",
+    "sharing",
+    "stand_ins",
+]
 # These have the longest files, which must not be the last to start.
-FIRST = ["training", "faults", "defender", "aids", "install", "godot_rl"]
+FIRST = ["stress", "released", "training", "population", "editor", "game", "server"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the second tier instead of the first")
+
+
+def pytest_configure(config):
+    import samples
+
+    # The first tier's runs make do with one transformer block.
+    if not config.option.slow:
+        samples.TINY_RUN.append("model.layers=1")
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -20,7 +44,10 @@ def pytest_xdist_auto_num_workers():
     return usable_cores() + 1
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    others = [item for item in items if bool(item.get_closest_marker("slow")) != config.option.slow]
+    config.hook.pytest_deselected(items=others)
+    items[:] = [item for item in items if item not in others]
     items.sort(key=lambda item: [*FIRST, item.path.parent.name].index(item.path.parent.name))
 
 
@@ -32,8 +59,24 @@ def godot():
 
 
 @pytest.fixture(scope="session")
-def some_levels(tmp_path_factory):
+def envs(godot):
+    return BatchedDesignerEnv(godot)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def some_levels(made_once):
     """A folder of 40 generated levels. Copy it before rating them."""
-    folder = tmp_path_factory.mktemp("levels")
-    generate(folder, Order(count=40, difficulty=(0.2, 0.7)), formats="json")
-    return folder
+    return made_once(
+        "levels", lambda out: generate(out, Order(count=40, difficulty=(0.2, 0.7)), formats="json")
+    )

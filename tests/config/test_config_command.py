@@ -1,26 +1,23 @@
 """`towerforge config`, and the reference page."""
 
 import json
-import sys
 from pathlib import Path
 
 import pytest
+from samples import towerforge
 
 from python_agent.config import reference
 from python_agent.config.keys import all_fields, is_optional
 from python_agent.config.loading import load_settings
-from python_agent.frontends.cli.app import main
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
+def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(arguments):
-        monkeypatch.setattr(sys, "argv", ["towerforge", "config", *arguments.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return (stop.value.code, *capsys.readouterr())
+        done = towerforge("config", *arguments.split())
+        return done.returncode, done.stdout, done.stderr
 
     return run
 

@@ -1,0 +1,31 @@
+"""Godot projects of a user's own."""
+
+import shutil
+
+import pytest
+
+from python_agent.engine.install.game import ready_project
+from python_agent.engine.install.project import imported_project
+
+
+def empty_project_with(folder, *addons):
+    (folder / "project.godot").write_text("config_version=5\n")
+    for addon in addons:
+        shutil.copytree(ready_project() / "addons" / addon, folder / "addons" / addon)
+    imported_project(folder)
+
+
+@pytest.fixture(scope="session")
+def their_project(made_once):
+    return made_once("their game", lambda folder: empty_project_with(folder, "towerforge", "onnx"))
+
+
+@pytest.fixture(scope="session")
+def project_without_extension(made_once):
+    return made_once("no extension", lambda folder: empty_project_with(folder, "towerforge"))
+
+
+@pytest.fixture(scope="session")
+def onnx_project(made_once):
+    """An empty project into which `addons/onnx` was copied as it is."""
+    return made_once("another game", lambda folder: empty_project_with(folder, "onnx"))

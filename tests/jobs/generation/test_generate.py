@@ -1,0 +1,226 @@
+import json
+import subprocess
+import sys
+from contextlib import nullcontext
+from itertools import combinations
+from unittest.mock import patch
+
+import pytest
+from PIL import Image, ImageDraw
+from samples import WINDING, towerforge
+
+from python_agent import InputError, Order, generate, load_settings
+from python_agent.engine.bridge.client import GodotClient
+from python_agent.levels.brief import cells_of, overlap, road_cells
+from python_agent.levels.kept import Kept
+
+SMALL = load_settings(None, ["render.width=160", "render.height=120"], environ={})
+
+
+def levels_in(folder):
+    return [json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))]
+
+
+@pytest.fixture(autouse=True)
+def warm_engines(godot, monkeypatch):
+    """Orders under `SMALL` go to the engines that other tests have started."""
+
+    def client(settings):
+        godot.games_played = 0
+        return nullcontext(godot) if settings is SMALL else GodotClient(settings)
+
+    monkeypatch.setattr("python_agent.jobs.generation.delivery.GodotClient", client)
+
+
+def made(folder, formats="json", **order):
+    # The report's pictures take a third of a small order's time. The command's test looks at them.
+    with patch("python_agent.jobs.generation.delivery._draw_report"):
+        delivery = generate(folder, Order(**order), formats=formats, settings=SMALL)
+    assert not delivery.shortfall
+    return levels_in(folder)
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "source.level").write_text(WINDING)
+    return tmp_path / "source.level"
+
+
+def test_shards_fill_one_folder_with_their_own_parts_of_a_campaign(tmp_path):
+    for part in (2, 1):
+        levels = made(tmp_path, count=5, difficulty=(0.15, 0.75), shard=(part, 2))
+    assert [path.stem for path in sorted(tmp_path.glob("*.level"))] == [f"level_00{n}" for n in range(1, 6)]
+    reports = [json.loads((tmp_path / f"report/shard_{part}/summary.json").read_text()) for part in (1, 2)]
+    asked = [sorted(level["asked"] for level in report["levels"]) for report in reports]
+    assert asked == [[0.15, 0.3], [0.45, 0.6, 0.75]]
+    assert len({road_cells(level) for level in levels}) == 5
+    with pytest.raises(InputError, match="level_003"):
+        made(tmp_path, count=5, shard=(2, 2))
+    with pytest.raises(InputError, match="--shard 3/2"):
+        Order(count=5, shard=(3, 2))
+
+
+def test_no_game_is_spent_on_a_road_that_misses_its_brief(tmp_path):
+    delivery = generate(tmp_path, Order(size=(7, 7), road_length=45, tries=5), formats="json")
+    assert (delivery.tried, delivery.games, delivery.flaws["road_length"]) == (5, 0, 5)
+    assert "difficulty 0." in delivery.shortfall
+
+
+def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, validate_glb):
+    brief = [
+        "--size",
+        "13X9",
+        "--difficulty",
+        "0.55",
+        "--road-length",
+        "28",
+        "--roads",
+        "2",
+        "--theme",
+        "Snow",
+    ]
+    done = towerforge(
+        "generate",
+        "--out",
+        tmp_path,
+        "--count",
+        4,
+        *brief,
+        "--resources",
+        2.5,
+        "--set",
+        "render.width=160",
+        "--json",
+    )
+
+    assert done.returncode == 0, done.stderr
+    assert [row["name"] for row in json.loads(done.stdout)["levels"]] == [
+        f"level_00{n}" for n in (1, 2, 3, 4)
+    ]
+    levels = levels_in(tmp_path)
+    programs = [path.read_text() for path in sorted(tmp_path.glob("*.level"))]
+    for level, report in zip(levels, godot.playtest(programs, [0] * 4), strict=True):
+        assert (level["size"], level["theme"], len(level["roads"]), len(level["resources"])) == (
+            [13, 9],
+            "snow",
+            2,
+            3,
+        )
+        assert abs(len(level["roads"][0]) - 28) <= 2.8
+        assert report["difficulty"] == level["playtest"]["difficulty"] == pytest.approx(0.55, abs=0.1001)
+        assert report["real_game"]
+    assert all(
+        one["won"] for one in godot.replay(programs, [level["playtest"]["replay"] for level in levels])
+    )
+    assert all(overlap(*map(road_cells, pair)) < 0.6 for pair in combinations(levels, 2))
+    assert validate_glb(tmp_path / "level_004.glb")["issues"]["numErrors"] == 0
+    assert Image.open(tmp_path / "level_004.png").width == 160
+    assert Image.open(tmp_path / "report/contact_sheet.png").size == (640, 480)
+    assert (tmp_path / "report/difficulty.png").exists()
+
+
+@pytest.mark.slow
+def test_the_same_seed_gives_the_same_files_with_any_number_of_engines_and_no_torch(tmp_path):
+    def files(name, workers):
+        script = (
+            "import sys, python_agent as forge;"
+            f"settings = forge.load_settings(None, ['engine.workers={workers}']);"
+            "order = forge.Order(count=6, seed=5);"
+            "forge.generate(sys.argv[1], order, formats='glb', settings=settings);"
+            "assert 'torch' not in sys.modules"
+        )
+        subprocess.run([sys.executable, "-c", script, tmp_path / name], check=True, timeout=120)
+        return {path.name: path.read_bytes() for path in (tmp_path / name).rglob("*.*")}
+
+    first = files("first", 1)
+    assert first == files("again", 2)
+    made(tmp_path / "other", count=6, seed=6)
+    assert first["level_001.level"] != (tmp_path / "other/level_001.level").read_bytes()
+
+
+def test_a_campaign_rises(tmp_path):
+    difficulties = [
+        level["playtest"]["difficulty"] for level in made(tmp_path, count=7, difficulty=(0.15, 0.75))
+    ]
+    assert difficulties == sorted(difficulties)
+    assert difficulties == pytest.approx([0.15 + 0.1 * step for step in range(7)], abs=0.1001)
+
+
+@pytest.mark.parametrize(
+    "parts", [("roads",), ("roads", "slots", "theme"), ("slots", "scenery"), ("waves", "lives")]
+)
+def test_kept_parts_stay_and_the_rest_is_redone(tmp_path, source, godot, parts):
+    original = godot.inspect([WINDING])[0]["level"]
+    for level in made(tmp_path / "out", count=2, source=source, keep=parts):
+        assert all(level[part] == original[part] for part in ("size", *parts))
+        assert any(level[part] != original[part] for part in ("roads", "slots", "waves"))
+
+
+def test_a_kept_rectangle_stays_and_the_road_goes_on_from_it(tmp_path, source, godot):
+    kept = Kept(WINDING, godot.inspect([WINDING])[0]["level"], rectangle=(0, 0, 5, 3))
+    levels = made(tmp_path / "out", count=3, source=source, keep=["5x3+0+0"])
+    assert all(kept.holds_in(level) for level in levels)
+    assert any(level["roads"] != kept.level["roads"] for level in levels)
+
+
+def test_levels_follow_a_sketch_in_any_colours(tmp_path):
+    corners = [(0, 1), (7, 1), (7, 4), (2, 4), (2, 8), (8, 8)]
+    sketch, grid = Image.new("RGB", (900, 600), "#203050"), Image.new("1", (10, 10))
+    ImageDraw.Draw(sketch).line([(x * 90 + 45, y * 60 + 30) for x, y in corners], "orange", 22)
+    ImageDraw.Draw(grid).line(corners, 1)
+    sketch.save(tmp_path / "sketch.JPG")
+    drawn = cells_of((x, y) for x in range(10) for y in range(10) if grid.getpixel((x, y)))
+
+    levels = made(tmp_path / "out", count=3, like=tmp_path / "sketch.JPG")
+
+    assert min(overlap(road_cells(level), drawn) for level in levels) >= 0.7
+    assert all(overlap(*(cells_of(one["slots"]) for one in pair)) < 0.6 for pair in combinations(levels, 2))
+
+
+@pytest.mark.slow
+def test_an_exported_picture_stands_for_its_level(tmp_path):
+    [first] = made(tmp_path / "first", "png", size=(12, 8))
+    [second] = made(tmp_path / "second", like=tmp_path / "first/level_001.png", difficulty=0.6)
+    assert second["size"] == [12, 8]
+    assert overlap(road_cells(first), road_cells(second)) >= 0.7
+
+
+def test_a_brief_that_cannot_be_met_gets_its_reason_and_the_nearest_level(tmp_path, godot):
+    done = towerforge(
+        "generate", "--out", tmp_path, "--size", "7x7", "--road-length", 48, "--count", 2, "--tries", 3
+    )
+
+    assert (done.returncode, done.stdout, levels_in(tmp_path)) == (1, "", [])
+    assert "Of 6 tries, 6 missed the road length" in done.stderr
+    nearest = godot.inspect([(tmp_path / "report/nearest.level").read_text()])[0]["level"]
+    assert f"a road of {len(nearest['roads'][0])} cells" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("order", "complaint"),
+    [
+        ({"size": (6, 30)}, "sides from 7 to 20"),
+        ({"difficulty": float("nan")}, "--difficulty nan"),
+        ({"difficulty": (0.7, 0.2)}, "lower value first"),
+        ({"count": 0}, "--count 0"),
+        ({"theme": "dessert"}, "did you mean desert"),
+        ({"like": "none.png"}, "no such file"),
+        ({"keep": ["roads"]}, "go together"),
+        ({"source": True, "keep": ["road"]}, "did you mean roads"),
+        ({"source": True, "keep": ["9x9+4+0"]}, "10x8 map"),
+        ({"source": True, "keep": ["roads"], "road_length": 40}, "--road-length: what is kept"),
+    ],
+)
+def test_a_bad_order_is_refused_and_writes_nothing(tmp_path, source, order, complaint):
+    with pytest.raises(InputError, match=complaint):
+        generate(tmp_path / "out", Order(**order | ({"source": source} if "source" in order else {})))
+    assert not (tmp_path / "out").exists()
+
+
+def test_files_are_replaced_only_when_told_to(tmp_path):
+    (tmp_path / "level_001.level").write_text("mine")
+    refused = towerforge("generate", "--out", tmp_path)
+    assert (refused.returncode, "--force" in refused.stderr) == (2, True)
+    assert (tmp_path / "level_001.level").read_text() == "mine"
+    generate(tmp_path, formats="level", force=True)
+    assert (tmp_path / "level_001.level").read_text().startswith("level 1")

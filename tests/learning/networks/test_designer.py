@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+import torch
+from samples import tiny_settings
+
+from python_agent.config.schema import Model, Training
+from python_agent.errors import InputError
+from python_agent.learning.algorithms.batches import Batch
+from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.networks.designer import DesignerNetwork
+from python_agent.learning.networks.exporting import (
+    export_difference,
+    load_weights,
+)
+from python_agent.learning.policies.policy_file import OnnxDesigner, policy_metadata
+from python_agent.learning.policies.writing import outputs_along, write_programs
+from python_agent.learning.reward.judge import Judge
+from python_agent.learning.tasks.held_out import held_out_briefs
+from python_agent.learning.training.assessment import try_briefs
+from python_agent.levels.brief import Brief, Target
+from python_agent.levels.figures import figures
+from python_agent.paths import EXPORTS, ROOT
+
+SHIPPED = EXPORTS / "designer.onnx"
+
+
+@pytest.fixture(scope="module")
+def metadata(godot):
+    return policy_metadata("designer", godot.vocabulary["version"], godot.facts)
+
+
+@pytest.fixture(scope="module")
+def network(godot):
+    trained = DesignerNetwork(godot.vocabulary, Model())
+    load_weights(trained, SHIPPED)
+    return trained
+
+
+def episodes_of(envs, network, rng, size=(10, 10)):
+    picture = Target(rng.integers(0, 256, (64, 64, 3), np.uint8))
+    briefs = [Brief(size, 0.4, 24), Brief(size, 0.7, roads=2), Brief(size, target=picture)]
+    return [one.episode for one in write_programs(envs, network.begin, briefs, rng)]
+
+
+def test_sampling_with_the_cache_agrees_with_one_pass_over_the_program(envs, network, rng):
+    episodes = episodes_of(envs, network, rng)
+    learner = Learner(network, Training(device="cpu"))
+    _, taken, values = learner.evaluate(Batch.of(episodes, learner.device))
+    assert taken.tolist() == pytest.approx(np.concatenate([one.log_probs for one in episodes]), abs=1e-3)
+    assert values.tolist() == pytest.approx(np.concatenate([one.values for one in episodes]), abs=1e-3)
+
+
+def test_gradient_checkpointing_stores_less_for_the_same_gradient(envs, network, rng):
+    batch = Batch.of(episodes_of(envs, network, rng), torch.device("cpu"))
+    gradients, stored = [], []
+    for recomputes in (True, False):
+        learner, saved = Learner(network, Training(device="cpu", use_gradient_checkpointing=recomputes)), []
+        with torch.autograd.graph.saved_tensors_hooks(
+            lambda x, saved=saved: saved.append(x.numel()) or x, lambda x: x
+        ):
+            loss = learner.evaluate(batch)[1].sum()
+        gradients.append(torch.autograd.grad(loss, network.embed_word.weight)[0])
+        stored.append(sum(saved))
+    assert torch.allclose(*gradients, atol=1e-5)
+    assert stored[0] < stored[1]
+
+
+def test_an_export_agrees_with_torch_on_any_size(envs, network, metadata, rng, tmp_path):
+    path = tmp_path / "designer.onnx"
+    network.export(episodes_of(envs, network, rng)[0], metadata, path)
+    assert str(ROOT).encode() not in path.read_bytes()
+    for size in [(10, 10), (7, 15), (16, 9)]:
+        episodes = episodes_of(envs, network, rng, size)
+        outputs = (outputs_along(one, episodes) for one in (network.begin, OnnxDesigner(path, metadata)))
+        assert export_difference(path, *outputs) <= 1e-4
+
+
+@pytest.mark.slow
+def test_the_shipped_designer_meets_most_held_out_briefs(godot, envs, metadata, rng):
+    briefs = held_out_briefs(godot, 2, 60)
+    levels = try_briefs(envs, Judge(godot, tiny_settings()), OnnxDesigner(SHIPPED, metadata), briefs, rng)
+    assert figures(levels)["usable_share"] >= 0.6
+    assert SHIPPED.stat().st_size <= 5_000_000
+
+
+def test_a_missing_damaged_or_stale_policy_is_refused(metadata, tmp_path):
+    (tmp_path / "cut.onnx").write_bytes(SHIPPED.read_bytes()[:5000])
+    for path, expected, problem in [
+        (tmp_path / "none.onnx", metadata, "No such file"),
+        (tmp_path / "cut.onnx", metadata, "not a usable ONNX model"),
+        (SHIPPED, {**metadata, "rules": "other"}, "its rules is"),
+    ]:
+        with pytest.raises(InputError, match=problem):
+            OnnxDesigner(path, expected)
+
+
+def test_weights_of_another_shape_are_refused(godot):
+    with pytest.raises(InputError, match="of this shape"):
+        load_weights(DesignerNetwork(godot.vocabulary, Model(width=24)), SHIPPED)
