@@ -2,13 +2,10 @@
 
 import json
 import shutil
-import socket
 from pathlib import Path
 
 import pytest
 
-from python_agent.install.game import ready_project
-from python_agent.install.project import imported_project
 from python_agent.paths import ROOT
 
 RELEASE = Path(__file__).with_name("256a546")
@@ -30,18 +27,3 @@ def files(tmp_path, monkeypatch):
         (folder / name).symlink_to(ROOT / name)
     monkeypatch.chdir(folder)
     return folder
-
-
-@pytest.fixture(scope="session")
-def their_project(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("their game")
-    (folder / "project.godot").write_text("config_version=5\n")
-    for addon in ("towerforge", "onnx"):
-        shutil.copytree(ready_project() / "addons" / addon, folder / "addons" / addon)
-    return imported_project(folder)
-
-
-@pytest.fixture
-def port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]

@@ -1,6 +1,6 @@
 """Makes a release's fixtures. Run it with that release's own Python, which must be set up:
 
-    PYTHONPATH=tests RELEASE/.venv/bin/python tests/released/record.py tests/released/COMMIT
+    PYTHONPATH=tests/helpers RELEASE/.venv/bin/python tests/released/record.py tests/released/COMMIT
 
 What is recorded is never made again: the tests beside this file hold every later version to it.
 """
@@ -17,16 +17,16 @@ from pathlib import Path
 import numpy as np
 import outputs
 import surface
+from python_agent.bridge.studio import Studio
+from python_agent.envs.workshop import Workshop
+from python_agent.install.game import ready_project
+from python_agent.policies.writing import at_random, write_programs
 from serving import serving, until
 from surface import towerforge
 
 import python_agent
-from python_agent.bridge.studio import Studio
-from python_agent.envs.workshop import Workshop
-from python_agent.install.game import ready_project
 from python_agent.levels.brief import Brief
 from python_agent.paths import ROOT
-from python_agent.policies.writing import at_random, write_programs
 
 TINY = [option.removeprefix("--set=") for option in outputs.TINY]
 DEFENDER = ["defender.lessons=8", "defender.validation_levels=4", "defender.games_per_level=4"]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from python_agent import load_settings
-from python_agent.bridge.studio import Studio
+from python_agent.engine.bridge.client import GodotClient
 
 
 @pytest.mark.parametrize(("rules", "count"), [(None, 40), ("rules.json", 10)])
@@ -13,9 +13,9 @@ def test_panel_1_and_the_rules_give_the_recorded_results(files, rules, count):
     rows = [row for row in map(json.loads, (files / "games.jsonl").open()) if row["rules"] == rules]
     assert len(rows) == count
     waves = [(row, int(cut), state) for row in rows for cut, state in row["states"].items()]
-    with Studio(load_settings(None, [f"environment.rules={rules or ''}"])) as studio:
-        reports = studio.playtest([row["program"] for row in rows], [row["seed"] for row in rows])
-        states = studio.replay(
+    with GodotClient(load_settings(None, [f"environment.rules={rules or ''}"])) as godot:
+        reports = godot.playtest([row["program"] for row in rows], [row["seed"] for row in rows])
+        states = godot.replay(
             [row["program"] for row, *_ in waves], [row["moves"][:cut] for row, cut, _ in waves]
         )
     for row, report in zip(rows, reports, strict=True):

@@ -12,8 +12,8 @@ import outputs
 import pytest
 from godot_scripts import run_script
 
-from python_agent.bench.stock import stock_packages
-from python_agent.install.standalone import build_game
+from python_agent.jobs.bench.stock import stock_packages
+from python_agent.jobs.standalone import build_game
 
 TINY = [option.removeprefix("--set=") for option in outputs.TINY]
 # What each block of the manual takes for granted, and what shows that it did its work.
@@ -76,7 +76,7 @@ def test_the_manuals_gdscript_runs_in_a_project_with_the_addon(files, manual, th
 
 
 def test_the_manuals_sculpted_mesh_builds(manual, tmp_path):
-    from python_agent.install.project import imported_project
+    from python_agent.engine.install.project import imported_project
 
     (tmp_path / "mesh.gd").write_text(f"extends TfNature\n\n\n{manual['art.md gdscript 1']}")
     (tmp_path / "main.gd").write_text(

@@ -44,16 +44,16 @@ def test_a_program_exports_the_same_json_and_the_same_named_nodes(files, recorde
 
 
 @pytest.mark.parametrize("ending", ["json", "tmx"])
-def test_level_json_and_tiled_maps_import_as_the_same_level(files, recorded, studio, ending):
+def test_level_json_and_tiled_maps_import_as_the_same_level(files, recorded, godot, ending):
     succeeding("import", f"level/valley.{ending}", "--out=back.level")
     stored = recorded("level/valley.json")
     del stored["playtest"]
-    assert within(stored, studio.inspect([(files / "back.level").read_text()])[0]["level"])
+    assert within(stored, godot.inspect([(files / "back.level").read_text()])[0]["level"])
 
 
-def test_the_program_in_a_glb_builds_the_level_beside_it(files, studio):
+def test_the_program_in_a_glb_builds_the_level_beside_it(files, godot):
     extras = extras_by_node(files / "level/valley.glb")["Level"]
-    [found] = studio.inspect([extras.pop("program")])
+    [found] = godot.inspect([extras.pop("program")])
     del extras["playtest"]
     assert within(extras, found["level"])
 

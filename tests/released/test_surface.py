@@ -10,7 +10,7 @@ import pytest
 import surface
 from samples import towerforge
 
-from python_agent.install.game import ready_project
+from python_agent.engine.install.game import ready_project
 
 
 @pytest.fixture(scope="module")
