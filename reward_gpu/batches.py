@@ -1,7 +1,6 @@
 """Checks a batch of pictures and brings it to the device as floats from 0 to 1."""
 
 import hashlib
-from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -33,11 +32,6 @@ def on_device(batch: Tensor, device: torch.device) -> Tensor:
     if device.type == "cuda" and batch.device.type == "cpu":
         return batch.contiguous().pin_memory().to(device, non_blocking=True)
     return batch.to(device).contiguous()
-
-
-def rows_of(batches: Sequence[Tensor], rows: Sequence[int]) -> list[Tensor]:
-    places = on_device(torch.tensor(rows), batches[0].device)
-    return [batch.index_select(0, places) for batch in batches]
 
 
 def unit_floats(batch: Tensor, input_range: tuple[float, float]) -> Tensor:

@@ -74,14 +74,6 @@ def _directions(maps: Tensor, gain: Tensor | float, epsilon: float) -> Tensor:
     return vectors.mul_(squares.add_(epsilon).mul_(places).rsqrt_()).mul_(gain)
 
 
-def _pooled(maps: Tensor) -> Tensor:
-    """`max_pool2d(maps, 3, 2)`, in any layout and without the indices that it always works out."""
-    for axis in (2, 3):
-        first, second, third = maps.unfold(axis, 3, 2).unbind(-1)
-        maps = torch.maximum(first, second).clamp_(min=third)
-    return maps
-
-
 class LpipsAlex:
     """LPIPS 0.1 (Zhang et al. 2018): AlexNet's five layers under the published channel weights."""
 
@@ -106,7 +98,7 @@ class LpipsAlex:
         layers = []
         for depth in range(len(self._layers)):
             if depth in (1, 2):
-                maps = _pooled(maps)
+                maps = functional.max_pool2d(maps, 3, 2)
             maps = self._convolve(depth, maps).relu_()
             layers.append(maps)
         return [

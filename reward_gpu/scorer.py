@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from reward_gpu import networks, ssim
-from reward_gpu.batches import Pictures, checked, content_keys, on_device, rows_of, unit_floats
+from reward_gpu.batches import Pictures, checked, content_keys, on_device, unit_floats
 from reward_gpu.cache import CacheInfo, TargetCache
 from reward_gpu.errors import ScoringError
 from reward_gpu.lanes import Lanes
@@ -128,7 +128,7 @@ class Scorer:
         frames, targets = on_device(frames, self.device), on_device(targets, self.device)
 
         def features_of_targets(rows: list[int]) -> list[Tensor]:
-            [new] = rows_of([targets], rows)
+            new = targets[rows]
             parts = list(self._lanes.map(lambda part: self._features(new[part]), len(new), lanes))
             return parts[0] if len(parts) == 1 else list(map(torch.cat, zip(*parts, strict=True)))
 

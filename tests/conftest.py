@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 
@@ -8,9 +9,14 @@ from python_agent import Order, generate
 from python_agent.config.schema import Render, Settings
 from python_agent.engine.bridge.client import GodotClient, usable_cores
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
+from python_agent.paths import cache_folder
 
 # Tests run tiny networks beside engines; more threads only spin against them.
 os.environ["OMP_NUM_THREADS"] = "1"
+# Windows get a home of their own, in which each would compile its shaders again.
+os.environ["MESA_SHADER_CACHE_DIR"] = str(cache_folder() / "shaders")
+# With torch loaded, the collector's walks are a quarter of an import or a trace.
+gc.set_threshold(200_000, 20, 100)
 
 pytest_plugins = [
     "chat_server",

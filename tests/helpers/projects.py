@@ -21,8 +21,12 @@ def their_project(made_once):
 
 
 @pytest.fixture(scope="session")
-def project_without_extension(made_once):
-    return made_once("no extension", lambda folder: empty_project_with(folder, "towerforge"))
+def project_without_extension(made_once, their_project):
+    def copy_without(folder):
+        left_out = shutil.ignore_patterns("onnx", "extension_list.cfg")
+        shutil.copytree(their_project, folder, ignore=left_out, dirs_exist_ok=True)
+
+    return made_once("no extension", copy_without)
 
 
 @pytest.fixture(scope="session")

@@ -10,11 +10,13 @@ from unittest.mock import patch
 
 import numpy as np
 import torch
-from torchmetrics.functional.image import structural_similarity_index_measure
 
 from python_agent.config.schema import Settings
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.bench import learner, scoring, work
 from python_agent.jobs.bench.measuring import Plan, Result, Side, in_turn, timed
+from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
+from python_agent.learning.networks import defender
 from python_agent.learning.policies import policy_file
 from python_agent.learning.policies.writing import outputs_along
 from python_agent.learning.training.allocator import keep_freed_memory
@@ -44,6 +46,7 @@ def measure(plan: Plan) -> Result:
         "lanes": without(scores, patch.object(lanes, "LEAST_PART", len(pairs[0]))),
         "ssim": without(scores, patch.object(ssim, "similarity", _stock_ssim)),
         "graph_parts": without(_writing, patch.object(policy_file, "reader_and_writer", lambda _: None)),
+        "bands": without(_defending(plan), patch.object(defender, "BAND", 1000)),
         "shapes": _shapes(plan),
         "allocator": _allocator(plan),
     }
@@ -58,6 +61,8 @@ def _beside(plan: Plan, fast: Side, plain: Side) -> Result:
 
 
 def _stock_ssim(first: torch.Tensor, second: torch.Tensor) -> Any:
+    from torchmetrics.functional.image import structural_similarity_index_measure
+
     first, second = first.permute(0, 3, 1, 2), second.permute(0, 3, 1, 2)
     return structural_similarity_index_measure(first, second, data_range=1.0, reduction="none")
 
@@ -65,6 +70,14 @@ def _stock_ssim(first: torch.Tensor, second: torch.Tensor) -> Any:
 def _writing() -> np.ndarray:
     designer = policy_file.OnnxDesigner(EXPORTS / "designer.onnx", {})
     return np.concatenate([outputs.ravel() for outputs in outputs_along(designer, work.episodes()[1])])
+
+
+def _defending(plan: Plan) -> Callable[[], np.ndarray]:
+    with GodotClient(plan.settings) as godot:
+        envs = BatchedDefenderEnv(godot)
+        obs, _ = envs.advance(dict(enumerate(godot.drills(range(plan.levels)))))
+    network = defender.DefenderNetwork(envs.shapes, plan.settings.defender)
+    return lambda: np.stack([network.decide(obs)[0] for _ in range(20)])
 
 
 def _shapes(plan: Plan) -> Result:

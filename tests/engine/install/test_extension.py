@@ -34,6 +34,7 @@ def test_only_a_changed_source_is_built_again(project, monkeypatch, capsys):
     assert capsys.readouterr().err.count("building") == 1
 
 
+@pytest.mark.slow
 def test_a_library_that_godot_cannot_load_never_replaces_one_that_works(project):
     before = built_files(project)
     for source in (project / ADDON / "src").glob("*.c"):
@@ -43,6 +44,7 @@ def test_a_library_that_godot_cannot_load_never_replaces_one_that_works(project)
     assert built_files(project) == before
 
 
+@pytest.mark.slow
 def test_after_a_failed_build_godot_hears_of_no_extension(project, monkeypatch, caplog):
     (project / ADDON / "bin" / extension.LIBRARY).unlink()
     monkeypatch.setenv("CC", "false")

@@ -139,7 +139,6 @@ def seen(project):
     )
 
 
-@pytest.mark.slow
 def test_a_level_opens_from_the_filesystem_dock_in_the_3d_view(seen):
     opened = seen["open"]
     assert opened["path"] == "res://levels/bridges.level"

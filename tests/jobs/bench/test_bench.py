@@ -167,4 +167,11 @@ def test_bad_options_are_refused_before_measuring(measured, tmp_path):
 
 @pytest.mark.slow
 def test_each_fast_path_gives_what_its_plain_stand_in_does():
-    assert list(fast_paths.measure(TINY).also) == ["lanes", "ssim", "graph_parts", "shapes", "allocator"]
+    assert list(fast_paths.measure(TINY).also) == [
+        "lanes",
+        "ssim",
+        "graph_parts",
+        "bands",
+        "shapes",
+        "allocator",
+    ]

@@ -35,6 +35,7 @@ def compare(levels, count, liking):
         levels.rate(Rating(rater="scripted", level=level, other=other, better=better))
 
 
+@pytest.mark.slow
 def test_comparisons_reveal_a_taste_and_give_settings_that_fine_tune(levels):
     compare(levels, 50, water)
     done = towerforge("rate", levels.folder, "--fit", "--json")
@@ -125,6 +126,7 @@ def test_traits_are_shares_that_stop_at_1(godot):
     assert (found["water"], found["winding"], found["many_roads"]) == (1, pytest.approx(4 / 25 / 0.5), 0)
 
 
+@pytest.mark.slow
 def test_ratings_outlast_two_raters_at_once_a_kill_and_their_levels(levels):
     def rate(rater):
         with serving("rate", levels.folder) as server:

@@ -42,6 +42,7 @@ def test_illegal_actions_cost_a_little_until_the_episode_is_cut_off():
     assert steps == [(-0.01, False, False)] * 19 + [(-0.01, False, True)]
 
 
+@pytest.mark.slow
 def test_a_random_agent_runs_the_vector_environment_through_its_restarts(rng):
     with closing(DesignerVectorEnv(5, tiny_settings())) as envs:
         observations, _ = envs.reset(seed=0)

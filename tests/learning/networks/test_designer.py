@@ -65,6 +65,7 @@ def test_gradient_checkpointing_stores_less_for_the_same_gradient(envs, network,
     assert stored[0] < stored[1]
 
 
+@pytest.mark.slow
 def test_an_export_agrees_with_torch_on_any_size(envs, network, metadata, rng, tmp_path):
     path = tmp_path / "designer.onnx"
     network.export(episodes_of(envs, network, rng)[0], metadata, path)
