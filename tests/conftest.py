@@ -1,6 +1,7 @@
 import gc
 import os
 import socket
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -27,6 +28,7 @@ pytest_plugins = [
     "scoring_fixtures",
     "sharing",
     "stand_ins",
+    "warm_engines",
 ]
 # These have the longest files, which must not be the last to start.
 FIRST = ["stress", "released", "training", "population", "editor", "game", "server"]
@@ -83,6 +85,6 @@ def port():
 @pytest.fixture(scope="session")
 def some_levels(made_once):
     """A folder of 40 generated levels. Copy it before rating them."""
-    return made_once(
-        "levels", lambda out: generate(out, Order(count=40, difficulty=(0.2, 0.7)), formats="json")
-    )
+    order = Order(count=40, difficulty=(0.2, 0.7))
+    with patch("python_agent.jobs.generation.delivery._draw_report"):
+        return made_once("levels", lambda out: generate(out, order, formats="json"))

@@ -85,6 +85,7 @@ def test_ratings_are_all_there_and_more_can_be_added(recorded):
         assert database.execute("SELECT count(*) FROM ratings").fetchone() == (32,)
 
 
+@pytest.mark.slow
 def test_a_server_finishes_the_jobs_of_a_killed_one_and_has_every_route(recorded):
     with serving("serve", "--workspace=workspace") as server:
         until(lambda: all(job["state"] not in ("queued", "running") for job in server.get("/jobs").json()))

@@ -23,6 +23,7 @@ def ended(server, job):
     return server.get(f"/jobs/{job['id']}").json()
 
 
+@pytest.mark.slow
 def test_a_generation_job_leaves_levels_to_fetch_and_rate(server):
     sketch, file = Image.new("RGB", (200, 200), "white"), io.BytesIO()
     ImageDraw.Draw(sketch).line([(0, 30), (170, 30), (170, 110), (30, 110), (30, 170), (150, 170)], "red", 8)

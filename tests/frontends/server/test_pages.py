@@ -75,6 +75,7 @@ def test_levels_are_turned_compared_scored_and_undone_by_keyboard(page, tmp_path
     assert rows == [(MARKUP, "other", None, MARKUP), (MARKUP, None, 4, "")]
 
 
+@pytest.mark.slow
 def test_the_front_page_takes_a_brief_and_shows_the_gallery_and_live_curves(page, tmp_path):
     with (
         RunFolder(tmp_path / "runs" / MARKUP, tiny_settings(), "designer") as run,

@@ -8,6 +8,8 @@ import pytest
 from samples import HARBOUR
 from windows import copy_of_project, run_in_window
 
+pytestmark = pytest.mark.slow
+
 TYPED = """\
 # Zwei Brücken, by a person who types loosely
 level 1

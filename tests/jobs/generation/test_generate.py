@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from contextlib import nullcontext
 from itertools import combinations
 from unittest.mock import patch
 
@@ -10,7 +9,6 @@ from PIL import Image, ImageDraw
 from samples import WINDING, towerforge
 
 from python_agent import InputError, Order, generate, load_settings
-from python_agent.engine.bridge.client import GodotClient
 from python_agent.levels.brief import cells_of, overlap, road_cells
 from python_agent.levels.kept import Kept
 
@@ -19,17 +17,6 @@ SMALL = load_settings(None, ["render.width=160", "render.height=120"], environ={
 
 def levels_in(folder):
     return [json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))]
-
-
-@pytest.fixture(autouse=True)
-def warm_engines(godot, monkeypatch):
-    """Orders under `SMALL` go to the engines that other tests have started."""
-
-    def client(settings):
-        godot.games_played = 0
-        return nullcontext(godot) if settings is SMALL else GodotClient(settings)
-
-    monkeypatch.setattr("python_agent.jobs.generation.delivery.GodotClient", client)
 
 
 def made(folder, formats="json", **order):

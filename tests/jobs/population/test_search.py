@@ -60,6 +60,7 @@ def test_a_folder_in_use_is_refused(tmp_path):
     assert (result.returncode, "is in use" in result.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_ray_calls_no_outside_address_and_starts_no_server_that_would(monkeypatch):
     import ray
 

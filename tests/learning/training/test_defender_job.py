@@ -7,6 +7,7 @@ import pytest
 import torch
 from samples import TINY_RUN, WINDING, as_options, tiny_settings, towerforge
 
+from python_agent import playtest
 from python_agent.config.schema import Defender
 from python_agent.errors import Stopped
 from python_agent.learning.algorithms.batches import Batch
@@ -72,6 +73,21 @@ def test_tied_values_share_their_rank():
     assert rank_correlation([1, 2, 3], [0, 0, 0]) is None
 
 
+def test_a_tiny_run_leaves_a_defender_that_plays(tmp_path):
+    options = as_options([*TINY_RUN, *SMALL, "training.max_episodes=32"])
+    done = towerforge("train", "testing", "--agent", "defender", "--run", tmp_path, *options)
+
+    assert done.returncode == 0, done.stderr
+    assert (summary(tmp_path)["episodes"], summary(tmp_path)["onnx_difference"] < 1e-4) == (32, True)
+    assert (
+        playtest([ROOT / "tests/released/256a546/level/valley.level"], player=tmp_path / "defender.onnx")[0][
+            "games"
+        ]
+        == 1
+    )
+
+
+@pytest.mark.slow
 def test_the_command_leaves_a_run_whose_policy_has_learned(tmp_path, godot):
     more = ["defender.validation_levels=4", "evaluation.briefs=4", "training.batch_size=8"]
     options = as_options([*more, "training.threads=1", "engine.workers=1"])
