@@ -8,6 +8,9 @@ from typing import Any
 import tomli
 import yaml
 
+from python_agent.errors import InputError
+from python_agent.files import read_text
+
 MAX_BYTES = 32 * 1024
 MAX_DEPTH = 16
 ENDINGS = (".toml", ".yaml", ".yml")
@@ -25,15 +28,9 @@ class Unreadable(Exception):
 def read_document(path: Path, report: Report) -> dict[str, Any]:
     """The file's top table. Repeated keys go to `report`, so that the rest can still be checked."""
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise Unreadable(f"larger than {MAX_BYTES // 1024} KB, the limit for settings")
-        text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
-    except OSError as error:
-        raise Unreadable(error.strerror) from None
-    except UnicodeDecodeError:
-        raise Unreadable("not UTF-8 text; save it as UTF-8") from None
+        text = io.StringIO(read_text(path, MAX_BYTES), newline=None).read()
+    except InputError as error:
+        raise Unreadable(str(error).removeprefix(f"{path}: ")) from None
     document = _parse_toml(text, report) if path.suffix.lower() == ".toml" else parse_yaml(text, report)
     if not isinstance(document, dict | None):
         raise Unreadable("expected sections of keys, such as `training:` with `seed: 1` indented below it")

@@ -37,7 +37,6 @@ def playtest(
 
 def _ready_policy(path: Path) -> Path:
     """Engines load the ONNX extension as they start, so it is built before any does."""
-
     if not path.is_file():
         raise InputError(
             f"--player {path}: there is no such file; {EXPORTS / 'defender.onnx'} is the shipped one"

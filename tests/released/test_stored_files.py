@@ -120,7 +120,7 @@ def test_a_finished_defender_plays_the_same_game(recorded):
     assert played[0]["winnable"] and within(recorded("defended.json"), played)
 
 
-@pytest.mark.parametrize("agent", ["designer", "defender", "own"])
+@pytest.mark.parametrize("agent", [pytest.param("designer", marks=pytest.mark.slow), "defender", "own"])
 def test_a_stopped_run_resumes_and_ends_with_all_its_files_and_fields(files, recorded, agent):
     run, fields = files / "stopped" / agent, recorded("surface.json")["fields"]
     before = (run / "metrics.jsonl").read_text()

@@ -179,9 +179,8 @@ class GodotClient:
         return self.renderers.ask({**request, "width": width, "height": height})["picture"]
 
     def glb(self, program: str, extras: Message) -> bytes:
-        return self.simulators.ask({"op": "glb", "items": [{"program": program}], "extras": extras})[
-            "glb"
-        ].tobytes()
+        request = {"op": "glb", "items": [{"program": program}], "extras": extras}
+        return self.simulators.ask(request)["glb"].tobytes()
 
     def scene(self, program: str) -> bytes:
         """The level as a Godot `.tscn` that needs no other file."""

@@ -55,11 +55,8 @@ class Engine:
                 raise
             except (EngineError, OSError) as error:
                 failure = f"Godot failed at '{request['op']}': {error}\n{self._new_output()[-1500:]}".strip()
-                kind = (
-                    "engine_hung"
-                    if isinstance(error, TimeoutError)
-                    else getattr(error, "kind", "engine_died")
-                )
+                is_hung = isinstance(error, TimeoutError)
+                kind = "engine_hung" if is_hung else getattr(error, "kind", "engine_died")
                 self.close(grace=0)
                 if self._screen is not None and kind == "engine_hung":
                     self._screen.distrust(self._display)

@@ -8,6 +8,7 @@ import shlex
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -43,10 +44,9 @@ def find_extension(project: Path = GODOT_PROJECT) -> Path:
 
 def install_extension(project: Path = GODOT_PROJECT) -> Path:
     """`find_extension`, after building if that finds nothing."""
-    try:
+    with suppress(SetupError):
         return find_extension(project)
-    except SetupError:
-        built = project / ADDON / "bin"
+    built = project / ADDON / "bin"
     built.mkdir(exist_ok=True)
     with FileLock(built / ".lock"):
         try:
@@ -59,17 +59,9 @@ def install_extension(project: Path = GODOT_PROJECT) -> Path:
 def probe_extension(built: Path) -> None:
     """Raise unless a Godot of its own loads the extension in `built`, and that loads ONNX Runtime."""
     with tempfile.TemporaryDirectory() as empty:
-        command: list[str | Path] = [
-            find_godot(),
-            "--headless",
-            "--script",
-            _PROBE,
-            "--",
-            built / DESCRIPTION,
-        ]
-        printed = run_program(
-            command, seconds=60, env={**os.environ, "XDG_DATA_HOME": empty}, cwd=Path(empty)
-        )
+        command: list[str | Path] = [find_godot(), "--headless", "-s", _PROBE, "--", built / DESCRIPTION]
+        environment = {**os.environ, "XDG_DATA_HOME": empty}
+        printed = run_program(command, seconds=60, env=environment, cwd=Path(empty))
     if "the extension works" not in printed.splitlines():
         raise SetupError(f"The ONNX extension does not work: {printed.strip().splitlines()[-1]}")
 

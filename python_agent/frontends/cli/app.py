@@ -2,52 +2,25 @@
 
 import gc
 import sys
+from importlib import import_module
 
 import typer
 
 from python_agent.distribution import explaining_missing_packages
 from python_agent.errors import Stopped, TowerforgeError
-from python_agent.frontends.cli import (
-    bench,
-    build_game,
-    config,
-    doctor,
-    evaluate,
-    generate,
-    import_map,
-    levels,
-    photograph,
-    play,
-    rate,
-    score,
-    serve,
-    skin,
-    status,
-    train,
-    tune,
+from python_agent.frontends.cli import config
+
+# In the order of the help. Each is `MODULE.FUNCTION`, or a module with a function of its own name.
+COMMANDS = (
+    "generate train tune status evaluate levels.playtest levels.export import_map score rate serve play "
+    "play.edit build_game skin photograph bench doctor doctor.setup"
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(generate.generate)
-app.command()(train.train)
-app.command()(tune.tune)
-app.command()(status.status)
-app.command()(evaluate.evaluate)
-app.command()(levels.playtest)
-app.command()(levels.export)
-app.command("import")(import_map.import_map)
-app.command()(score.score)
-app.command()(rate.rate)
-app.command()(serve.serve)
-app.command()(play.play)
-app.command()(play.edit)
-app.command()(build_game.build_game)
-app.command()(skin.skin)
-app.command()(photograph.photograph)
 app.add_typer(config.app, name="config")
-app.command()(bench.bench)
-app.command()(doctor.doctor)
-app.command()(doctor.setup)
+for words in (command.split(".") for command in COMMANDS.split()):
+    function = getattr(import_module(f"{__package__}.{words[0]}"), words[-1])
+    app.command("import" if words == ["import_map"] else None)(function)
 
 
 @app.callback()
