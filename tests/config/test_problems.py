@@ -82,7 +82,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
         ("toml", "a = " + "9" * 9000, "too many digits"),
         ("toml", "a = " + "[" * 30_000, "nested"),
         ("toml", "a." * 15_000 + "a = 1", "nested"),
-        ("toml", "#" * 70_000, "larger than 32 KB"),
+        ("toml", "#" * 70_000, "larger than the limit of 32 KB"),
         ("toml", "version = 1".encode("utf-16"), "save it as UTF-8"),
         ("yaml", "training:\n  seed: ${NO_SUCH_VARIABLE}", "NO_SUCH_VARIABLE is not set"),
         ("yaml", "training:\n  seed:", "it is empty"),

@@ -77,7 +77,14 @@ def _defending(plan: Plan) -> Callable[[], np.ndarray]:
         envs = BatchedDefenderEnv(godot)
         obs, _ = envs.advance(dict(enumerate(godot.drills(range(plan.levels)))))
     network = defender.DefenderNetwork(envs.shapes, plan.settings.defender)
-    return lambda: np.stack([network.decide(obs)[0] for _ in range(20)])
+    steps = network.tensors({name: rows[:, None].repeat(24, 1) for name, rows in obs.items()})
+
+    def learn() -> np.ndarray:
+        chances = network(steps)[0].softmax(-1)
+        chances[..., 0].sum().backward()
+        return chances.detach().numpy()
+
+    return learn
 
 
 def _shapes(plan: Plan) -> Result:
