@@ -4,7 +4,8 @@ extends RefCounted
 ## The statements of a level program, and their limits.
 ##
 ## A parsed statement is an array: its keyword, then its arguments. A wave's arguments are its
-## groups, each [code][count, enemy, health, road][/code].
+## groups, each [code][count, enemy, health, road][/code], and then [code]gap, delay[/code] in seconds
+## if it states either. A gap of -1 is the enemy's usual one.
 
 const FORMAT: int = 1
 const MAX_SIDE: int = 64
@@ -14,6 +15,7 @@ const MAX_SLOTS: int = 1024
 const MAX_RESOURCES: int = 256
 const MAX_WAVES: int = 200
 const MAX_WAVE_ENEMIES: int = 500
+const MAX_SECONDS: int = 600
 const MAX_STATEMENTS: int = 20000
 const MAX_CHARACTERS: int = 1 << 20
 
@@ -41,6 +43,7 @@ const STATEMENTS: Dictionary[String, Array] = {
 	"rocks": ["X", "Y", "RADIUS"],
 	"gold": ["GOLD"],
 	"lives": ["LIVES"],
+	"towers": [],
 	"wave": [],
 	"strength": ["PERCENT"],
 	"skin": ["ROLE", "NAME"],
@@ -61,7 +64,7 @@ const RANGES: Dictionary[String, Vector2i] = {
 	"ROAD": Vector2i(1, MAX_ROADS),
 }
 ## Statements that a program has at most once.
-const SINGLE: Array[String] = ["level", "size", "theme", "gold", "lives", "strength"]
+const SINGLE: Array[String] = ["level", "size", "theme", "gold", "lives", "strength", "towers"]
 
 
 ## A sentence that names the nearest of [param choices], or else all of them.

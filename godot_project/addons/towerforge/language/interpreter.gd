@@ -33,6 +33,8 @@ func apply(statement: Array) -> String:
 		"size":
 			level = TfLevel.new(statement[1], statement[2])
 			level.theme = _rules.themes[0]
+			level.gold = roundi((_rules.terms["gold"][0] + _rules.terms["gold"][1]) / 2)
+			level.lives = roundi((_rules.terms["lives"][0] + _rules.terms["lives"][1]) / 2)
 		"theme":
 			problem = _theme(statement[1])
 		"skin":
@@ -43,6 +45,8 @@ func apply(statement: Array) -> String:
 			problem = _go(statement[1], statement[2])
 		"join":
 			problem = _join()
+		"towers":
+			problem = _towers(statement.slice(1))
 		"wave":
 			problem = _wave(statement.slice(1))
 		_:
@@ -62,7 +66,7 @@ func missing() -> String:
 			return "road %d goes nowhere; follow it with 'go DIRECTION CELLS'" % (road + 1)
 	if level.slots.is_empty():
 		return "the level has no slot; add 'slot X Y'"
-	return "the level has no wave; add one, as in 'wave 10 normal'" if level.waves.is_empty() else ""
+	return "" if level.waves else "the level has no wave; add one, as in 'wave 10 %s'" % _rules.enemy_names[0]
 
 
 func _theme(name: String) -> String:
@@ -180,6 +184,16 @@ func _join() -> String:
 	return "'join' follows an earlier road to its base; first 'go' onto one of its cells"
 
 
+## Rules for a studio's own playtester may have no towers, and then any name passes.
+func _towers(lines: Array) -> String:
+	for line: String in lines:
+		if line not in _rules.towers and not _rules.towers.is_empty():
+			return _unknown("line of towers", line, _rules.towers.keys())
+		if line not in level.towers:
+			level.towers.append(line)
+	return ""
+
+
 func _wave(groups: Array) -> String:
 	var wave: Array[Dictionary] = []
 	var enemies: int = 0
@@ -190,6 +204,10 @@ func _wave(groups: Array) -> String:
 			return "there is no road %d; state the roads before the waves that use them" % group[3]
 		enemies += group[0]
 		wave.append({"enemy": group[1], "count": group[0], "health": group[2], "road": group[3]})
+		if group.size() > 4 and group[4] >= 0:
+			wave[-1]["gap"] = group[4]
+		if group.size() > 4 and group[5] > 0:
+			wave[-1]["delay"] = group[5]
 	if enemies > TfGrammar.MAX_WAVE_ENEMIES:
 		return "a wave has at most %d enemies" % TfGrammar.MAX_WAVE_ENEMIES
 	level.waves.append(wave)

@@ -29,8 +29,11 @@ var lives: int = 20
 ## Scales the health of every enemy, in percent.
 var strength: int = 100
 ## Each wave is an array of groups: [code]{enemy, count, health, road}[/code]. Health is in
-## percent. Road counts from 1; with 0 the group's enemies take the roads in turn.
+## percent. Road counts from 1; with 0 the group's enemies take the roads in turn. A group may also have a
+## [code]gap[/code] between its enemies and a [code]delay[/code] before the first, in seconds.
 var waves: Array[Array] = []
+## The lines of towers that may be built. With none, all may.
+var towers: Array[String] = []
 
 
 func _init(columns: int, rows: int) -> void:
@@ -95,6 +98,8 @@ func to_dictionary() -> Dictionary:
 		"strength": strength,
 		"waves": waves,
 	}
+	if towers:
+		fields["towers"] = towers
 	return fields if skins.is_empty() else fields.merged({"skins": skins})
 
 

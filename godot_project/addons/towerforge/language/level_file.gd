@@ -39,16 +39,17 @@ static func parse(text: String, rules: TfRules = TfRules.new()) -> TfLevelFile:
 ## reaches a road, resources with no slot beside them, and skins that nothing wears.
 func dead_lines() -> PackedInt32Array:
 	var board: TfBoard = TfBoard.new(level, _rules)
-	var longest: int = 0
-	for model: int in _rules.models.size():
-		longest = model if _rules.models[model].reach > _rules.models[longest].reach else longest
+	var models: Array = range(_rules.models.size()).filter(
+		func(model: int) -> bool: return board.allows(_rules.models[model].tower)
+	)
+	models.sort_custom(func(one: int, other: int) -> bool: return board.far(0, one) > board.far(0, other))
 	var dead: PackedInt32Array = []
 	var slot: int = 0
 	var resource: int = 0
 	for index: int in statements.size():
 		var is_dead: bool = index in _idle
 		if statements[index][0] == "slot":
-			is_dead = board.cover(slot, longest) == 0
+			is_dead = models.size() > 0 and not models.any(_is_of_use.bind(board, slot))
 			slot += 1
 		elif statements[index][0] == "resource":
 			is_dead = board.miners[resource].is_empty()
@@ -58,3 +59,8 @@ func dead_lines() -> PackedInt32Array:
 		if is_dead:
 			dead.append(_lines[index])
 	return dead
+
+
+func _is_of_use(model: int, board: TfBoard, slot: int) -> bool:
+	var arms: TfArms = _rules.models[model].arms
+	return arms.income + arms.boost_damage + arms.boost_rate > 0 or board.cover(slot, model) > 0

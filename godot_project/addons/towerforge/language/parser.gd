@@ -3,7 +3,7 @@ class_name TfParser
 extends RefCounted
 ## Turns the text of a level program into statements. Letter case, spacing and comments are free.
 
-const WAVE_FORM: String = "wave COUNT ENEMY [health PERCENT] [road ROAD], COUNT ENEMY ..."
+const WAVE_FORM: String = "wave COUNT ENEMY [health PERCENT] [road ROAD] [gap SECONDS] [delay SECONDS], COUNT ENEMY ..."
 const MOST_REMEMBERED: int = 20000
 const LONGEST_REMEMBERED: int = 80
 
@@ -39,7 +39,13 @@ func _init(text: String) -> void:
 			var words: PackedStringArray = _words(code) if code else PackedStringArray()
 			if words.is_empty():
 				continue
-			statements.append(_wave(code) if words[0] == "wave" else _statement(words))
+			match words[0]:
+				"wave":
+					statements.append(_wave(code))
+				"towers":
+					statements.append(_towers(code))
+				_:
+					statements.append(_statement(words))
 			if not problem and line.length() <= LONGEST_REMEMBERED:
 				known[line] = statements[-1].duplicate(true)
 		lines.append(number)
@@ -50,11 +56,11 @@ func _init(text: String) -> void:
 			return
 
 
-func _words(code: String) -> PackedStringArray:
+func _words(code: String, most: int = 11) -> PackedStringArray:
 	var words: PackedStringArray = []
 	var found: RegExMatch = _word.search(code)
 	# No statement has this many words, and each search costs the length of the line.
-	while found != null and words.size() < 10:
+	while found != null and words.size() < most:
 		words.append(found.get_string())
 		found = _word.search(code, found.get_end())
 	return words
@@ -82,18 +88,40 @@ func _wave(code: String) -> Array:
 	var statement: Array = ["wave"]
 	for part: String in code.substr(code.find("wave") + 4).split(","):
 		var words: PackedStringArray = _words(part)
-		if words.size() not in [2, 4, 6]:
+		if words.size() not in [2, 4, 6, 8, 10]:
 			return _fail("write this as '%s'" % WAVE_FORM)
 		var options: Dictionary = {}
 		for index: int in range(2, words.size(), 2):
-			if words[index] not in ["health", "road"] or words[index] in options:
+			var option: String = words[index]
+			if option not in ["health", "road", "gap", "delay"] or option in options:
 				return _fail("write this as '%s'" % WAVE_FORM)
-			options[words[index]] = _number(words[index + 1], "ROAD" if words[index] == "road" else "PERCENT")
+			if option in ["gap", "delay"]:
+				options[option] = _seconds(words[index + 1])
+			else:
+				options[option] = _number(words[index + 1], "ROAD" if option == "road" else "PERCENT")
 		var count: int = _number(words[0], "COUNT")
 		statement.append([count, words[1].left(40), options.get("health", 100), options.get("road", 0)])
+		if "gap" in options or options.get("delay", 0.0) > 0.0:
+			statement[-1].append_array([options.get("gap", -1.0), options.get("delay", 0.0)])
 		if statement.size() > TfGrammar.MAX_WAVE_ENEMIES + 1:
 			return _fail("a wave has at most %d enemies" % TfGrammar.MAX_WAVE_ENEMIES)
 	return statement
+
+
+func _towers(code: String) -> Array:
+	var words: PackedStringArray = _words(code, TfFormat2.MOST_ROWS + 2)
+	if words.size() < 2 or words.size() > TfFormat2.MOST_ROWS + 1:
+		return _fail("write this as 'towers NAME, NAME ...', with at most %d" % TfFormat2.MOST_ROWS)
+	return Array(words).map(func(word: String) -> String: return word.left(40))
+
+
+func _seconds(word: String) -> float:
+	var digits: String = word.trim_suffix("s")
+	var value: float = digits.to_float() if digits.length() < 12 and digits.is_valid_float() else -1.0
+	if not (value >= 0.0 and value <= TfGrammar.MAX_SECONDS):
+		_fail("SECONDS must be a number from 0 to %d, not '%s'" % [TfGrammar.MAX_SECONDS, word.left(40)])
+		return 0.0
+	return roundf(value * 1000.0) / 1000.0
 
 
 func _number(word: String, name: String) -> int:

@@ -17,6 +17,8 @@ static func line(statement: Array) -> String:
 			return "size %dx%d" % statement.slice(1)
 		"go", "join":
 			return "  " + " ".join(statement)
+		"towers":
+			return "towers " + ", ".join(statement.slice(1))
 		"wave":
 			return "wave " + ", ".join(statement.slice(1).map(_group))
 	return " ".join(statement)
@@ -28,4 +30,8 @@ static func _group(group: Array) -> String:
 		words += " health %d" % group[2]
 	if group[3] != 0:
 		words += " road %d" % group[3]
+	if group.size() > 4 and group[4] >= 0:
+		words += " gap " + String.num(group[4], 3).trim_suffix(".0")
+	if group.size() > 4 and group[5] > 0:
+		words += " delay " + String.num(group[5], 3).trim_suffix(".0")
 	return words

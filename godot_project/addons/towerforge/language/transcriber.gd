@@ -40,14 +40,18 @@ static func heights(level: TfLevel, cells: PackedInt32Array) -> Array[Array]:
 	return statements
 
 
-## A group whose road is beyond [param road_count] takes every road in turn.
+## With the towers that may meet them. A group whose road is beyond [param road_count] takes every road in turn.
 static func waves(level: TfLevel, road_count: int) -> Array[Array]:
 	var statements: Array[Array] = []
+	if level.towers:
+		statements.append(["towers"] + Array(PackedStringArray(level.towers)))
 	for wave: Array in level.waves:
 		statements.append(["wave"])
 		for group: Dictionary in wave:
 			var road: int = group["road"] if group["road"] <= road_count else 0
 			statements[-1].append([group["count"], group["enemy"], group["health"], road])
+			if "gap" in group or "delay" in group:
+				statements[-1][-1].append_array([group.get("gap", -1.0), group.get("delay", 0.0)])
 	return statements
 
 

@@ -1,7 +1,7 @@
 @tool
 class_name TfAppraisal
 extends RefCounted
-## What the panel reads from the rules and the level: a rough worth for each tower on each slot.
+## What panel 1 reads from the rules and the level: a rough worth for each tower on each slot.
 ##
 ## All of it is whole numbers, so that a seed gives the same game on every machine.
 
@@ -34,21 +34,15 @@ func _init(played_on: TfBoard) -> void:
 		upgrades.append(-1 if model.is_last_tier else costs.size())
 		slow_percents.append(model.slow_percent)
 	for kind: int in rules.enemies.size():
-		var row: PackedInt32Array = []
-		for model: TfRules.Model in rules.models:
-			row.append(_punch(model, kind))
-		punch.append(row)
+		punch.append(PackedInt32Array(rules.models.map(punch_of.bind(rules, kind))))
 	cheapest = Array(costs).min()
-	first_tiers = PackedInt32Array(rules.towers.values())
+	first_tiers = PackedInt32Array(board.lines().map(rules.towers.get))
 	var roads: int = board.level.roads.size()
 	for slot: int in board.level.slots.size():
-		var by_reach: Dictionary[int, int] = {}
 		var row: PackedInt32Array = []
-		for model: TfRules.Model in rules.models:
-			if model.reach not in by_reach:
-				var steps: int = played_on.cover(slot, row.size())
-				by_reach[model.reach] = steps / roads + mini(4 * steps, STREAM_STEPS)
-			row.append(by_reach[model.reach])
+		for model: int in rules.models.size():
+			var steps: int = played_on.cover(slot, model)
+			row.append(steps / roads + mini(4 * steps, STREAM_STEPS))
 		exposure.append(row)
 
 
@@ -60,8 +54,11 @@ func threat(wave: int, foresight: int) -> PackedInt64Array:
 		var expected: PackedInt64Array = []
 		expected.resize(board.rules.enemies.size())
 		expected[0] = 1
-		for ahead: int in mini(foresight, board.rosters.size() - wave):
-			var healths: PackedInt64Array = board.rosters[wave + ahead].health_by_kind
+		for ahead: int in mini(foresight, board.level.waves.size() - wave):
+			var healths: PackedInt64Array = []
+			healths.resize(expected.size())
+			for group: TfBoard.Group in board.groups(wave + ahead):
+				healths[group.kind] += group.health / TfUnits.POINT * group.count
 			for kind: int in expected.size():
 				expected[kind] += healths[kind] / (1 + ahead * ahead)
 		var largest: int = Array(expected).max()
@@ -71,9 +68,9 @@ func threat(wave: int, foresight: int) -> PackedInt64Array:
 	return _threats[key]
 
 
-func _punch(model: TfRules.Model, kind: int) -> int:
-	var enemy: Dictionary = board.rules.enemies[kind]
-	var ticks_apart: int = roundi(enemy["gap_percent"] / board.rules.environment["enemy_spawn_rate"])
+static func punch_of(model: TfRules.Model, rules: TfRules, kind: int) -> int:
+	var enemy: Dictionary = rules.enemies[kind]
+	var ticks_apart: int = roundi(enemy["gap_percent"] / rules.environment["enemy_spawn_rate"])
 	var tenths_apart: int = maxi(ticks_apart * enemy["speed"] / 10000, 1)
 	var bystanders: int = (enemy["pack"] - 1) * 15
 	var hits_percent: int = 100 + mini(int(sqrt(model.splash_squared)) * 80 / tenths_apart, bystanders)

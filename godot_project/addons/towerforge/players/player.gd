@@ -1,7 +1,7 @@
 @tool
 class_name TfPlayer
 extends RefCounted
-## A scripted player. Between waves it buys what seems worth most for its price, and errs by habit.
+## A player of panel 1. Between waves it buys what seems worth most for its price, and errs by habit.
 
 
 ## How well a player plays.
@@ -99,7 +99,7 @@ func _best(game: TfGame, budget: int) -> Vector2i:
 		var taste: int = _slot_tastes[slot]
 		var income: int = mining[slot]
 		for model: int in options:
-			var price: int = maxi(costs[model] - income, costs[model] / 2 + 1) if income else costs[model]
+			var price: int = maxi(costs[model] - income, costs[model] / 2 + 1 if income else 1)
 			var value: int = maxi(worths[model] * exposure[model] - replaced, 0) * taste / price
 			if value > best_value and exposure[model] > 0:
 				best_value = value

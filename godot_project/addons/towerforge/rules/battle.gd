@@ -1,234 +1,196 @@
 @tool
 class_name TfBattle
 extends RefCounted
-## One wave: enemies walk and towers fire. In a tick, leaks come first, then a spawn, then each slot.
+## One wave, tick by tick. With [TfEnemy], [TfTower] and [TfSoldier], it is the definition of the rules.
 ##
-## No enemy is moved tick by tick. Its position is a function of the tick, and each tower sleeps
-## until it has reloaded and an enemy could be in reach, so only ticks with events cost anything.
-## Most of training is spent here, and a call costs as much as ten lines, so the loops write out
-## [method position_of].
+## The core plays the same waves faster. Whatever changes here changes in its [code]battle.c[/code] too.
 
-const STEP: int = TfBoard.STEP
-const NEVER: int = TfBoard.NEVER
-const LEAK: int = 0
-const SPAWN: int = 1
-const FIRST_TOWER: int = 2
-## An enemy this far from a tower's reach has passed it for good.
-const PASSED: int = NEVER / 2
-
+## The game's tick, and the milliseconds since the wave began.
 var tick: int
-var roster: TfBoard.Roster
-## The enemies on the map, as indices into the roster.
-var alive: PackedInt32Array = []
-var healths: PackedInt64Array
-var slowed_until: PackedInt64Array = []
+var now: int = 0
+## The enemies on the map, in the order they appeared.
+var alive: Array[TfEnemy] = []
+## How many of the wave's own enemies have appeared.
 var spawned: int = 0
-## The tick at which each slot's tower has reloaded.
+## In the order of their slots.
+var towers: Array[TfTower] = []
+## When each slot's tower has reloaded. It outlasts a sale.
 var loaded_at: PackedInt64Array = []
 ## Gold won and lives lost since the game last took them.
 var bounty: int = 0
 var lives_lost: int = 0
-## With this on, each shot adds its tick, slot and target to [member shots], for a view to draw.
-var records_shots: bool = false
-var shots: Array[Vector3i] = []
+## With this on, [member events] gathers what a view draws. Each has its [code]tick[/code], and is a
+## shot ([code]slot, target, chained[/code]), a soldier's blow ([code]slot, target, soldier[/code]), a healing
+## ([code]healer, healed[/code]) or an arrival ([code]entered, parent[/code]).
+var records: bool = false
+var events: Array[Dictionary] = []
 
 var _board: TfBoard
-var _speeds: PackedInt64Array
-var _goals: PackedInt64Array
-var _kinds: PackedInt32Array
-var _origins: PackedInt64Array = []
-var _lags: PackedInt64Array = []
 var _route: Array[Vector2i]
-var _max_enemies: int
-var _slows_last_alike: bool
-## The next tick at which a leak, a spawn or each tower needs attention. Too early is harmless.
-var _due: Array[int] = [NEVER, NEVER]
-## Beside [member _due], with the towers in the order of their slots.
-var _slots: PackedInt32Array = [-1, -1]
-var _towers: Array[TfBoard.Tower] = [null, null]
+var _groups: Array[TfBoard.Group]
+var _group: int = 0
+var _of_group: int = 0
+var _spawn_at: int
 
 
-## [param towers] has the model on each slot, or -1.
-func _init(board: TfBoard, wave: int, first_tick: int, towers: PackedInt32Array) -> void:
+## [param models] has the model on each slot, or -1. With no board it stands for a wave in the core.
+func _init(board: TfBoard = null, wave: int = 0, first_tick: int = 0, models: PackedInt32Array = []) -> void:
+	if board == null:
+		return
 	_board = board
-	tick = first_tick
-	roster = board.rosters[wave]
-	healths = roster.healths.duplicate()
-	_speeds = roster.speeds
-	_goals = roster.goals
-	_kinds = roster.kinds
 	_route = board.route
-	_max_enemies = board.rules.environment["max_enemies"]
-	_slows_last_alike = board.rules.slows_last_alike
-	_origins.resize(healths.size())
-	_lags.resize(healths.size())
-	slowed_until.resize(healths.size())
-	loaded_at.resize(towers.size())
-	_due[SPAWN] = tick + 1
-	for slot: int in towers.size():
-		if towers[slot] >= 0:
-			_slots.append(slot)
-			_towers.append(board.tower(slot, towers[slot]))
-			_due.append(NEVER)
+	_groups = board.groups(wave)
+	_spawn_at = TfUnits.TICK + (_groups[0].delay if _groups else 0)
+	tick = first_tick
+	loaded_at.resize(models.size())
+	for slot: int in models.size():
+		if models[slot] >= 0:
+			towers.append(TfTower.new(board, slot, models[slot]))
+	_share_boosts()
 
 
-## Puts a tower of [param model] on [param slot], or with -1 takes it away.
+## Puts a tower of [param model] on [param slot], or with -1 takes it away. Its soldiers are new.
 func arm(slot: int, model: int) -> void:
-	var seat: int = _slots.bsearch(slot)
-	if slot in _slots:
-		_slots.remove_at(seat)
-		_towers.remove_at(seat)
-		_due.remove_at(seat)
+	towers = towers.filter(func(tower: TfTower) -> bool: return tower.slot != slot)
+	for enemy: TfEnemy in alive:
+		if enemy.holder != TfEnemy.NOBODY and enemy.holder / TfSoldier.MOST == slot:
+			enemy.holder = TfEnemy.NOBODY
 	if model >= 0:
-		_slots.insert(seat, slot)
-		_towers.insert(seat, _board.tower(slot, model))
-		_due.insert(seat, NEVER if alive.is_empty() else maxi(loaded_at[slot], tick + 1))
+		towers.append(TfTower.new(_board, slot, model))
+		towers.sort_custom(func(first: TfTower, second: TfTower) -> bool: return first.slot < second.slot)
+	_share_boosts()
 
 
 func is_cleared() -> bool:
-	return alive.is_empty() and spawned == healths.size()
+	return alive.is_empty() and _group == _groups.size()
 
 
-func position_of(enemy: int) -> int:
-	return _origins[enemy] + _speeds[enemy] * tick + _lags[enemy] * maxi(slowed_until[enemy] - tick, 0)
+## How many enemies have yet to appear.
+func to_come() -> int:
+	return _groups.reduce(func(sum: int, group: TfBoard.Group) -> int: return sum + group.count, -spawned)
 
 
 ## Plays to the end of tick [param last], or until the wave is cleared or [param lives] are lost.
 func run(last: int, lives: int) -> void:
-	while lives_lost < lives and (alive or spawned < healths.size()):
-		var now: int = _due.min()
-		if now > last:
-			tick = last
+	while tick < last and not is_cleared():
+		tick += 1
+		now += TfUnits.TICK
+		_walk_and_leak()
+		if lives_lost >= lives:
 			return
-		tick = now
-		if _due[LEAK] == now:
-			_leak()
-		elif _due[SPAWN] == now:
-			_spawn()
-		elif alive:
-			_fire(mini(last, mini(_due[LEAK], _due[SPAWN]) - 1))
-		else:
-			_due[_due.find(now)] = NEVER
+		_spawn()
+		_burn_and_mend()
+		for tower: TfTower in towers:
+			for soldier: TfSoldier in tower.soldiers:
+				soldier.guard(self, tower)
+			if tower.soldiers.is_empty():
+				tower.fire(self)
 
 
-func _spawn() -> void:
-	if alive.size() >= _max_enemies:
-		_due[SPAWN] = tick + 1
-		return
-	var start: int = roster.starts[spawned]
-	var speed: int = _speeds[spawned]
-	var kind: int = _kinds[spawned]
-	var origin: int = start - speed * tick
-	_origins[spawned] = origin
-	alive.append(spawned)
-	_due[LEAK] = mini(_due[LEAK], (_goals[spawned] - origin - 1) / speed + 1)
-	for seat: int in range(FIRST_TOWER, _towers.size()):
-		var tower: TfBoard.Tower = _towers[seat]
-		var arrival: int = (tower.entries[start / STEP] - origin + speed - 1) / speed
-		if arrival < _due[seat] and tower.damage[kind] > 0:
-			_due[seat] = maxi(maxi(arrival, tick), loaded_at[_slots[seat]])
-	_due[SPAWN] = tick + roster.gaps[spawned] if spawned + 1 < healths.size() else NEVER
-	spawned += 1
+func cell_of(enemy: TfEnemy) -> Vector2i:
+	return _route[enemy.position / TfUnits.CELL]
 
 
-func _leak() -> void:
-	var wait: int = NEVER
-	for enemy: int in alive.duplicate():
-		var left: int = _goals[enemy] - _origins[enemy] - _speeds[enemy] * tick
-		if slowed_until[enemy] > tick:
-			left -= _lags[enemy] * (slowed_until[enemy] - tick)
-		if left <= 0:
-			lives_lost += _board.rules.enemies[_kinds[enemy]]["lives"]
+## Squared.
+func distance(first: TfEnemy, second: TfEnemy) -> int:
+	return cell_of(first).distance_squared_to(cell_of(second))
+
+
+func is_seen(enemy: TfEnemy) -> bool:
+	if not enemy.kind.hidden:
+		return true
+	return towers.any(func(tower: TfTower) -> bool: return tower.detects(cell_of(enemy)))
+
+
+## Pays for the dead, and puts what they split into in their places.
+func bury() -> void:
+	for enemy: TfEnemy in alive.duplicate():
+		if enemy.health <= 0:
 			alive.erase(enemy)
-		elif left < wait * _speeds[enemy]:
-			wait = mini(wait, _ticks_to_walk(enemy, left))
-	_due[LEAK] = tick + wait
+			bounty = mini(bounty + enemy.kind.bounty, TfUnits.MOST_GOLD)
+			for _child: int in enemy.kind.children:
+				var kind: TfKind = _board.rules.kinds[enemy.kind.child]
+				_enter(kind, enemy.road, enemy.scale, maxi(TfUnits.scaled(kind.health, enemy.scale), 1), enemy)
 
 
-## Towers take their turns up to tick [param last]. Each shoots the enemy in reach nearest its base.
-func _fire(last: int) -> void:
-	var now: int = tick
-	var position: int
-	var target_position: int
-	while now <= last and alive:
-		tick = now
-		var seat: int = _due.find(now)
-		var tower: TfBoard.Tower = _towers[seat]
-		var damage: PackedInt32Array = tower.damage
-		var entries: PackedInt64Array = tower.entries
-		var target: int = -1
-		var least_left: int = NEVER
-		for enemy: int in alive:
-			position = _origins[enemy] + _speeds[enemy] * now
-			if slowed_until[enemy] > now:
-				position += _lags[enemy] * (slowed_until[enemy] - now)
-			if entries[position / STEP] <= position:
-				if _goals[enemy] - position < least_left:
-					if damage[_kinds[enemy]] > 0:
-						least_left = _goals[enemy] - position
-						target_position = position
-						target = enemy
-		if target < 0:
-			_due[seat] = _next_arrival(damage, entries)
-		else:
-			if records_shots:
-				shots.append(Vector3i(now, _slots[seat], target))
-			if tower.blasts:
-				_blast(tower.model, target, _route[target_position / STEP])
-			else:
-				healths[target] -= damage[_kinds[target]]
-				if healths[target] <= 0:
-					_kill(target)
-			now += tower.reload
-			loaded_at[_slots[seat]] = now
-			_due[seat] = now
-		now = _due.min()
+func record(event: Dictionary) -> void:
+	if records:
+		events.append(event.merged({"tick": tick}))
 
 
-## When an enemy that the tower can hurt could first be in its reach.
-func _next_arrival(damage: PackedInt32Array, entries: PackedInt64Array) -> int:
-	var wait: int = NEVER
-	for enemy: int in alive:
-		var position: int = _origins[enemy] + _speeds[enemy] * tick
-		if slowed_until[enemy] > tick:
-			position += _lags[enemy] * (slowed_until[enemy] - tick)
-		var ahead: int = entries[position / STEP] - position
-		if ahead < PASSED and ahead < wait * _speeds[enemy] and damage[_kinds[enemy]] > 0:
-			wait = mini(wait, _ticks_to_walk(enemy, ahead))
-	return tick + wait
+## All that decides how the wave goes on.
+func state() -> PackedInt64Array:
+	var words: PackedInt64Array = [now, _group, _of_group, spawned, _spawn_at]
+	words.append_array(loaded_at)
+	words.append(alive.size())
+	for enemy: TfEnemy in alive:
+		words.append_array(enemy.state())
+	for tower: TfTower in towers:
+		for soldier: TfSoldier in tower.soldiers:
+			words.append_array([soldier.health, soldier.back_at, soldier.loaded_at])
+	return words
 
 
-## The fewest ticks in which [param enemy] can cover [param distance].
-func _ticks_to_walk(enemy: int, distance: int) -> int:
-	var slow_left: int = slowed_until[enemy] - tick
-	# Where towers slow for different times, a later shot can cut a slow short.
-	if slow_left <= 0 or not _slows_last_alike:
-		return (distance - 1) / _speeds[enemy] + 1
-	var while_slow: int = (distance - 1) / (_speeds[enemy] - _lags[enemy])
-	return mini(while_slow, (distance + _lags[enemy] * slow_left - 1) / _speeds[enemy]) + 1
+func _share_boosts() -> void:
+	for tower: TfTower in towers:
+		tower.gather_boosts(towers)
 
 
-func _blast(model: TfRules.Model, target: int, centre: Vector2i) -> void:
-	var limit: int = model.splash_squared / 100
-	var damage: PackedInt32Array = model.damage
-	var slow_percent: int = model.slow_percent
-	for enemy: int in alive.duplicate() if model.splash_squared > 0 else PackedInt32Array([target]):
-		var position: int = _origins[enemy] + _speeds[enemy] * tick
-		if slowed_until[enemy] > tick:
-			position += _lags[enemy] * (slowed_until[enemy] - tick)
-		if centre.distance_squared_to(_route[position / STEP]) > limit or damage[_kinds[enemy]] == 0:
-			continue
-		if slow_percent > 0:
-			var lag: int = _speeds[enemy] * slow_percent / 100
-			if lag > 0 and (lag >= _lags[enemy] or slowed_until[enemy] <= tick):
-				_lags[enemy] = lag
-				slowed_until[enemy] = tick + model.slow_ticks
-				_origins[enemy] = position - _speeds[enemy] * tick - lag * model.slow_ticks
-		healths[enemy] -= damage[_kinds[enemy]]
-		if healths[enemy] <= 0:
-			_kill(enemy)
+func _walk_and_leak() -> void:
+	for enemy: TfEnemy in alive.duplicate():
+		enemy.walk(now)
+		if enemy.position >= enemy.goal:
+			lives_lost += enemy.kind.lives
+			alive.erase(enemy)
 
 
-func _kill(enemy: int) -> void:
-	bounty += _board.rules.enemies[_kinds[enemy]]["bounty"]
-	alive.erase(enemy)
+## Groups follow each other. On a full map the next enemy waits.
+func _spawn() -> void:
+	while _group < _groups.size() and _spawn_at <= now and alive.size() < _board.rules.environment["max_enemies"]:
+		var group: TfBoard.Group = _groups[_group]
+		var road: int = group.road - 1 if group.road > 0 else spawned % _board.level.roads.size()
+		_enter(_board.rules.kinds[group.kind], road, group.scale, group.health, null)
+		_spawn_at = TfUnits.next_due(_spawn_at, now, group.gap)
+		spawned += 1
+		_of_group += 1
+		if _of_group == group.count:
+			_of_group = 0
+			_group += 1
+			_spawn_at += _groups[_group].delay if _group < _groups.size() else 0
+
+
+func _enter(kind: TfKind, road: int, scale: int, health: int, parent: TfEnemy) -> void:
+	var enemy: TfEnemy = TfEnemy.new()
+	enemy.kind = kind
+	enemy.road = road
+	enemy.scale = scale
+	enemy.start = _board.road_starts[road] * TfUnits.CELL + TfUnits.CELL / 2
+	enemy.goal = _board.road_starts[road + 1] * TfUnits.CELL - TfUnits.CELL / 2
+	enemy.position = enemy.start if parent == null else parent.position
+	enemy.health = health
+	enemy.full_health = health
+	enemy.shield = TfUnits.scaled(kind.shield, scale)
+	enemy.full_shield = enemy.shield
+	enemy.heals_at = now + kind.heal_every
+	enemy.weary_at = now + (enemy.goal - enemy.position) / kind.speed + TfEnemy.PATIENCE
+	alive.append(enemy)
+	record({"entered": enemy, "parent": parent})
+
+
+func _burn_and_mend() -> void:
+	for enemy: TfEnemy in alive:
+		enemy.smoulder(now)
+		enemy.regenerate()
+	bury()
+	for enemy: TfEnemy in alive:
+		while enemy.kind.heal > 0 and enemy.heals_at <= now:
+			enemy.heals_at += enemy.kind.heal_every
+			_heal_around(enemy)
+
+
+func _heal_around(healer: TfEnemy) -> void:
+	for enemy: TfEnemy in alive:
+		if enemy != healer and enemy.health < enemy.full_health:
+			if distance(enemy, healer) <= healer.kind.heal_reach:
+				enemy.mend(healer.kind.heal)
+				record({"healer": healer, "healed": enemy})

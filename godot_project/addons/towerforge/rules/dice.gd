@@ -13,6 +13,11 @@ func _init(first: int, second: int = 0) -> void:
 	_state = ("%d/%d" % [first, second]).md5_buffer().decode_u32(0) | 1
 
 
+## All that decides its coming rolls.
+func state() -> int:
+	return _state
+
+
 ## A whole number from 0 up to, but not including, [param bound].
 func below(bound: int) -> int:
 	_state ^= (_state << 13) & MASK

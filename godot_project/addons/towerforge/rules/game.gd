@@ -20,7 +20,8 @@ var battle: TfBattle
 ## Lives lost in each wave.
 var losses: PackedInt32Array = []
 ## Every move so far: [code][tick, "build", slot, tower][/code], [code][tick, "upgrade", slot][/code],
-## [code][tick, "sell", slot][/code] or [code][tick, "wave"][/code].
+## [code][tick, "sell", slot][/code] or [code][tick, "wave"][/code]. An upgrade of a tower that has
+## several ends with the name of the one chosen.
 var replay: Array[Array] = []
 
 var _rules: TfRules
@@ -33,21 +34,31 @@ func _init(played_on: TfBoard) -> void:
 	lives = board.level.lives
 	towers.resize(board.level.slots.size())
 	towers.fill(EMPTY)
-	losses.resize(board.rosters.size())
+	losses.resize(board.level.waves.size())
 
 
 ## The game that [param moves] lead to, with its last wave played out; null if a move is illegal.
 ## [param stride] is the most ticks to advance at once, which never changes the result.
 static func replayed(played_on: TfBoard, moves: Array, stride: int = TfBoard.NEVER) -> TfGame:
 	var game: TfGame = TfGame.new(played_on)
+	return game.finished_wave(stride) if game.follow(moves, stride) else null
+
+
+## Makes each of [param moves] at its tick. Returns whether all were legal.
+func follow(moves: Array, stride: int = TfBoard.NEVER) -> bool:
 	for move: Array in moves:
-		while game.battle != null and game.tick < move[0]:
-			game.advance(mini(stride, int(move[0]) - game.tick))
-		if game.tick != move[0] or not game.make(move):
-			return null
-	while game.battle != null:
-		game.advance(stride)
-	return game
+		while battle != null and tick < move[0]:
+			advance(mini(stride, int(move[0]) - tick))
+		if tick != move[0] or not make(move):
+			return false
+	return true
+
+
+## This game, once the running wave has been played out.
+func finished_wave(stride: int = TfBoard.NEVER) -> TfGame:
+	while battle != null:
+		advance(stride)
+	return self
 
 
 func is_won() -> bool:
@@ -63,15 +74,14 @@ func has_room() -> bool:
 
 
 func can_build(slot: int, tower: String) -> bool:
-	if tower not in _rules.towers or gold < _rules.models[_rules.towers[tower]].cost:
+	if not board.allows(tower) or gold < _rules.models[_rules.towers[tower]].cost:
 		return false
 	return _is_open(slot) and towers[slot] == EMPTY and has_room()
 
 
-func can_upgrade(slot: int) -> bool:
-	if not can_sell(slot) or _rules.models[towers[slot]].is_last_tier:
-		return false
-	return gold >= _rules.models[towers[slot] + 1].cost
+## With no name to upgrade [param into], it is the tower's first upgrade.
+func can_upgrade(slot: int, into: String = "") -> bool:
+	return can_sell(slot) and _upgrade(slot, into) != EMPTY and gold >= _rules.models[_upgrade(slot, into)].cost
 
 
 func can_sell(slot: int) -> bool:
@@ -83,40 +93,37 @@ func can_start_wave() -> bool:
 
 
 func refund(slot: int) -> int:
-	return _rules.models[towers[slot]].invested * _rules.economy["sell_percent"] / 100
+	return TfUnits.share(_rules.models[towers[slot]].invested, roundi(_rules.terms["sell_share"] * 1000))
 
 
 func build(slot: int, tower: String) -> bool:
-	if not can_build(slot, tower):
-		return false
-	gold -= _rules.models[_rules.towers[tower]].cost
-	_place(slot, _rules.towers[tower], [tick, "build", slot, tower])
-	return true
+	return can_build(slot, tower) and _place(slot, _rules.towers[tower])
 
 
-func upgrade(slot: int) -> bool:
-	if not can_upgrade(slot):
-		return false
-	gold -= _rules.models[towers[slot] + 1].cost
-	_place(slot, towers[slot] + 1, [tick, "upgrade", slot])
-	return true
+func upgrade(slot: int, into: String = "") -> bool:
+	return can_upgrade(slot, into) and _place(slot, _upgrade(slot, into))
 
 
 func sell(slot: int) -> bool:
-	if not can_sell(slot):
-		return false
-	gold += refund(slot)
-	_place(slot, EMPTY, [tick, "sell", slot])
-	return true
+	return can_sell(slot) and _place(slot, EMPTY)
 
 
 func start_wave() -> bool:
 	if not can_start_wave():
 		return false
-	battle = TfBattle.new(board, wave, tick, towers)
-	wave += 1
 	replay.append([tick, "wave"])
+	_begin_battle()
 	return true
+
+
+## The move that puts [param model] on [param slot], or with [constant EMPTY] sells what is there.
+static func move_for(rules: TfRules, at_tick: int, slot: int, model: int) -> Array:
+	if model == EMPTY:
+		return [at_tick, "sell", slot]
+	var bought: TfRules.Model = rules.models[model]
+	if bought.parent < 0:
+		return [at_tick, "build", slot, bought.name]
+	return [at_tick, "upgrade", slot] + ([bought.name] if rules.models[bought.parent].upgrades.size() > 1 else [])
 
 
 ## Makes a move of a [member replay] now, whatever its tick.
@@ -126,6 +133,8 @@ func make(move: Array) -> bool:
 			return build(int(slot), tower)
 		[_, "upgrade", var slot]:
 			return upgrade(int(slot))
+		[_, "upgrade", var slot, var into]:
+			return upgrade(int(slot), into)
 		[_, "sell", var slot]:
 			return sell(int(slot))
 		[_, "wave"]:
@@ -139,7 +148,7 @@ func advance(ticks: int = TfBoard.NEVER) -> void:
 		return
 	battle.run(tick + ticks, lives)
 	tick = battle.tick
-	gold += battle.bounty
+	_earn(battle.bounty)
 	var lost: int = mini(battle.lives_lost, lives)
 	lives -= lost
 	losses[wave - 1] += lost
@@ -149,12 +158,14 @@ func advance(ticks: int = TfBoard.NEVER) -> void:
 		battle = null
 	elif battle.is_cleared():
 		battle = null
-		gold += income()
+		_earn(income())
 
 
-## What clearing a wave pays: the bonus, and each resource that has a tower beside it.
+## What clearing a wave pays: the bonus, interest, the towers' income, and each resource beside a tower.
 func income() -> int:
-	var total: int = _rules.economy["wave_bonus"]
+	var total: int = _rules.economy["wave_bonus"] + TfUnits.share(gold, roundi(_rules.terms["interest"] * 1000))
+	for model: int in towers:
+		total += 0 if model == EMPTY else _rules.models[model].arms.income
 	for resource: int in board.miners.size():
 		if is_mined(resource):
 			total += _rules.economy["resource_income"]
@@ -168,20 +179,47 @@ func is_mined(resource: int) -> bool:
 	return false
 
 
+## All that decides how the game goes on. [method TfCoreGame.restored] takes it up.
+func state() -> PackedInt64Array:
+	var words: PackedInt64Array = [tick, wave, gold, lives]
+	words.append_array(Array(towers + losses))
+	words.append(int(battle != null))
+	return words if battle == null else words + battle.state()
+
+
 func state_hash() -> String:
-	var state: Array = [tick, wave, gold, lives, towers, losses]
-	if battle != null:
-		state.append_array([battle.spawned, battle.healths, battle.slowed_until, battle.loaded_at])
-		state.append(Array(battle.alive).map(battle.position_of))
-	return JSON.stringify(state).sha256_text().left(16)
+	var between_waves: Array = [tick, wave, gold, lives, towers, losses]
+	return JSON.stringify(between_waves if battle == null else state()).sha256_text().left(16)
 
 
 func _is_open(slot: int) -> bool:
 	return slot >= 0 and slot < towers.size() and lives > 0 and (battle != null or wave < losses.size())
 
 
-func _place(slot: int, model: int, move: Array) -> void:
+func _upgrade(slot: int, into: String) -> int:
+	for model: int in _rules.models[towers[slot]].upgrades:
+		if into in ["", _rules.models[model].name]:
+			return model
+	return EMPTY
+
+
+func _earn(amount: int) -> void:
+	gold = mini(gold + amount, TfUnits.MOST_GOLD)
+
+
+func _place(slot: int, model: int) -> bool:
+	replay.append(move_for(_rules, tick, slot, model))
+	_pay_and_arm(slot, model)
+	return true
+
+
+func _pay_and_arm(slot: int, model: int) -> void:
+	_earn(refund(slot) if model == EMPTY else -_rules.models[model].cost)
 	towers[slot] = model
-	replay.append(move)
 	if battle != null:
 		battle.arm(slot, model)
+
+
+func _begin_battle() -> void:
+	battle = TfBattle.new(board, wave, tick, towers)
+	wave += 1

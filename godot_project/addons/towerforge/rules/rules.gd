@@ -1,24 +1,40 @@
 @tool
 class_name TfRules
 extends RefCounted
-## Towers, enemies and limits, read from a rules file. Check [member problems] before use.
+## Towers, enemies and limits, read from rules of format 1 or 2 as JSON. Check [member problems] before use.
 ##
-## Reach and splash are in tenths of a cell, speed in thousandths of a cell for each tick.
-## A [i]model[/i] is one tier of one tower; the tiers of a tower are consecutive models.
+## A [i]model[/i] is one tower that can stand on a slot, and a [i]line[/i] is a first model with all its
+## upgrades. Each model comes straight before its upgrades. Games are played by [TfArms] and [TfKind].
+## The other figures are in format 1's units, and for format 2 are rounded: reach and splash in tenths of
+## a cell, times in ticks, speed in thousandths of a cell for each tick.
 
 const BUILT_IN: String = "res://addons/towerforge/rules/rules.json"
+const GAMES: Dictionary[String, String] = {
+	"classic": BUILT_IN, "keep": "res://addons/towerforge/rules/keep.json"
+}
+## A project's own rules, if it has this file.
+const PROJECTS: String = "res://towerforge_rules.json"
 const TICKS_PER_SECOND: int = 10
 ## Raise this when the code that plays a game changes its results: it is part of the hash.
 const MECHANICS: int = 1
+const MOST_PROBLEMS: int = 12
 
 
 class Model:
+	var name: String
+	## The name of its line.
 	var tower: String
 	var tier: int
 	var is_last_tier: bool
+	## The model that it upgrades, or -1, and those that upgrade it.
+	var parent: int = -1
+	var upgrades: PackedInt32Array = []
 	var cost: int
 	## The cost of this tier and those below it.
 	var invested: int
+	## Every key of format 2 in the file's units, and a [code]title[/code] for the screen.
+	var figures: Dictionary
+	var arms: TfArms
 	var reload: int
 	var reach: int
 	var splash_squared: int
@@ -30,18 +46,25 @@ class Model:
 
 
 var problems: PackedStringArray = []
+var format: int
+var name: String
 ## Names everything that changes how a game plays out.
 var fingerprint: String
 var themes: PackedStringArray
 var environment: Dictionary
+## The economy in the keys of format 1, and in those of format 2.
 var economy: Dictionary
+var terms: Dictionary
+## In thousandths of a cell.
+var reach_per_height: int
 var enemies: Array[Dictionary] = []
 var enemy_names: PackedStringArray = []
+var kinds: Array[TfKind] = []
 var models: Array[Model] = []
-## The first-tier model of each tower that may be built, by name.
+## The first model of each line that may be built, by name.
 var towers: Dictionary[String, int] = {}
-## Whether all towers that slow do so for the same time.
-var slows_last_alike: bool
+## These rules as the core reads them.
+var words: PackedInt64Array
 
 
 ## The rules in the JSON [param text]; [param settings] replace keys of its environment.
@@ -50,54 +73,146 @@ func _init(text: String = FileAccess.get_file_as_string(BUILT_IN), settings: Dic
 	if json.parse(text) != OK:
 		problems.append("line %d: %s" % [json.get_error_line() + 1, json.get_error_message()])
 		return
-	if json.data is Dictionary and json.data.get("environment") is Dictionary:
-		json.data["environment"].merge(settings, true)
-	var check: TfRulesCheck = TfRulesCheck.new()
-	var data: Dictionary = check.checked(json.data)
-	problems = check.problems
+	var data: Variant = json.data
+	if data is Dictionary and not (data.get("format") is float and data["format"] == 1.0):
+		_read_format_2(data, settings)
+	else:
+		_read_format_1(data, settings)
+	if problems.size() > MOST_PROBLEMS:
+		var more: String = "and %d more" % (problems.size() - MOST_PROBLEMS)
+		problems = problems.slice(0, MOST_PROBLEMS) + PackedStringArray([more])
 	if problems.is_empty():
-		_read(data)
+		words = TfCoreWords.of_rules(self)
 
 
-func _read(data: Dictionary) -> void:
-	themes = PackedStringArray(data["themes"])
-	environment = data["environment"]
+## A built-in game: one of [constant GAMES].
+static func named(game: String) -> TfRules:
+	return TfRules.new(FileAccess.get_file_as_string(GAMES[game]))
+
+
+## The rules of the game on screen and of the editor: those in the file that the variable
+## [code]TOWERFORGE_RULES[/code] names, else those in [constant PROJECTS], else classic.
+static func in_use() -> TfRules:
+	var path: String = OS.get_environment("TOWERFORGE_RULES")
+	if not path:
+		path = PROJECTS if FileAccess.file_exists(PROJECTS) else BUILT_IN
+	return TfRules.new(FileAccess.get_file_as_string(path))
+
+
+func _read_format_1(given: Variant, settings: Dictionary) -> void:
+	if given is Dictionary and given.get("environment") is Dictionary:
+		given["environment"].merge(settings, true)
+	var check: TfRulesCheck = TfRulesCheck.new()
+	var data: Dictionary = check.checked(given)
+	problems = check.problems
+	if not problems.is_empty():
+		return
 	economy = data["economy"]
 	enemies.assign(data["enemies"])
-	for enemy: Dictionary in enemies:
-		enemy_names.append(enemy["name"])
-	var names: Array = data["towers"].map(func(tower: Dictionary) -> String: return tower["name"])
-	var allowed: Array = names if environment["tower_types"] == null else environment["tower_types"]
-	for name: String in allowed:
-		if name not in names:
-			problems.append("environment.tower_types has '%s'; choose from %s" % [name, ", ".join(names)])
-	var kept: Array = data["towers"].filter(func(tower: Dictionary) -> bool: return tower["name"] in allowed)
-	for tower: Dictionary in kept:
-		_add_tower(tower)
-	var slowing: Array = models.filter(func(model: Model) -> bool: return model.slow_percent > 0)
-	slows_last_alike = slowing.all(func(model: Model) -> bool: return model.slow_ticks == slowing[0].slow_ticks)
-	environment["tower_types"] = towers.keys()
+	_read(data.merged(TfFormat1.figures(data), true).merged({"name": "classic"}))
+	var kept: Array = data["towers"].filter(func(tower: Dictionary) -> bool: return tower["name"] in towers)
 	fingerprint = JSON.stringify([MECHANICS, environment, economy, kept, enemies]).sha256_text().left(16)
 
 
-func _add_tower(tower: Dictionary) -> void:
-	towers[tower["name"]] = models.size()
-	for tier: int in tower["tiers"].size():
-		var figures: Dictionary = tower["tiers"][tier]
-		var model: Model = Model.new()
-		model.tower = tower["name"]
-		model.tier = tier
-		model.is_last_tier = tier == tower["tiers"].size() - 1
-		model.cost = figures["cost"]
-		model.invested = model.cost + (models[-1].invested if tier > 0 else 0)
-		model.reload = figures["reload"]
-		model.reach = figures["reach"]
-		model.splash_squared = tower["splash"] * tower["splash"]
-		model.slow_percent = tower["slow_percent"]
-		model.slow_ticks = tower["slow_ticks"]
-		model.hits_air = tower["air_percent"] > 0
-		for enemy: Dictionary in enemies:
-			var blow: int = figures["damage"] * (tower["air_percent"] if enemy["flying"] else 100) / 100
-			var missed: bool = enemy["flying"] and not model.hits_air
-			model.damage.append(0 if missed else maxi(blow - enemy["armour"], 1))
-		models.append(model)
+func _read_format_2(given: Dictionary, settings: Dictionary) -> void:
+	if given.get("format") is float and given["format"] > 2:
+		problems.append("rules format %d is newer than this Towerforge reads; upgrade Towerforge" % given["format"])
+		return
+	if given.get_or_add("environment", {}) is Dictionary:
+		given["environment"].merge(settings, true)
+	var check: TfFormat2Check = TfFormat2Check.new()
+	var data: Dictionary = check.checked(given)
+	problems = check.problems
+	if not problems.is_empty():
+		return
+	_read(data)
+	economy = {
+		"sell_percent": roundi(terms["sell_share"] * 100),
+		"wave_bonus": terms["wave_bonus"],
+		"resource_income": terms["resource_income"],
+		"wave_health_percent": roundi(terms["wave_health_growth"] * 100),
+		"reach_per_height": reach_per_height / 100,
+	}
+	var healths: Array = kinds.map(func(kind: TfKind) -> int: return kind.health)
+	healths.sort()
+	for kind: TfKind in kinds:
+		enemies.append(_rough_enemy(kind, healths[healths.size() / 2]))
+		kind.gap = roundi(kind.gap * 0.1 / environment["enemy_spawn_rate"])
+	var played: Array = [MECHANICS, format, environment, terms.duplicate()]
+	for key: String in ["gold", "lives", "health_range"]:
+		played[-1].erase(key)
+	for rows: Array in [models, kinds]:
+		for row: RefCounted in rows:
+			played.append(row.get("figures").merged({"title": ""}, true))
+	fingerprint = JSON.stringify(played).sha256_text().left(16)
+
+
+func _read(data: Dictionary) -> void:
+	format = data["format"]
+	name = data["name"]
+	themes = PackedStringArray(data["themes"])
+	environment = data["environment"]
+	terms = data["economy"]
+	reach_per_height = roundi(terms["reach_per_height"] * TfUnits.WHOLE)
+	for enemy: Dictionary in data["enemies"]:
+		enemy_names.append(enemy["name"])
+	for enemy: Dictionary in data["enemies"]:
+		kinds.append(TfKind.new(enemy, enemy_names))
+	var lines: Array = []
+	var allowed: Array = environment["tower_types"] if environment["tower_types"] else []
+	for tower: Dictionary in data["towers"]:
+		if not tower["upgrade_of"]:
+			lines.append(tower["name"])
+		if allowed.is_empty() or lines[-1] in allowed:
+			_add_model(tower, lines[-1])
+	for line: String in allowed:
+		if line not in lines:
+			problems.append("environment.tower_types has '%s'; choose from %s" % [line, ", ".join(lines)])
+	environment["tower_types"] = towers.keys()
+
+
+func _add_model(figures: Dictionary, line: String) -> void:
+	var model: Model = Model.new()
+	model.figures = figures
+	model.name = figures["name"]
+	model.tower = line
+	model.cost = figures["cost"]
+	model.invested = model.cost
+	model.is_last_tier = true
+	if figures["upgrade_of"]:
+		model.parent = models.rfind_custom(func(one: Model) -> bool: return one.name == figures["upgrade_of"])
+		var parent: Model = models[model.parent]
+		parent.upgrades.append(models.size())
+		parent.is_last_tier = false
+		model.tier = parent.tier + 1
+		model.invested += parent.invested
+	else:
+		towers[line] = models.size()
+	model.arms = TfArms.new(figures, kinds, format)
+	model.reload = maxi(roundi(figures["reload"] * TICKS_PER_SECOND), 1)
+	model.reach = model.arms.reach / 100
+	model.splash_squared = roundi(figures["splash"] * 10) ** 2
+	model.slow_percent = roundi(figures["slow"] * 100)
+	model.slow_ticks = model.arms.slow_time / TfUnits.TICK if model.slow_percent > 0 else 0
+	model.hits_air = figures["hits"] != "ground"
+	for kind: TfKind in kinds:
+		var hit: TfArms.Hit = model.arms.hits[kind.index]
+		var burnt: int = hit.burn / 2000 * model.arms.burn_time / 1000
+		var points: int = (hit.blow - kind.armour) / TfUnits.POINT + burnt
+		model.damage.append(clampi(points, 1, 1 << 20) if hit.lands else 0)
+	models.append(model)
+
+
+## A [code]pack[/code] is how many usually come together.
+func _rough_enemy(kind: TfKind, usual_health: int) -> Dictionary:
+	return {
+		"name": kind.figures["name"],
+		"health": maxi(kind.health / TfUnits.POINT, 1),
+		"speed": maxi(kind.speed / TfArms.FORMAT_1_SPEED, 1),
+		"armour": kind.armour / TfUnits.POINT,
+		"bounty": kind.bounty,
+		"lives": kind.lives,
+		"gap_percent": maxi(kind.gap / 10, 1),
+		"pack": 1 if kind.figures["boss"] else clampi(roundi(7.0 * sqrt(float(usual_health) / kind.health)), 1, 14),
+		"flying": kind.figures["flying"],
+	}

@@ -1,7 +1,7 @@
 @tool
 class_name TfRulesCheck
 extends RefCounted
-## Checks the data of a rules file, and turns JSON's floats back into whole numbers.
+## Checks the data of a rules file of format 1, and turns JSON's floats back into whole numbers.
 
 ## A pair is the range of a number; a dictionary, the keys of an object; one item, a list of it.
 const SHAPE: Dictionary = {

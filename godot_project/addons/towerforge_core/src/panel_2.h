@@ -1,0 +1,45 @@
+/* The players of panel 2, and the recipes that they are held against. */
+#ifndef CORE_PANEL_2_H
+#define CORE_PANEL_2_H
+
+#include "appraisal.h"
+
+enum { CARELESS, NOVICE, REGULAR, VETERAN, EXPERT, PLAYERS };
+
+/* One line of towers, upgraded towards `last`, on the slots that cover most. */
+typedef struct {
+	int last;
+	/* How many it builds before it upgrades any. */
+	int towers;
+	bool buys_in_waves, finishes_each;
+} Recipe;
+
+typedef struct {
+	Board *board;
+	Appraisal *appraisal;
+	/* The best game that needs no dice. Each of the expert's games sets out to better it. */
+	Game opening;
+	Game trial;
+	bool has_opening, has_tried_recipes;
+	/* The work of one ordinary game. */
+	int64_t game_work;
+	/* For each line, a recipe that loses no life; it has no towers if there is none. */
+	Recipe cheap_wins[MOST_MODELS];
+	/* The level was too long for every recipe to be tried. */
+	bool is_cut_short;
+} Panel;
+
+Panel *panel_new(Board *board);
+void panel_free(Panel *panel);
+void panel_play(Panel *panel, Game *game, int player, uint64_t seed);
+/* Fills `cheap_wins`. */
+void panel_try_recipes(Panel *panel);
+/* Whether a player that buys nothing after the first wave can lose no life. */
+bool panel_wins_by_first_wave(Panel *panel);
+
+/* recipes.c. It plays on until the game is over, and returns the most towers that it had before an upgrade. */
+int recipe_play(Game *game, Recipe recipe, const int *slots, int slot_count);
+/* The slots from which `line` is of use, the best first. Returns how many. */
+int recipe_slots(Board *board, int line, int *slots);
+
+#endif

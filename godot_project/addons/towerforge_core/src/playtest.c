@@ -1,0 +1,193 @@
+#include "playtest.h"
+
+#include <math.h>
+
+/* It lies below the promised 0.02, since the error is itself an estimate. */
+#define WANTED_ERROR 0.018
+/* Fewer games would often miss a rare defeat, and then understate the error. */
+static const int FIRST_GAMES[PLAYERS] = { 20, 20, 20, 20, 6 };
+#define GAMES_FOR_PRESSURE 3
+#define HALVINGS 7
+#define LEAST_PRESSURE (1.0 / 32)
+#define MOST_PRESSURE 4.0
+/* A very long level gets fewer games than these would like, but never fewer than two from each player. */
+#define GAME_WORK INT64_C(1500000000)
+#define PRESSURE_WORK INT64_C(400000000)
+
+typedef struct {
+	int games;
+	/* Sums over its games of the share of lives lost, of its square, and of the work. */
+	double lost, squares, work;
+	double by_wave[MOST_WAVES], pressures[MOST_WAVES];
+	int pressed[MOST_WAVES];
+} Tally;
+
+/* Whether the towers that `played` had in this wave, when it had them, stop enemies `scale` times as healthy. */
+static bool holds(Game *trial, const Game *played, int wave, double scale) {
+	game_rewind(trial, played, wave);
+	trial->floor = trial->lives - 1;
+	trial->battle.trial_scale = (int64_t)(scale * UNSCALED);
+	size_t end = wave + 1 < played->wave ? played->marks[wave + 1].moves : played->move_count;
+	for (size_t index = played->marks[wave].moves; index < end; index++) {
+		Move move = played->moves[index];
+		game_advance(trial, move.tick - trial->tick, NEVER);
+		if (move.slot == NONE) {
+			game_start_wave(trial);
+		} else {
+			game_place(trial, (int)move.slot, (int)move.model);
+		}
+	}
+	game_advance(trial, NEVER, NEVER);
+	trial->battle.trial_scale = UNSCALED;
+	return trial->lives > trial->floor;
+}
+
+static double pressure_of(Game *trial, const Game *played, int wave) {
+	double low = played->losses[wave] ? 1 : LEAST_PRESSURE, high = played->losses[wave] ? MOST_PRESSURE : 1;
+	for (int halving = 0; halving < HALVINGS; halving++) {
+		double middle = sqrt(low * high);
+		*(holds(trial, played, wave, 1 / middle) ? &high : &low) = middle;
+	}
+	return sqrt(low * high);
+}
+
+/* Of its mean. */
+static double variance_of(const Tally *tally) {
+	double spread = tally->games < 2 ? 0.25 : (tally->squares - tally->lost * tally->lost / tally->games) / (tally->games - 1);
+	return tally->games && spread > 1e-12 ? spread / tally->games : 0;
+}
+
+static double error_of(const Tally *tallies) {
+	double variance = 0, players = 0;
+	for (int player = 0; player < PLAYERS; player++) {
+		variance += variance_of(&tallies[player]);
+		players += tallies[player].games > 0;
+	}
+	return sqrt(variance) / players;
+}
+
+/* Whoever has played least of its first games; after those, whoever lessens the error most for the work. */
+static int next_player(const Tally *tallies, int64_t players, bool in_turn) {
+	int next = NONE;
+	for (int player = 0; player < PLAYERS; player++) {
+		if (players >> player & 1 && (in_turn || tallies[player].games < FIRST_GAMES[player])) {
+			next = next == NONE || tallies[player].games < tallies[next].games ? player : next;
+		}
+	}
+	if (next != NONE || error_of(tallies) <= WANTED_ERROR) {
+		return next;
+	}
+	double most = 0;
+	for (int player = 0; player < PLAYERS; player++) {
+		double gain = variance_of(&tallies[player]) / (tallies[player].work + 1);
+		next = gain > most ? player : next;
+		most = gain > most ? gain : most;
+	}
+	return next;
+}
+
+static void count(Tally *tally, const Game *game) {
+	double lives = (double)game->board->lives, lost = (lives - (double)game->lives) / lives;
+	tally->games++;
+	tally->lost += lost;
+	tally->squares += lost * lost;
+	for (int wave = 0; wave < game->wave; wave++) {
+		tally->by_wave[wave] += (double)game->losses[wave] / lives;
+	}
+}
+
+static void put_waves(const Tally *tallies, int waves, Writer *out) {
+	for (int wave = 0; wave < waves; wave++) {
+		double lost = 0, players = 0, pressure = 0, pressed = 0;
+		for (const Tally *tally = tallies; tally < tallies + PLAYERS; tally++) {
+			lost += tally->games ? tally->by_wave[wave] / tally->games : 0;
+			players += tally->games > 0;
+			pressure += tally->pressed[wave] ? tally->pressures[wave] / tally->pressed[wave] : 0;
+			pressed += tally->pressed[wave] > 0;
+		}
+		put_share(out, lost / players);
+		put_share(out, pressed > 0 ? pressure / pressed : -1);
+	}
+}
+
+static void press(Panel *panel, Tally *tally, const Game *game) {
+	for (int wave = 0; wave < game->wave; wave++) {
+		tally->pressures[wave] += pressure_of(&panel->trial, game, wave);
+		tally->pressed[wave]++;
+	}
+}
+
+static void put_cheap_wins(Panel *panel, Writer *out) {
+	put(out, panel_wins_by_first_wave(panel));
+	for (int line = 0; line < panel->board->rules.model_count; line++) {
+		Recipe recipe = panel->cheap_wins[line];
+		if (recipe.towers) {
+			int64_t words[] = { recipe.last, recipe.towers, recipe.buys_in_waves };
+			put_all(out, words, sizeof words);
+		}
+	}
+}
+
+static bool wins_with_nothing(Game *game) {
+	game_restart(game);
+	while (!game_is_over(game)) {
+		game_start_wave(game);
+		game_advance(game, NEVER, NEVER);
+	}
+	return game->lives > 0;
+}
+
+void playtest(Panel *panel, Reader *in, Writer *out) {
+	Board *board = panel->board;
+	uint64_t seed = (uint64_t)take(in);
+	int64_t players = take_within(in, 1, (1 << PLAYERS) - 1);
+	int64_t least = take_within(in, 0, INT32_MAX), most = take_within(in, most_of(least, 1), INT32_MAX);
+	bool is_thorough = take(in) != 0, is_cut_short = false;
+	Tally *tallies = zeros(PLAYERS, sizeof(Tally));
+	Game game, best;
+	game_open(&game, board);
+	game_open(&best, board);
+	best.lives = -1;
+	/* Done first, the work that games share is counted to none of them, whatever was played before. */
+	if (is_thorough) {
+		panel_try_recipes(panel);
+	}
+	int64_t game_work = 0, pressure_work = 0;
+	for (int64_t games = 0; games < most; games++) {
+		int player = next_player(tallies, players, games < least);
+		is_cut_short = player != NONE && games >= least && game_work > GAME_WORK && tallies[player].games >= 2;
+		if (player == NONE || is_cut_short) {
+			break;
+		}
+		Tally *tally = &tallies[player];
+		int64_t before = board->work;
+		panel_play(panel, &game, player, seed << 24 ^ (uint64_t)tally->games);
+		tally->work += (double)(board->work - before);
+		game_work += board->work - before;
+		count(tally, &game);
+		if (is_thorough && (tally->games == 1 || (tally->games <= GAMES_FOR_PRESSURE && pressure_work < PRESSURE_WORK))) {
+			before = board->work;
+			press(panel, tally, &game);
+			pressure_work += board->work - before;
+		}
+		if (game.lives > best.lives) {
+			game_swap(&game, &best);
+		}
+	}
+	for (const Tally *tally = tallies; tally < tallies + PLAYERS; tally++) {
+		put(out, tally->games);
+		put_share(out, tally->games ? tally->lost / tally->games : 0);
+	}
+	put_share(out, error_of(tallies));
+	put(out, is_cut_short || panel->is_cut_short);
+	put(out, wins_with_nothing(&game));
+	put(out, best.lives);
+	put_waves(tallies, board->wave_count, out);
+	game_put_moves(&best, out);
+	if (is_thorough) {
+		put_cheap_wins(panel, out);
+	}
+	game_close(&game);
+	game_close(&best);
+	free(tallies);
+}

@@ -1,0 +1,56 @@
+#include "panel_2.h"
+
+int recipe_slots(Board *board, int line, int *slots) {
+	int count = 0;
+	for (int slot = 0; slot < board->slot_count; slot++) {
+		int steps = board_cover(board, slot, line)->steps;
+		if (steps > 0) {
+			int at = count++;
+			for (; at > 0 && board_cover(board, slots[at - 1], line)->steps < steps; at--) {
+				slots[at] = slots[at - 1];
+			}
+			slots[at] = slot;
+		}
+	}
+	return (int)least_of(count, least_of(board->rules.economy.max_towers, MOST_MANAGED));
+}
+
+static int towards(const Rules *rules, int standing, int last) {
+	int model = last;
+	while (model != NONE && rules->models[model].parent != standing) {
+		model = (int)rules->models[model].parent;
+	}
+	return model;
+}
+
+/* Once all its towers are finished, it builds another. */
+static Move next_purchase(const Game *game, Recipe recipe, const int *slots, int slot_count) {
+	const Rules *rules = &game->board->rules;
+	Move next = { .slot = NONE };
+	for (int rank = 0; game->built >= recipe.towers && rank < game->built; rank++) {
+		int standing = game->towers[slots[rank]];
+		if (standing != recipe.last && (next.slot == NONE || (!recipe.finishes_each && standing < game->towers[next.slot]))) {
+			next = (Move){ .slot = slots[rank], .model = towards(rules, standing, recipe.last) };
+		}
+	}
+	if (next.slot == NONE && game->built < slot_count) {
+		next = (Move){ .slot = slots[game->built], .model = rules->models[recipe.last].line };
+	}
+	return next;
+}
+
+int recipe_play(Game *game, Recipe recipe, const int *slots, int slot_count) {
+	while (!game_is_over(game)) {
+		Move next = next_purchase(game, recipe, slots, slot_count);
+		int64_t price = next.slot == NONE ? NEVER : game->board->rules.models[next.model].cost;
+		if (price <= game->gold) {
+			game_place(game, (int)next.slot, (int)next.model);
+			continue;
+		}
+		if (!game->is_fighting) {
+			game_start_wave(game);
+		}
+		game_advance(game, NEVER, recipe.buys_in_waves ? price : NEVER);
+	}
+	return (int)least_of(game->built, recipe.towers);
+}
