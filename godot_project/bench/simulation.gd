@@ -2,7 +2,7 @@ extends SceneTree
 ## Times panel games, and prints the seconds and each game's final hash as a line of JSON.
 ##
 ## Its argument is a JSON file: the [code]programs[/code], the [code]games[/code] on each, and how many
-## games advance by one tick in each engine frame ([code]per_frame[/code]). With 0 they run flat out.
+## games advance by one tick in each engine frame ([code]per_frame[/code]). With 0 the core plays them.
 
 
 class Table:
@@ -19,6 +19,7 @@ var _appraisal: TfAppraisal
 var _tables: Array[Table] = []
 var _seated: int = 0
 var _finished: Array[TfGame] = []
+var _states: Array[PackedInt64Array] = []
 var _start: int = 0
 
 
@@ -35,11 +36,13 @@ func _physics_process(_delta: float) -> bool:
 	if _start == 0:
 		_start = Time.get_ticks_usec()
 	if _per_frame == 0:
-		for index: int in _finished.size():
-			_finished[index] = _player(index).play()
+		for level: TfLevel in _levels:
+			_states.append_array(TfPanel.final_states(TfBoard.new(level, _rules), 0, _games, TfPanel.PLAYERS.keys()))
 	elif _tick():
 		return false
 	var seconds: float = (Time.get_ticks_usec() - _start) / 1e6
+	for index: int in _states.size():
+		_finished[index] = TfCoreGame.restored(TfBoard.new(_levels[index / _games], _rules), _states[index])
 	var hashes: Array = _finished.map(func(game: TfGame) -> String: return game.state_hash())
 	print(JSON.stringify({"seconds": seconds, "hashes": hashes, "frames": Engine.get_physics_frames()}))
 	return true

@@ -3,7 +3,9 @@ extends RefCounted
 ## Requests for the defender: levels to practise on, a batch of games, and games by a policy file.
 
 var _rules: TfRules
-var _defences: Dictionary[int, TfDefence] = {}
+## Each is a [TfDefence], or for inputs of version 2 a [TfLiveDefence].
+var _defences: Dictionary[int, RefCounted] = {}
+var _choices: int
 
 
 ## Observations, gathered row by row for one reply. Those with a part for each slot lie end to end.
@@ -12,10 +14,10 @@ class Rows:
 	var _masks: PackedByteArray = []
 	var _values: Dictionary[String, PackedFloat32Array] = {}
 
-	func add(defence: TfDefence) -> void:
+	func add(defence: RefCounted) -> void:
 		_slot_counts.append(defence.game.towers.size())
 		_masks.append_array(defence.mask)
-		var seen: Dictionary[String, PackedFloat32Array] = defence.observer.observe(defence.game)
+		var seen: Dictionary[String, PackedFloat32Array] = defence.observe()
 		for name: String in seen:
 			_values.get_or_add(name, PackedFloat32Array()).append_array(seen[name])
 
@@ -29,6 +31,7 @@ class Rows:
 
 func _init(rules: TfRules) -> void:
 	_rules = rules
+	_choices = maxi(TfFeatureObserver.choices_under(rules), TfRandomRules.MOST_LINES)
 
 
 func handlers() -> Dictionary[String, Callable]:
@@ -41,17 +44,36 @@ func handlers() -> Dictionary[String, Callable]:
 	}
 
 
-func _inputs(_request: Dictionary) -> TfMessage:
+func _inputs(request: Dictionary) -> TfMessage:
 	var slots: int = TfDrill.most_slots(Vector2i.ONE * TfDrill.MOST_SIDE)
+	var version: int = request["version"]
 	var shapes: Dictionary = TfDefenderObserver.shapes(_rules, slots)
-	var version: int = TfDefenderObserver.VERSION
+	if _is_live(request):
+		shapes = TfFeatureObserver.shapes(_choices, slots)
+	if _is_live(request) and not TfCore.is_built():
+		return TfMessage.new({"problem": "this defender cannot play, since " + TfCore.MISSING})
+	if _rules.towers.is_empty():
+		return TfMessage.new({"problem": TfPlaytest.NO_TOWERS})
 	return TfMessage.new({"version": version, "shapes": shapes, "limit": TfDefenderObserver.LIMIT})
 
 
+func _is_live(request: Dictionary) -> bool:
+	return request["version"] == TfFeatureObserver.VERSION
+
+
+## An item that names [code]rules[/code] gets random ones.
 func _drill(request: Dictionary) -> TfMessage:
 	var results: Array[Dictionary] = []
 	for item: Dictionary in request["items"]:
-		results.append({"program": TfDrill.new(_rules, TfDice.new(item["seed"])).text()})
+		var dice: TfDice = TfDice.new(item["seed"])
+		if not _is_live(request):
+			results.append({"program": TfDrill.new(_rules, dice).text()})
+			continue
+		var rules: TfRules = TfPrograms.random_rules(item["rules"]) if "rules" in item else _rules
+		var drill: TfRandomLevel = TfRandomLevel.new(rules, dice)
+		var stakes: Array = item.get("stakes", [TfDrill.STAKES.x, TfDrill.STAKES.y])
+		drill.put_at_stake("veteran", dice.between(stakes[0], stakes[1]))
+		results.append({"program": TfPrograms.marked(item["rules"], drill.text()) if "rules" in item else drill.text()})
 	return TfMessage.new({"results": results})
 
 
@@ -59,16 +81,22 @@ func _drill(request: Dictionary) -> TfMessage:
 func _defend(request: Dictionary) -> TfMessage:
 	var rows: Rows = Rows.new()
 	var results: Array[Dictionary] = []
-	var observers: Dictionary[String, TfDefenderObserver] = {}
+	var boards: Dictionary[String, TfBoard] = {}
+	var observers: Dictionary[TfBoard, TfDefenderObserver] = {}
 	for item: Dictionary in request["items"]:
 		if "program" in item:
-			if item["program"] not in observers:
-				var file: TfLevelFile = TfLevelFile.parse(item["program"], _rules)
+			if item["program"] not in boards:
+				var file: TfLevelFile = TfPrograms.parse(item["program"], _rules)
 				if file.problem:
 					return TfMessage.new({"problem": file.problem})
-				observers[item["program"]] = TfDefenderObserver.new(TfBoard.new(file.level, _rules))
-			_defences[int(item["index"])] = TfDefence.new(observers[item["program"]])
-		var defence: TfDefence = _defences[int(item["index"])]
+				boards[item["program"]] = TfBoard.new(file.level, TfPrograms.rules_of(item["program"], _rules))
+			var board: TfBoard = boards[item["program"]]
+			if _is_live(request):
+				_defences[int(item["index"])] = TfLiveDefence.new(board, _choices)
+			else:
+				observers[board] = observers[board] if board in observers else TfDefenderObserver.new(board)
+				_defences[int(item["index"])] = TfDefence.new(observers[board])
+		var defence: RefCounted = _defences[int(item["index"])]
 		var result: Dictionary = {"legal": true, "reward": 0.0}
 		for action: int in item["actions"]:
 			result = {"legal": defence.is_legal(action), "reward": defence.step(action)}
@@ -83,9 +111,16 @@ func _defend(request: Dictionary) -> TfMessage:
 ## What a defender would have seen before each move of a replay, and the moves as actions.
 func _retrace(request: Dictionary) -> TfMessage:
 	var rows: Rows = Rows.new()
-	var level: TfLevel = TfLevelFile.parse(request["program"], _rules).level
-	var defence: TfDefence = TfDefence.new(TfDefenderObserver.new(TfBoard.new(level, _rules)))
+	var board: TfBoard = TfPrograms.board(request["program"], _rules)
 	var actions: PackedInt32Array = []
+	if _is_live(request):
+		var live: TfLiveDefence = TfLiveDefence.new(board, _choices)
+		while not live.game.is_over():
+			actions.append(live.following(request["moves"]))
+			rows.add(live)
+			live.step(actions[-1])
+		return rows.message({"actions": actions})
+	var defence: TfDefence = TfDefence.new(TfDefenderObserver.new(board))
 	while defence.game.replay.size() < request["moves"].size():
 		actions.append(defence.observer.action_of(request["moves"][defence.game.replay.size()]))
 		if not defence.is_legal(actions[-1]):
@@ -99,7 +134,9 @@ func _policy_playtest(request: Dictionary) -> TfMessage:
 	var defender: TfDefender = TfDefender.new(_rules, request["policy"])
 	var results: Array[Dictionary] = []
 	for item: Dictionary in request["items"]:
-		var board: TfBoard = TfBoard.new(TfLevelFile.parse(item["program"], _rules).level, _rules)
+		var board: TfBoard = TfPrograms.board(item["program"], _rules)
 		var played: Dictionary[String, Array] = {"defender": [defender.play(board)]}
-		results.append(TfPanel.report(played))
+		# It rolls no dice, so every game would be this one.
+		var fixed: Dictionary = {"difficulty_error": 0.0, "pressure": null, "cheap_wins": null, "notes": []}
+		results.append(TfPanel.report(played).merged(fixed, true))
 	return TfMessage.new({"problem": defender.problem} if defender.problem else {"results": results})

@@ -26,7 +26,9 @@ static func statements(data: Dictionary, rules: TfRules) -> Array[Array]:
 		written += TfTranscriber.heights(level, range(level.heights.size()))
 	written += TfTranscriber.skins(data.get("skins", {}))
 	for keyword: String in ["gold", "lives"]:
-		written.append([keyword, int(data.get(keyword, level.get(keyword)))])
+		var usual: Array = rules.terms[keyword]
+		written.append([keyword, roundi(data.get(keyword, (usual[0] + usual[1]) / 2))])
+	level.towers.assign(data.get("towers", []))
 	level.waves.assign(data["waves"] if data["waves"] else USUAL_WAVES.map(_usual_wave.bind(rules)))
 	written += TfTranscriber.waves(level, TfBoard.NEVER)
 	written.append(["strength", int(data.get("strength", level.strength))])

@@ -12,7 +12,9 @@ func _init(rules: TfRules) -> void:
 func handlers() -> Dictionary[String, Callable]:
 	return {
 		"inspect": _each.bind(_inspect),
-		"playtest": _each.bind(_playtest),
+		"playtest": _with_towers.bind(_playtest),
+		"fit": _with_towers.bind(_fit),
+		"rules": _described_rules,
 		"replay": _each.bind(_replay),
 		"restate": _each.bind(_restate),
 		"transcribe": _transcribe,
@@ -31,9 +33,22 @@ func _transcribe(request: Dictionary) -> TfMessage:
 func _each(request: Dictionary, answer: Callable) -> TfMessage:
 	var results: Array[Dictionary] = []
 	for item: Dictionary in request["items"]:
-		var file: TfLevelFile = TfLevelFile.parse(item["program"], _rules)
+		var file: TfLevelFile = TfPrograms.parse(item["program"], _rules)
 		results.append({"problem": file.problem} if file.problem else answer.call(file, item.merged(request)))
 	return TfMessage.new({"results": results})
+
+
+func _with_towers(request: Dictionary, answer: Callable) -> TfMessage:
+	return _each(request, answer) if _rules.towers else TfMessage.new({"problem": TfPlaytest.NO_TOWERS})
+
+
+func _described_rules(_request: Dictionary) -> TfMessage:
+	var sayings: Dictionary = {"towers": {}, "enemies": {}}
+	for model: TfRules.Model in _rules.models:
+		sayings["towers"][model.name] = TfSayings.of_tower(model.figures)
+	for kind: TfKind in _rules.kinds:
+		sayings["enemies"][kind.figures["name"]] = TfSayings.of_enemy(kind.figures)
+	return TfMessage.new({"rules": _rules.in_format_2(), "sayings": sayings})
 
 
 func _inspect(file: TfLevelFile, _item: Dictionary) -> Dictionary:
@@ -42,6 +57,7 @@ func _inspect(file: TfLevelFile, _item: Dictionary) -> Dictionary:
 		"statements": file.statements,
 		"printed": TfPrinter.text(file.statements),
 		"dead_lines": file.dead_lines(),
+		"too_small": TfPanel.too_small(file.level),
 		"cost": TfScenery.cost(file.level),
 	}
 
@@ -65,15 +81,31 @@ static func _subject(statement: Array) -> Array:
 
 
 func _playtest(file: TfLevelFile, item: Dictionary) -> Dictionary:
-	return TfPanel.playtest(TfBoard.new(file.level, _rules), item["seed"], item["games"], item["players"])
+	var playtest: TfPlaytest = TfPlaytest.new()
+	for option: String in ["panel", "players", "games", "most_games"]:
+		playtest.set(option, type_convert(item.get(option, playtest.get(option)), typeof(playtest.get(option))))
+	return playtest.report(_board(file, item), item["seed"])
 
 
+func _fit(file: TfLevelFile, item: Dictionary) -> Dictionary:
+	var playtest: TfPlaytest = TfPlaytest.new()
+	playtest.panel = item["panel"]
+	var strength: int = playtest.fitted_strength(file.level, _rules, item["difficulty"], item["seed"])
+	return {"strength": strength, "games": playtest.games_played}
+
+
+func _board(file: TfLevelFile, item: Dictionary) -> TfBoard:
+	return TfBoard.new(file.level, TfPrograms.rules_of(item["program"], _rules))
+
+
+## With a stride it is played by the specification, as the game on screen is.
 func _replay(file: TfLevelFile, item: Dictionary) -> Dictionary:
-	var game: TfGame = TfGame.replayed(
-		TfBoard.new(file.level, _rules), item["moves"], item.get("stride", TfBoard.NEVER)
-	)
-	if game == null:
+	var board: TfBoard = _board(file, item)
+	var game: TfGame = TfGame.new(board) if "stride" in item else TfCore.game(board)
+	var stride: int = item.get("stride", TfBoard.NEVER)
+	if not game.follow(item["moves"], stride):
 		return {"legal": false, "won": false}
+	game.finished_wave(stride)
 	return {
 		"legal": true,
 		"won": game.is_won(),

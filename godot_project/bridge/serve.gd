@@ -7,7 +7,7 @@ extends SceneTree
 const PROTOCOL: int = 1
 const CONNECT_MILLISECONDS: int = 10000
 ## Compiling them all is half of an engine's start, so each is loaded when those before it have no answer.
-const SERVANTS: Array[String] = ["level", "design", "view", "defence", "export"]
+const SERVANTS: Array[String] = ["level", "design", "view", "defence", "export", "study"]
 const DRAWING: Array[String] = ["view", "export"]
 
 var _rules: TfRules
@@ -21,6 +21,7 @@ func _initialize() -> void:
 	# An engine that is not drawing sleeps between frames, and so between requests.
 	OS.low_processor_usage_mode_sleep_usec = 0
 	RenderingServer.render_loop_enabled = false
+	TfCore.reports_progress = true
 	_peer.connect_to_host("127.0.0.1", OS.get_environment("TOWERFORGE_PORT").to_int())
 	var deadline: int = Time.get_ticks_msec() + CONNECT_MILLISECONDS
 	while _peer.get_status() == StreamPeerTCP.STATUS_CONNECTING and Time.get_ticks_msec() < deadline:
@@ -71,7 +72,9 @@ func _configure(request: Dictionary) -> TfMessage:
 		"rules": rules.fingerprint,
 		"themes": TfPacks.themes(rules),
 		"packs": packs,
-		"panel": TfPanel.VERSION,
+		"rules_format": rules.format,
+		"health_range": rules.terms["health_range"],
+		"panel": TfPlaytest.available(request.get("panel", TfPlaytest.NEWEST_PANEL)),
 		"players": TfPanel.PLAYERS.keys(),
 		"full_games": TfPanel.FULL_GAMES,
 		"renderer": RenderingServer.get_video_adapter_name(),

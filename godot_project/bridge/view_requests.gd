@@ -59,11 +59,14 @@ func _glb(levels: Array[TfLevel], request: Dictionary) -> TfMessage:
 
 ## The game of [param moves], once the last wave that they start has all appeared.
 func _in_the_thick(board: TfBoard, moves: Array) -> TfGame:
-	var game: TfGame = TfGame.new(board)
-	for move: Array in moves:
-		game.advance(int(move[0]) - game.tick)
-		game.make(move)
-	while game.battle != null and game.battle.spawned < game.battle.healths.size():
+	var waves: int = moves.filter(func(move: Array) -> bool: return move[1] == "wave").size()
+	var game: TfGame = TfCore.before_wave(board, moves, waves)
+	for move: Array in moves.slice(game.replay.size()):
+		while game.battle != null and game.battle.to_come() > 0 and game.tick < move[0]:
+			game.advance(1)
+		if game.tick == move[0]:
+			game.make(move)
+	while game.battle != null and game.battle.to_come() > 0:
 		game.advance(1)
 	return game
 
@@ -73,18 +76,15 @@ func _towers(game: TfGame) -> Array:
 	for slot: int in game.towers.size():
 		if game.towers[slot] != TfGame.EMPTY:
 			var model: TfRules.Model = _rules.models[game.towers[slot]]
-			towers.append({"slot": slot, "kind": model.tower, "tier": model.tier})
+			towers.append({"slot": slot, "model": TfTowerModel.of(model, _rules, TfTheme.of(game.board.level))})
 	return towers
 
 
 func _enemies(game: TfGame) -> Array:
 	var enemies: Array = []
-	if game.battle != null:
-		var roster: TfBoard.Roster = game.battle.roster
-		for enemy: int in game.battle.alive:
-			var road: int = game.board.road_starts.find(roster.starts[enemy] / TfBoard.STEP)
-			var step: float = float(game.battle.position_of(enemy) - roster.starts[enemy]) / TfBoard.STEP
-			enemies.append({"kind": _rules.enemy_names[roster.kinds[enemy]], "road": road, "step": step})
+	for enemy: TfEnemy in game.battle.alive if game.battle else []:
+		var model: Node3D = TfEnemyModel.of(enemy.kind, _rules, TfTheme.of(game.board.level))
+		enemies.append({"model": model, "road": enemy.road, "step": TfAction.step_of(enemy)})
 	return enemies
 
 

@@ -26,16 +26,19 @@ func _init(rules: TfRules) -> void:
 
 
 func _ready() -> void:
-	if _rules.problems.is_empty():
-		_forge = Towerforge.new(_rules)
-		entries = TfEntry.list(TfEntry.SHIPPED, _rules) + TfEntry.list(TfEntry.SAVED, _rules)
-	if entries.is_empty():
+	var problem: String = "; ".join(_rules.problems)
+	if problem or _rules.towers.is_empty():
 		var sheet: TfSheet = TfSheet.new("No levels", TfLook.RED)
-		var reason: String = "; ".join(_rules.problems)
-		sheet.add_text("rules.json: " + reason if reason else "No level in res://levels fits the rules.")
+		sheet.add_text("rules.json: " + (problem if problem else TfPlaytest.NO_TOWERS))
 		TfWidgets.button(sheet.column, "Quit", get_tree().quit)
 		add_child(sheet)
 		return
+	_forge = Towerforge.new(_rules)
+	entries = TfEntry.list(TfEntry.SHIPPED, _rules) + TfEntry.list(TfEntry.SAVED, _rules)
+	if entries.is_empty():
+		var practice: TfRandomLevel = TfRandomLevel.new(_rules, TfDice.new(1), Vector2i(12, 10))
+		practice.put_at_stake("regular", 100)
+		entries.append(TfEntry.new("Practice", "# Drawn by dice, for these rules.\n" + practice.text(), _rules))
 	entry = entries[0]
 	_show_menu()
 
@@ -140,7 +143,7 @@ func _hand_over(played: TfMatch) -> void:
 	if _defender.problem:
 		notice.say(_defender.problem)
 	else:
-		played.hand_over(_defender_move)
+		played.hand_over(_defender_move, _defender.react)
 
 
 func _defender_move(game: TfGame) -> Array:

@@ -11,8 +11,8 @@ const TOO_DEAR: Color = Color(1.0, 0.2, 0.15, 0.36)
 var tower: String
 var selected: int = NONE
 var hovered: int = NONE
-## Whether the reach shown is that of the selected tower's next tier.
-var shows_upgrade: bool = false
+## The upgrade of the selected tower whose reach is shown in place of its own.
+var shown_upgrade: int = NONE
 
 var _game: TfGame
 var _grid: TfGrid
@@ -29,7 +29,7 @@ func _init(game: TfGame) -> void:
 	add_child(_marks)
 	_ghost_paint.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 	_ghost_paint.albedo_color = Color(1.2, 1.2, 1.2, 0.7)
-	tower = game.board.rules.towers.keys()[0]
+	tower = game.board.lines()[0]
 
 
 ## Selects the nearest slot that lies in [param direction] on screen.
@@ -54,8 +54,8 @@ func refresh() -> void:
 	var rules: TfRules = _game.board.rules
 	var is_empty: bool = slot != NONE and _game.towers[slot] == TfGame.EMPTY
 	var model: int = rules.towers[tower] if is_empty or slot == NONE else _game.towers[slot]
-	if shows_upgrade and not is_empty and not rules.models[model].is_last_tier:
-		model += 1
+	if not is_empty and shown_upgrade in rules.models[model].upgrades:
+		model = shown_upgrade
 	var is_too_dear: bool = is_empty and not _game.can_build(slot, tower)
 	var state: Array = [slot, selected, model, is_empty, is_too_dear]
 	if state == _drawn:
@@ -70,7 +70,7 @@ func refresh() -> void:
 		_marks.outline([_game.board.level.slots[selected]], TfLook.GOLD, 0.11)
 	_marks.present()
 	if is_empty:
-		_ghost = TfTowerModel.build(tower, 0, TfTheme.of(_game.board.level))
+		_ghost = TfTowerModel.of(rules.models[model], rules, TfTheme.of(_game.board.level))
 		_ghost.position = _grid.slot_position(slot)
 		_ghost.propagate_call("set_material_override", [_ghost_paint])
 		add_child(_ghost)

@@ -18,7 +18,7 @@ static func run(rules: TfRules) -> Dictionary:
 	if design["problem"]:
 		return {"problem": design["problem"]}
 	var played: TfMatch = TfMatch.new(TfBoard.new(design["level"], rules))
-	played.hand_over(defender.decide)
+	played.hand_over(defender.decide, defender.react)
 	played.skip(played.game.losses.size())
 	if not played.game.is_over():
 		return {"problem": defender.problem if defender.problem else "The defender stopped before the end."}

@@ -17,7 +17,7 @@ func _ready() -> void:
 	if "--port" in options or "--godot-rl" in options:
 		get_tree().change_scene_to_file.call_deferred(GODOT_RL_SCENE)
 	elif "--demo" in options:
-		var outcome: Dictionary = await TfDemo.run(TfRules.new())
+		var outcome: Dictionary = await TfDemo.run(TfRules.in_use())
 		print(JSON.stringify(outcome))
 		get_tree().quit(1 if "problem" in outcome else 0)
 	else:
@@ -31,7 +31,7 @@ func _open_game(level_path: String, wave: int) -> void:
 	get_window().content_scale_aspect = Window.CONTENT_SCALE_ASPECT_EXPAND
 	if not RenderingServer.get_video_adapter_name().containsn("llvmpipe"):
 		get_viewport().msaa_3d = Viewport.MSAA_4X
-	var arcade: TfArcade = TfArcade.new(TfRules.new())
+	var arcade: TfArcade = TfArcade.new(TfRules.in_use())
 	add_child(arcade)
 	if level_path:
 		arcade.play_file(level_path, wave)

@@ -24,6 +24,7 @@ var is_paused: bool = false
 var share: float = 0.0
 
 var _decide: Callable
+var _react: Callable
 var _moves: Array = []
 var _idle_ticks: int = 0
 
@@ -38,7 +39,9 @@ func play(move: Array) -> bool:
 
 
 ## From now on [param decide] is given the game between waves, and answers with a move or none.
-func hand_over(decide: Callable) -> void:
+## So is [param react] during them.
+func hand_over(decide: Callable, react: Callable = Callable()) -> void:
+	_react = react
 	_decide = decide
 	_seat(Pilot.DEFENDER)
 
@@ -73,6 +76,8 @@ func _tick() -> void:
 	if game.battle != null:
 		while pilot == Pilot.REPLAY and not _moves.is_empty() and _moves[0][0] <= game.tick:
 			_pilot_move(_moves.pop_front())
+		while pilot == Pilot.DEFENDER and _react.is_valid() and _make(_react.call(game)):
+			pass
 	elif _idle_ticks >= THINKING_TICKS and pilot != Pilot.PERSON and not game.is_over():
 		_idle_ticks = 0
 		if pilot == Pilot.DEFENDER:

@@ -15,7 +15,8 @@ const ARROWS: Dictionary[Key, Vector2] = {
 const KEYS: Dictionary[String, String] = {
 	"1 to 9": "choose a tower",
 	"Click, or arrows and Enter": "select a slot and build",
-	"U, X": "upgrade, sell",
+	"U, I, O": "buy the first, second or third upgrade",
+	"X": "sell",
 	"Space": "start the wave",
 	"P, F": "pause, speed",
 	"H": "hand over, take back",
@@ -94,7 +95,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _on_key(event: InputEventKey) -> void:
-	var towers: Array[String] = played.game.board.rules.towers.keys()
+	var towers: Array[String] = played.game.board.lines()
 	# On some layouts the digits need Shift, so these keys go by their place.
 	var digit: int = event.physical_keycode - KEY_1
 	if digit >= 0 and digit < mini(towers.size(), 9):
@@ -102,7 +103,9 @@ func _on_key(event: InputEventKey) -> void:
 	var actions: Dictionary[Key, Callable] = {
 		KEY_ENTER: _build,
 		KEY_KP_ENTER: _build,
-		KEY_U: _upgrade,
+		KEY_U: _upgrade.bind(0),
+		KEY_I: _upgrade.bind(1),
+		KEY_O: _upgrade.bind(2),
 		KEY_X: _sell,
 		KEY_SPACE: _start_wave,
 		KEY_P: _toggle_pause,
@@ -128,13 +131,15 @@ func _build() -> void:
 		_try(["build", cursor.selected, cursor.tower], reason)
 
 
-func _upgrade() -> void:
-	if played.game.can_sell(cursor.selected):
-		var model: TfRules.Model = played.game.board.rules.models[played.game.towers[cursor.selected]]
-		_try(
-			["upgrade", cursor.selected],
-			"That is the top tier." if model.is_last_tier else "Not enough gold."
-		)
+func _upgrade(branch: int) -> void:
+	if not played.game.can_sell(cursor.selected):
+		return
+	var models: Array[TfRules.Model] = played.game.board.rules.models
+	var upgrades: PackedInt32Array = models[played.game.towers[cursor.selected]].upgrades
+	if branch < upgrades.size():
+		_try(["upgrade", cursor.selected, models[upgrades[branch]].name], "Not enough gold.")
+	elif upgrades.is_empty():
+		refused.emit("That is the top tier.")
 
 
 func _sell() -> void:

@@ -52,7 +52,7 @@ func _show(game: TfGame) -> void:
 	for slot: int in game.towers.size():
 		if game.towers[slot] != TfGame.EMPTY:
 			var model: TfRules.Model = _options.rules.models[game.towers[slot]]
-			var tower: Node3D = TfTowerModel.build(model.tower, model.tier, TfTheme.of(level))
+			var tower: Node3D = TfTowerModel.of(model, _options.rules, TfTheme.of(level))
 			tower.position = grid.slot_position(slot)
 			_stage.add_child(tower)
 	add_child(_stage)

@@ -64,3 +64,5 @@ func _read_rules() -> void:
 	rules = TfRules.new(FileAccess.get_file_as_string(path))
 	if not rules.problems.is_empty():
 		problem = "%s: %s" % [path, "; ".join(rules.problems)]
+	elif rules.format > 1:
+		problem = "%s: this protocol takes rules of format 1; for format 2, use DefenderEnv." % path

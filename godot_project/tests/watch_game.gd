@@ -8,7 +8,8 @@ const Hands: GDScript = preload("hands.gd")
 func _initialize() -> void:
 	await process_frame
 	var request: Dictionary = Hands.request()
-	var board: TfBoard = TfBoard.new(TfLevelFile.parse(request["program"]).level, TfRules.new())
+	var rules: TfRules = TfRules.named(request.get("rules", "classic"))
+	var board: TfBoard = TfBoard.new(TfLevelFile.parse(request["program"], rules).level, rules)
 	var runs: Array[Dictionary] = []
 	for pace: Array in request["paces"]:
 		runs.append(_watch(board, request["moves"], pace[0], pace[1]))
@@ -23,7 +24,7 @@ func _watch(board: TfBoard, moves: Array, speed: int, frame_seconds: float) -> D
 	var screen: TfPlayScreen = TfPlayScreen.new("Watched", played)
 	root.add_child(screen)
 	var action: TfAction = screen.stage.get_node("Action")
-	var seen: Dictionary = {"strides": [], "most_effects": 0, "missing_enemies": 0}
+	var seen: Dictionary = {"strides": [], "most_effects": 0, "missing_enemies": 0, "sights": {}}
 	var first: TfWalker
 	while not played.game.is_over():
 		var before: Vector3 = first.position if is_instance_valid(first) else Vector3.INF
@@ -37,6 +38,10 @@ func _watch(board: TfBoard, moves: Array, speed: int, frame_seconds: float) -> D
 			seen["strides"].append(first.position.distance_to(before))
 		elif not walkers.is_empty():
 			first = walkers[0]
+		for node: Node in action.find_children("*", "MeshInstance3D", true, false):
+			if node.is_visible_in_tree():
+				var is_unseen: bool = node.material_override == TfEffects.paint(TfEffects.UNSEEN)
+				seen["sights"]["Hidden" if is_unseen else node.get_meta("effect", node.name.get_slice("@", 0))] = true
 		seen["most_effects"] = maxi(seen["most_effects"], action.get_child(0).get_child_count())
 	for _frame: int in 10:
 		screen._process(0.2)

@@ -13,10 +13,9 @@ var _effects: TfEffects = TfEffects.new()
 var _towers: Dictionary[int, Node3D] = {}
 var _models: PackedInt32Array = []
 var _aims: Dictionary[int, float] = {}
+var _guards: Dictionary[int, Array] = {}
 var _battle: TfBattle
-var _shots_seen: int = 0
-var _spawns_seen: int = 0
-var _walkers: Dictionary[int, TfWalker] = {}
+var _walkers: Dictionary[TfEnemy, TfWalker] = {}
 var _leaving: Array[TfWalker] = []
 var _shown_time: float = 0.0
 
@@ -47,18 +46,30 @@ func note_tick() -> void:
 	_leaving.clear()
 	if _battle == null:
 		return
-	for enemy: int in range(_spawns_seen, _battle.spawned):
-		_add_walker(enemy)
-	_spawns_seen = _battle.spawned
-	for enemy: int in _walkers:
-		var health: float = maxf(_battle.healths[enemy], 0.0) / _battle.roster.healths[enemy]
-		_walkers[enemy].walk_to(_step_of(enemy), health, _battle.slowed_until[enemy] > _battle.tick)
-	for shot: Vector3i in _battle.shots.slice(_shots_seen):
-		_shoot(shot.y, _walkers[shot.z].heart())
-	_shots_seen = _battle.shots.size()
-	for enemy: int in _walkers.keys():
+	for event: Dictionary in _battle.events:
+		if "entered" in event:
+			_add_walker(event["entered"])
+	for enemy: TfEnemy in _walkers:
+		var health: float = maxf(enemy.health, 0.0) / enemy.full_health
+		_walkers[enemy].walk_to(step_of(enemy), health, enemy.slowed_until > _battle.now)
+		_walkers[enemy].show_state(enemy, _battle)
+	for event: Dictionary in _battle.events:
+		_show(event)
+	_battle.events.clear()
+	for enemy: TfEnemy in _walkers.keys():
 		if enemy not in _battle.alive:
 			_see_off(enemy)
+	for tower: TfTower in _battle.towers:
+		for number: int in _guards.get(tower.slot, []).size() if _models[tower.slot] >= 0 else 0:
+			var fights: bool = _game.battle != null and number < tower.soldiers.size()
+			_guards[tower.slot][number].show_state(
+				tower.soldiers[number] if fights else null, tower.arms.blocker_health, _battle.now
+			)
+
+
+## How far along its road [param enemy] is, in cells.
+static func step_of(enemy: TfEnemy) -> float:
+	return float(mini(enemy.position, enemy.goal) - enemy.start) / TfUnits.CELL
 
 
 ## Draws the moment that lies [param share] of the way to the newest tick.
@@ -77,10 +88,8 @@ func _adopt_battle() -> void:
 	if _game.battle == null or _game.battle == _battle:
 		return
 	_battle = _game.battle
-	_battle.records_shots = true
-	_shots_seen = _battle.shots.size()
-	_spawns_seen = _battle.spawned
-	for enemy: int in _battle.alive:
+	_battle.records = true
+	for enemy: TfEnemy in _battle.alive:
 		_add_walker(enemy)
 
 
@@ -90,45 +99,74 @@ func _stand_towers(with_dust: bool) -> void:
 			continue
 		_models[slot] = _game.towers[slot]
 		if slot in _towers:
-			_towers[slot].free()
-			_towers.erase(slot)
-			_aims.erase(slot)
+			for node: Node in [_towers[slot]] + _guards[slot]:
+				node.free()
+			for by_slot: Dictionary in [_towers, _aims, _guards]:
+				by_slot.erase(slot)
 		if _models[slot] != TfGame.EMPTY:
-			var model: TfRules.Model = _game.board.rules.models[_models[slot]]
-			_towers[slot] = TfTowerModel.build(model.tower, model.tier, _theme)
-			_towers[slot].position = _grid.slot_position(slot)
-			add_child(_towers[slot])
+			_stand_tower(slot, _game.board.rules.models[_models[slot]])
 		if with_dust:
 			_effects.burst(_grid.slot_position(slot), TfEffects.SMOKE, 0)
 
 
-func _add_walker(enemy: int) -> void:
-	var kind: String = _game.board.rules.enemy_names[_battle.roster.kinds[enemy]]
-	var road: int = _game.board.road_starts.find(_battle.roster.starts[enemy] / TfBoard.STEP)
-	_walkers[enemy] = TfWalker.new(TfEnemyModel.build(kind, _theme), _grid, road, _step_of(enemy))
+func _stand_tower(slot: int, model: TfRules.Model) -> void:
+	var rules: TfRules = _game.board.rules
+	_towers[slot] = TfTowerModel.of(model, rules, _theme)
+	_towers[slot].position = _grid.slot_position(slot)
+	add_child(_towers[slot])
+	_guards[slot] = []
+	for soldier: TfSoldier in TfTower.new(_game.board, slot, _models[slot]).soldiers:
+		if soldier.post != TfSoldier.NOWHERE:
+			var post: Vector3 = _grid.centre(_game.board.level.cell_at(soldier.post))
+			_guards[slot].append(TfGuard.new(rules.towers.keys().find(model.tower), post, soldier.number))
+			add_child(_guards[slot][-1])
+
+
+func _add_walker(enemy: TfEnemy) -> void:
+	var body: Node3D = TfEnemyModel.of(enemy.kind, _game.board.rules, _theme)
+	_walkers[enemy] = TfWalker.new(body, _grid, enemy.road, step_of(enemy))
+	# What an enemy splits into is all on one spot, so each keeps to a side of its own.
+	var others: Array = _battle.alive.filter(func(other: TfEnemy) -> bool: return other.position == enemy.position)
+	if others.size() > 1:
+		body.position.x = lerpf(-0.28, 0.28, maxf(others.find(enemy), 0) / (others.size() - 1))
 	_walkers[enemy].show_between(0.0)
 	add_child(_walkers[enemy])
 
 
-func _step_of(enemy: int) -> float:
-	return float(_battle.position_of(enemy) - _battle.roster.starts[enemy]) / TfBoard.STEP
+func _show(event: Dictionary) -> void:
+	if "healer" in event:
+		_effects.heal(_heart_of(event["healer"]), _heart_of(event["healed"]))
+	elif "soldier" in event:
+		_guards[event["slot"]][event["soldier"].number % TfSoldier.MOST].lunge()
+		_effects.spark(_heart_of(event["target"]))
+	elif "slot" in event:
+		_shoot(event["slot"], _heart_of(event["target"]), event["chained"])
+	elif event["parent"] != null:
+		_effects.ring(_heart_of(event["parent"]), TfFeatureTower.colour_of(event["parent"].kind.index + 1), 0.8)
 
 
-func _shoot(slot: int, target: Vector3) -> void:
+func _heart_of(enemy: TfEnemy) -> Vector3:
+	return _walkers[enemy].heart()
+
+
+func _shoot(slot: int, target: Vector3, chained: Array) -> void:
 	var tower: Node3D = _towers[slot]
+	var model: TfRules.Model = _game.board.rules.models[_models[slot]]
 	var muzzle: Vector3 = tower.position + (tower.get_node("Head") as Node3D).position + Vector3.UP * 0.18
 	_aims[slot] = TfGrid.facing(target - muzzle).get_euler().y
-	_effects.shoot(_game.board.rules.models[_models[slot]], muzzle, target)
+	if model.arms.chain > 0:
+		_effects.bolt([muzzle + Vector3.UP * 0.3, target] + chained.map(_heart_of))
+	else:
+		_effects.shoot(model, muzzle, target)
 
 
-func _see_off(enemy: int) -> void:
-	var kind: Dictionary = _game.board.rules.enemies[_battle.roster.kinds[enemy]]
-	var heart: Vector3 = _walkers[enemy].heart()
-	if _battle.healths[enemy] > 0:
+func _see_off(enemy: TfEnemy) -> void:
+	var heart: Vector3 = _heart_of(enemy)
+	if enemy.health > 0:
 		_effects.burst(heart, TfEffects.HARM, 1)
-		_effects.figure("-%d" % kind["lives"], heart + Vector3.UP, TfEffects.HARM, 1, 2.0)
+		_effects.figure("-%d" % enemy.kind.lives, heart + Vector3.UP, TfEffects.HARM, 1, 2.0)
 	else:
 		_effects.burst(heart, TfEffects.SMOKE, 1)
-		_effects.figure("+%d" % kind["bounty"], heart, TfEffects.GOLD, 1)
+		_effects.figure("+%d" % enemy.kind.bounty, heart, TfEffects.GOLD, 1)
 	_leaving.append(_walkers[enemy])
 	_walkers.erase(enemy)

@@ -17,8 +17,8 @@ func _init(root: Node) -> void:
 ## The last wave's clip ends with the game.
 func clip(board: TfBoard, moves: Array, wave: int, frames: int, size: Vector2i) -> Dictionary:
 	var first: int = _first_tick(board, moves, wave, frames * TICKS_PER_FRAME)
-	var coming: Array = moves.duplicate()
-	var game: TfGame = TfGame.new(board)
+	var game: TfGame = TfCore.before_wave(board, moves, wave)
+	var coming: Array = moves.slice(game.replay.size())
 	while (game.wave < wave or game.tick < first - RUN_UP) and _step(game, coming, wave):
 		pass
 	var action: TfAction = TfAction.new(game)
@@ -53,24 +53,25 @@ func _step(game: TfGame, coming: Array, last_wave: int, action: TfAction = null)
 
 
 func _first_tick(board: TfBoard, moves: Array, wave: int, length: int) -> int:
-	var coming: Array = moves.duplicate()
-	var game: TfGame = TfGame.new(board)
+	var game: TfGame = TfCore.before_wave(board, moves, wave)
+	var coming: Array = moves.slice(game.replay.size())
 	while game.wave < wave and _step(game, coming, wave):
 		pass
 	if game.battle == null:
 		return game.tick
 	var battle: TfBattle = game.battle
 	var start: int = game.tick
-	battle.records_shots = true
+	battle.records = true
 	while _step(game, coming, wave):
 		pass
 	if game.is_over():
 		return maxi(game.tick + RUN_UP - length, start)
 	var best: Vector2i = Vector2i(0, start)
 	var opening: int = 0
-	for shot: int in battle.shots.size():
-		while battle.shots[shot].x - battle.shots[opening].x >= length:
+	var shots: Array = battle.events.filter(func(event: Dictionary) -> bool: return "slot" in event)
+	for shot: int in shots.size():
+		while shots[shot]["tick"] - shots[opening]["tick"] >= length:
 			opening += 1
 		if shot - opening > best.x:
-			best = Vector2i(shot - opening, battle.shots[opening].x)
+			best = Vector2i(shot - opening, shots[opening]["tick"])
 	return best.y

@@ -35,7 +35,8 @@ static func in_reach(board: TfBoard, slot: int, model: int) -> PackedInt32Array:
 	var centre: Vector2i = level.place_of(level.slots[slot])
 	var cells: PackedInt32Array = []
 	for cell: int in level.disc(level.slots[slot], reach / 10 + 1):
-		if centre.distance_squared_to(level.place_of(cell)) <= reach * reach / 100:
+		var distance: int = centre.distance_squared_to(level.place_of(cell))
+		if distance <= board.far(slot, model) and distance >= board.rules.models[model].arms.near:
 			cells.append(cell)
 	return cells
 

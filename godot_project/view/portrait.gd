@@ -20,19 +20,20 @@ func _notification(what: int) -> void:
 
 
 ## An RGB picture. [param towers] are [code]{slot, kind, tier}[/code] and [param enemies] are
-## [code]{kind, road, step}[/code], with slot and road as indices. Towers aim at the nearest enemy.
-## With neither, the level's tower skin stands on every slot.
+## [code]{kind, road, step}[/code], with slot and road as indices. Either may bring its own
+## [code]model[/code]. Towers aim at the nearest enemy. With neither, the level's tower skin stands on every slot.
 func draw(level: TfLevel, width: int, height: int, towers: Array = [], enemies: Array = []) -> Image:
 	var scene: Node3D = TfScenery.build(level, towers.is_empty() and enemies.is_empty())
 	var grid: TfGrid = TfGrid.new(level)
+	var theme: TfTheme = TfTheme.of(level)
 	var targets: PackedVector3Array = []
 	for enemy: Dictionary in enemies:
-		var walker: Node3D = TfEnemyModel.build(enemy["kind"], TfTheme.of(level))
+		var walker: Node3D = enemy["model"] if "model" in enemy else TfEnemyModel.build(enemy["kind"], theme)
 		walker.transform = grid.road_transform(int(enemy["road"]), enemy["step"])
 		targets.append(walker.position)
 		scene.add_child(walker)
 	for tower: Dictionary in towers:
-		var model: Node3D = TfTowerModel.build(tower["kind"], int(tower["tier"]), TfTheme.of(level))
+		var model: Node3D = tower["model"] if "model" in tower else TfTowerModel.build(tower["kind"], tower["tier"], theme)
 		model.position = grid.slot_position(int(tower["slot"]))
 		TfTowerModel.aim(model, _nearest(model.position, targets))
 		scene.add_child(model)

@@ -11,6 +11,9 @@ extends RefCounted
 ## [/codeblock]
 ## Every result has [code]problem[/code]: a sentence for the screen, or nothing.
 
+## Which panel measures levels. Without the core it is panel 1, and each playtest's notes say so.
+var panel: int = TfPlaytest.NEWEST_PANEL
+
 var _rules: TfRules
 var _policy_path: String
 var _policy: TfPolicyFile
@@ -37,7 +40,7 @@ func playtest(level: Variant) -> Dictionary:
 		problem = _level_problem(built)
 	if problem:
 		return {"problem": problem}
-	return TfPanel.playtest(TfBoard.new(built, _rules)).merged({"problem": ""})
+	return _new_playtest().report(TfBoard.new(built, _rules)).merged({"problem": ""})
 
 
 ## A level for [param brief], whose keys are all optional: [code]size[/code], [code]difficulty[/code],
@@ -95,7 +98,7 @@ func _search(brief: Dictionary, picture: PackedByteArray, job: TfBackgroundJob) 
 				return _failure("The game is quitting.")
 			if not designer.step(dice):
 				return _failure(_policy.problem)
-		var attempt: TfAttempt = TfAttempt.new(designer.builder)
+		var attempt: TfAttempt = TfAttempt.new(designer.builder, _new_playtest(), int(_policy.metadata.get("panel", "1")))
 		best = attempt if best == null or attempt.distance < best.distance else best
 		tries += 1
 	var note: String = "No try of %d met the brief. This is the nearest: %s."
@@ -122,12 +125,20 @@ func _dress(brief: Dictionary, picture: PackedByteArray, dice: TfDice) -> String
 	return _dresser.problem
 
 
+func _new_playtest() -> TfPlaytest:
+	var made: TfPlaytest = TfPlaytest.new()
+	made.panel = panel
+	return made
+
+
 func _failure(problem: String) -> Dictionary:
 	return {"problem": problem, "program": "", "level": null, "playtest": {}, "on_brief": false, "note": ""}
 
 
 func _rules_problem() -> String:
-	return "" if _rules.problems.is_empty() else "The rules are not valid: %s." % "; ".join(_rules.problems)
+	if _rules.problems:
+		return "The rules are not valid: %s." % "; ".join(_rules.problems)
+	return "" if _rules.towers else "The panel cannot play: %s." % TfPlaytest.NO_TOWERS
 
 
 func _level_problem(level: Variant) -> String:

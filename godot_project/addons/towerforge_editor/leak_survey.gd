@@ -3,17 +3,17 @@ class_name TfLeakSurvey
 extends RefCounted
 ## The panel's report on a level, with where its games went wrong: how far enemies got, and who leaked.
 
-## Ticks between looks at the enemies. The fastest built-in one then moves about half a cell.
-const STRIDE: int = 2
+## How many games of each player are watched.
+const GAMES_EACH: int = 2
 const CALM: Color = Color(0.15, 0.45, 1.0, 0.8)
 const UNEASY: Color = Color(1.0, 0.8, 0.1, 0.8)
 const LEAKING: Color = Color(1.0, 0.15, 0.1, 0.85)
 
-## As [method TfPanel.playtest] gives it.
+## As [method TfPlaytest.report] gives it.
 var report: Dictionary
-## For each step of the route, how many enemies got that far in all the games.
+## For each step of the route, how many enemies got that far in the watched games.
 var arrivals: PackedInt32Array = []
-## Lives lost in all the games, by road and by kind of enemy.
+## Lives lost in the watched games, by road and by kind of enemy.
 var lost_by_road: PackedInt32Array = []
 var lost_by_kind: Dictionary[String, int] = {}
 
@@ -23,18 +23,17 @@ var _board: TfBoard
 ## Plays the panel's games. It touches no node, so it may run on a worker thread.
 func _init(board: TfBoard) -> void:
 	_board = board
-	report = TfPanel.playtest(board)
+	var playtest: TfPlaytest = TfPlaytest.new()
+	report = playtest.report(board)
 	arrivals.resize(board.route.size())
 	lost_by_road.resize(board.level.roads.size())
-	var appraisal: TfAppraisal = TfAppraisal.new(board)
-	var players: Array[Array] = TfPanel.PLAYERS.values()
-	for index: int in TfPanel.FULL_GAMES:
-		var habits: TfPlayer.Habits = TfPlayer.Habits.new(players[index % players.size()])
-		_watch(TfPlayer.new(appraisal, habits, TfDice.new(0, index)).play().replay)
+	for player: String in TfPanel.PLAYERS:
+		for game: int in GAMES_EACH:
+			_watch(playtest.replay(board, player, game))
 
 
 func lives_a_game(lost: int) -> float:
-	return float(lost) / TfPanel.FULL_GAMES
+	return float(lost) / (GAMES_EACH * TfPanel.PLAYERS.size())
 
 
 ## A square on each road cell, as large as the share of enemies that get there, and a sign at each base.
@@ -69,39 +68,26 @@ func _colour_of(share: float) -> Color:
 
 func _watch(moves: Array[Array]) -> void:
 	var game: TfGame = TfGame.new(_board)
+	var battles: Array[TfBattle] = []
 	for move: Array in moves:
-		game.make(move)
-		if game.battle != null:
-			_watch_wave(game)
+		game.follow([move])
+		if move[1] == "wave":
+			game.battle.records = true
+			battles.append(game.battle)
+	game.finished_wave()
+	for wave: int in battles.size():
+		var lost: int = game.losses[wave]
+		for event: Dictionary in battles[wave].events:
+			if "entered" in event:
+				lost -= _count(event["entered"], lost)
 
 
-func _watch_wave(game: TfGame) -> void:
-	var battle: TfBattle = game.battle
-	var roster: TfBoard.Roster = battle.roster
-	var farthest: PackedInt64Array = roster.starts.duplicate()
-	while game.battle != null:
-		var walking: PackedInt32Array = battle.alive.duplicate()
-		var first_new: int = battle.spawned
-		var lives: int = game.lives
-		game.advance(STRIDE)
-		for enemy: int in battle.alive:
-			farthest[enemy] = mini(battle.position_of(enemy), roster.goals[enemy])
-		if game.lives == lives:
-			continue
-		var lost: int = lives - game.lives
-		for enemy: int in Array(walking) + range(first_new, battle.spawned):
-			if battle.healths[enemy] > 0 and enemy not in battle.alive:
-				farthest[enemy] = roster.goals[enemy]
-				lost -= _count_leak(roster, enemy, lost)
-	for enemy: int in battle.spawned:
-		for step: int in range(roster.starts[enemy] / TfBoard.STEP, farthest[enemy] / TfBoard.STEP + 1):
-			arrivals[step] += 1
-
-
-## Returns the lives that this leak took, of the [param most] that there were to take.
-func _count_leak(roster: TfBoard.Roster, enemy: int, most: int) -> int:
-	var kind: Dictionary = _board.rules.enemies[roster.kinds[enemy]]
-	var taken: int = mini(kind["lives"], most)
-	lost_by_road[_board.road_starts.find(roster.starts[enemy] / TfBoard.STEP)] += taken
-	lost_by_kind[kind["name"]] = lost_by_kind.get(kind["name"], 0) + taken
+## Returns the lives that this enemy took, of the [param most] that there were to take.
+func _count(enemy: TfEnemy, most: int) -> int:
+	for step: int in range(_board.road_starts[enemy.road], mini(enemy.position, enemy.goal) / TfUnits.CELL + 1):
+		arrivals[step] += 1
+	var taken: int = mini(enemy.kind.lives, most) if enemy.position >= enemy.goal else 0
+	if taken > 0:
+		lost_by_road[enemy.road] += taken
+		lost_by_kind[enemy.kind.figures["name"]] = lost_by_kind.get(enemy.kind.figures["name"], 0) + taken
 	return taken

@@ -67,7 +67,7 @@ func _rebuild() -> void:
 	if rules != null and _built == program:
 		return
 	_built = program
-	rules = TfRules.new()
+	rules = TfRules.in_use()
 	survey = null
 	level = null
 	problem = "rules.json: " + "; ".join(rules.problems)

@@ -30,12 +30,14 @@ func _init(model: MeshInstance3D) -> void:
 
 
 ## The picture of a tower. [param keeper] holds it, and gives the same one next time.
-static func of_tower(keeper: Node, level: TfLevel, kind: String, tier: int) -> Texture2D:
-	return _kept(keeper, "tower %s %d" % [kind, tier], TfTowerModel.build.bind(kind, tier, TfTheme.of(level)))
+static func of_tower(keeper: Node, board: TfBoard, model: int) -> Texture2D:
+	var build: Callable = TfTowerModel.of.bind(board.rules.models[model], board.rules, TfTheme.of(board.level))
+	return _kept(keeper, "tower %d" % model, build)
 
 
-static func of_enemy(keeper: Node, level: TfLevel, kind: String) -> Texture2D:
-	return _kept(keeper, "enemy " + kind, TfEnemyModel.build.bind(kind, TfTheme.of(level)))
+static func of_enemy(keeper: Node, board: TfBoard, kind: int) -> Texture2D:
+	var build: Callable = TfEnemyModel.of.bind(board.rules.kinds[kind], board.rules, TfTheme.of(board.level))
+	return _kept(keeper, "enemy %d" % kind, build)
 
 
 static func _kept(keeper: Node, key: String, build: Callable) -> Texture2D:

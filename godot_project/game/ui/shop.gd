@@ -1,6 +1,10 @@
 class_name TfShop
 extends PanelContainer
-## One card for each kind of tower, with its price and its key.
+## One card for each line of towers that the level allows, with its price and its key.
+
+const CARD: Vector2 = Vector2(76, 104)
+## With more cards, it scrolls.
+const IN_VIEW: int = 6
 
 var _game: TfGame
 var _cursor: TfCursor
@@ -16,19 +20,26 @@ func _init(game: TfGame, cursor: TfCursor) -> void:
 
 func _ready() -> void:
 	var rules: TfRules = _game.board.rules
-	var row: GridContainer = GridContainer.new()
-	row.columns = mini(rules.towers.size(), 6)
-	add_child(row)
-	for tower: String in rules.towers:
+	var lines: Array[String] = _game.board.lines()
+	var window: ScrollContainer = ScrollContainer.new()
+	window.vertical_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
+	window.custom_minimum_size.x = mini(lines.size(), IN_VIEW) * (CARD.x + 4) - 4
+	add_child(window)
+	var row: BoxContainer = TfWidgets.line(window, false, 4)
+	for tower: String in lines:
+		var figures: Dictionary = rules.models[rules.towers[tower]].figures
 		var card: Button = TfWidgets.button(row, "", func() -> void: _cursor.tower = tower)
 		card.name = tower.to_pascal_case()
 		card.toggle_mode = true
-		card.custom_minimum_size = Vector2(84, 104)
+		card.custom_minimum_size = CARD
+		card.tooltip_text = "\n".join(PackedStringArray([figures["title"]]) + TfSayings.of_tower(figures))
 		var column: BoxContainer = TfWidgets.line(card, true, -2)
 		column.set_anchors_and_offsets_preset(PRESET_FULL_RECT)
 		column.alignment = BoxContainer.ALIGNMENT_CENTER
-		TfWidgets.picture(column, TfLikeness.of_tower(self, _game.board.level, tower, 0), 56)
-		TfWidgets.label(column, tower.capitalize(), "Note").horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+		TfWidgets.picture(column, TfLikeness.of_tower(self, _game.board, rules.towers[tower]), 56)
+		var title: Label = TfWidgets.label(column, TfWidgets.title(figures), "Note")
+		title.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+		title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 		var price: BoxContainer = TfWidgets.line(column, false, 4)
 		price.alignment = BoxContainer.ALIGNMENT_CENTER
 		TfWidgets.picture(price, TfLook.glyph("coin", 14), 14)

@@ -13,6 +13,16 @@ static func label(parent: Node, text: String, variation: String = "") -> Label:
 	return made
 
 
+## What a tower or an enemy is called on screen.
+static func title(figures: Dictionary) -> String:
+	return sentence([figures["title"].replace("_", " ")])
+
+
+static func sentence(parts: PackedStringArray) -> String:
+	var text: String = ", ".join(parts)
+	return text.left(1).to_upper() + text.substr(1)
+
+
 static func paragraph(parent: Node, text: String, width: float, variation: String = "") -> Label:
 	var made: Label = label(parent, text, variation)
 	made.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART

@@ -6,13 +6,37 @@ extends RefCounted
 const BONE: Color = Color("fff3dc")
 const DARK: Color = Color("2a2136")
 const FIRE: Color = Color("ffe23d")
+const CLASSIC: Array[String] = ["normal", "fast", "armoured", "flying", "boss"]
 const SIDES: Array[float] = [-1.0, 1.0]
 
 static var _made: Dictionary[String, TfPiece] = {}
 
 
-## An unknown [param kind] is a slime in a colour of its own.
-## A theme's own model is as large as the built-in one, and as high above the road.
+## The model of an enemy of these [param rules]. All but the classic ones are built from their features.
+static func of(kind: TfKind, rules: TfRules, theme: TfTheme) -> Node3D:
+	var name: String = kind.figures["name"]
+	if rules.format == 1 and name in CLASSIC:
+		return build(name, theme)
+	var key: String = rules.fingerprint + name
+	if not _made.has(key):
+		var pen: TfSculptor = TfSculptor.new(name)
+		TfFeatureEnemy.new(kind, rules, pen)
+		_made[key] = pen.piece
+	return _themed(_made[key], name, theme)
+
+
+## A blocker, in the colour of its tower's line.
+static func soldier(line: int) -> Node3D:
+	var key: String = "soldier %d" % line
+	if not _made.has(key):
+		var pen: TfSculptor = TfSculptor.new("soldier")
+		pen.frame = Transform3D.IDENTITY.scaled(Vector3.ONE * 0.85)
+		_knight(pen, Color("e9ecf2"), TfFeatureTower.colour_of(line))
+		_made[key] = pen.piece
+	return _made[key].node("Soldier")
+
+
+## By name alone: an unknown [param kind] is a slime in a colour of its own.
 static func build(kind: String, theme: TfTheme = null) -> Node3D:
 	if not _made.has(kind):
 		var pen: TfSculptor = TfSculptor.new(kind)
@@ -23,7 +47,7 @@ static func build(kind: String, theme: TfTheme = null) -> Node3D:
 			"fast":
 				_hound(pen)
 			"armoured":
-				_knight(pen)
+				_knight(pen, Color("6f7f9e"), Color("d0303f"))
 			"flying":
 				_bat(pen)
 			"boss":
@@ -31,7 +55,12 @@ static func build(kind: String, theme: TfTheme = null) -> Node3D:
 			_:
 				_slime(pen, Color.from_hsv((kind.hash() * 47 % 360) / 360.0, 0.7, 0.9))
 		_made[kind] = pen.piece
-	var enemy: MeshInstance3D = _made[kind].node("Enemy")
+	return _themed(_made[kind], kind, theme)
+
+
+## A theme's own model is as large as the built-in one, and as high above the road.
+static func _themed(piece: TfPiece, kind: String, theme: TfTheme) -> Node3D:
+	var enemy: MeshInstance3D = piece.node("Enemy")
 	if theme != null and kind in theme.pack.enemies:
 		var model: TfModel = theme.pack.enemies[kind]
 		var bounds: AABB = enemy.get_aabb()
@@ -44,7 +73,7 @@ static func build(kind: String, theme: TfTheme = null) -> Node3D:
 static func _imp(pen: TfSculptor) -> void:
 	var skin: Color = Color("e0454f")
 	pen.ball(Vector3(0, 0.23, 0), Vector3(0.15, 0.17, 0.14), skin, 0.0, 8)
-	_eyes(pen, Vector3(0.06, 0.27, -0.115), 0.04, BONE)
+	eyes(pen, Vector3(0.06, 0.27, -0.115), 0.04, BONE)
 	for side: float in SIDES:
 		pen.box(Vector3(side * 0.07, 0, side * 0.04), Vector3(0.07, 0.1, 0.11), DARK, 0.7)
 		pen.rod(Vector3(side * 0.07, 0.34, 0), Vector3(side * 0.15, 0.49, -0.02), 0.04, 0, BONE)
@@ -56,16 +85,14 @@ static func _hound(pen: TfSculptor) -> void:
 	pen.rod(Vector3(0, 0.18, 0.16), Vector3(0, 0.19, -0.11), 0.055, 0.09, fur, 6)
 	pen.turned(Vector3(0, 0.27, -0.06), Vector3(0, -0.15, -1), [0, 0, 0.085, 0.07, 0, 0.27], 5, fur)
 	pen.crystal(Vector3(0, 0.19, 0.14), Vector3(0, 0.33, 0.38), 0.05, BONE)
-	_eyes(pen, Vector3(0.05, 0.29, -0.17), 0.022, BONE)
+	eyes(pen, Vector3(0.05, 0.29, -0.17), 0.022, BONE)
 	for side: float in SIDES:
 		pen.rod(Vector3(side * 0.04, 0.31, -0.12), Vector3(side * 0.08, 0.45, -0.04), 0.035, 0, DARK, 4)
 		pen.rod(Vector3(side * 0.05, 0.16, -0.07), Vector3(side * 0.06, 0, -0.19), 0.032, 0.018, DARK, 4)
 		pen.rod(Vector3(side * 0.04, 0.17, 0.12), Vector3(side * 0.06, 0, 0.25), 0.036, 0.018, DARK, 4)
 
 
-static func _knight(pen: TfSculptor) -> void:
-	var steel: Color = Color("6f7f9e")
-	var crest: Color = Color("d0303f")
+static func _knight(pen: TfSculptor, steel: Color, crest: Color) -> void:
 	pen.box(Vector3(0, 0.09, 0), Vector3(0.22, 0.23, 0.18), steel, 1.3)
 	pen.lathe(Vector3(0, 0.32, -0.01), [0.105, 0, 0.105, 0.11, 0, 0.18], 6, steel.lightened(0.3))
 	pen.box(Vector3(0, 0.37, -0.09), Vector3(0.13, 0.03, 0.05), DARK)
@@ -84,7 +111,7 @@ static func _bat(pen: TfSculptor) -> void:
 	var heart: Vector3 = Vector3(0, 0.66, 0)
 	pen.ball(heart, Vector3(0.1, 0.1, 0.14), hide)
 	pen.rod(heart, heart + Vector3(0, -0.05, 0.32), 0.05, 0, hide, 4)
-	_eyes(pen, heart + Vector3(0.045, 0.03, -0.11), 0.028, FIRE)
+	eyes(pen, heart + Vector3(0.045, 0.03, -0.11), 0.028, FIRE)
 	for side: float in SIDES:
 		var wrist: Vector3 = heart + Vector3(side * 0.22, 0.15, -0.1)
 		var trailing: Array[Vector3] = [
@@ -113,7 +140,7 @@ static func _ogre(pen: TfSculptor) -> void:
 	pen.ball(Vector3(0, 0.42, 0.02), Vector3(0.26, 0.28, 0.2), hide, 0.05, 7)
 	pen.ball(Vector3(0, 0.7, -0.09), Vector3(0.13, 0.12, 0.13), hide.lightened(0.15))
 	pen.lathe(Vector3(0, 0.18, 0.02), [0.22, 0, 0.24, 0.08], 7, DARK)
-	_eyes(pen, Vector3(0.055, 0.71, -0.2), 0.03, FIRE)
+	eyes(pen, Vector3(0.055, 0.71, -0.2), 0.03, FIRE)
 	for point: int in 5:
 		var foot: Vector3 = Vector3(0, 0.77, -0.09) + TfSculptor.around(point / 5.0, 0.07)
 		pen.lathe(foot, [0.045, 0, 0, 0.15], 4, FIRE)
@@ -127,11 +154,11 @@ static func _ogre(pen: TfSculptor) -> void:
 
 static func _slime(pen: TfSculptor, colour: Color) -> void:
 	pen.lathe(Vector3.ZERO, [0.17, 0, 0.21, 0.08, 0.16, 0.22, 0.06, 0.31, 0, 0.4], 8, colour)
-	_eyes(pen, Vector3(0.065, 0.18, -0.14), 0.045, BONE)
+	eyes(pen, Vector3(0.065, 0.18, -0.14), 0.045, BONE)
 
 
 ## [param right] is the place of the right eye.
-static func _eyes(pen: TfSculptor, right: Vector3, radius: float, colour: Color) -> void:
+static func eyes(pen: TfSculptor, right: Vector3, radius: float, colour: Color) -> void:
 	for side: float in SIDES:
 		var eye: Vector3 = right * Vector3(side, 1, 1)
 		pen.ball(eye, Vector3.ONE * radius, colour, 0.0, 5)

@@ -3,6 +3,7 @@ class_name TfTowerModel
 extends RefCounted
 ## Towers: a body that stands on the origin, with a child "Head" that turns and shoots along -Z.
 
+const CLASSIC: Array[String] = ["basic", "cannon", "archer", "frost"]
 const TOP_TIER: int = 2
 const STONE: Color = Color("cfc9bf")
 const DARK_STONE: Color = Color("80808f")
@@ -25,12 +26,14 @@ var _neck: float
 var _tier: int
 
 
-func _init(kind: String, tier: int) -> void:
+func _init(kind: String, tier: int, model: TfRules.Model = null, rules: TfRules = null) -> void:
 	_tier = tier
 	_body = TfSculptor.new("%s_%d" % [kind, tier])
 	_head = TfSculptor.new("%s_%d_head" % [kind, tier])
 	_head.frame = Transform3D.IDENTITY.scaled(Vector3.ONE * (1.0 + 0.13 * tier))
 	match kind:
+		_ when model != null:
+			_neck = TfFeatureTower.new(model, rules, _body, _head).neck
 		"basic":
 			_basic()
 		"cannon":
@@ -43,8 +46,21 @@ func _init(kind: String, tier: int) -> void:
 			_obelisk(Color.from_hsv((kind.hash() * 47 % 360) / 360.0, 0.7, 0.95))
 
 
-## An unknown [param kind] is an obelisk in a colour of its own. Tiers past the top look like it.
-## A theme's tower skin is the body of every kind, under that kind's own head.
+## A tower of these [param rules]. All but the classic ones are built from their features.
+## A pack may have a model for this very tower, or one for each tier of its line.
+static func of(model: TfRules.Model, rules: TfRules, theme: TfTheme) -> Node3D:
+	if model.parent >= 0 and model.name in theme.pack.towers and theme.tower_skin == null:
+		return _modelled(theme.pack.towers[model.name][0], model.tier)
+	var is_packed: bool = model.tower in theme.pack.towers and theme.tower_skin == null
+	if is_packed or (rules.format == 1 and model.tower in CLASSIC):
+		return build(model.tower, model.tier, theme)
+	var key: String = rules.fingerprint + model.name
+	if not _made.has(key):
+		_made[key] = TfTowerModel.new(model.name, mini(model.tier, TOP_TIER), model, rules)
+	return _assembled(_made[key], model.tier, theme)
+
+
+## By name alone: an unknown [param kind] is an obelisk in a colour of its own. Tiers past the top look like it.
 static func build(kind: String, tier: int, theme: TfTheme = null) -> Node3D:
 	var models: Array = theme.pack.towers.get(kind, []) if theme else []
 	if not models.is_empty() and theme.tower_skin == null:
@@ -53,7 +69,11 @@ static func build(kind: String, tier: int, theme: TfTheme = null) -> Node3D:
 	var key: String = "%s %d" % [kind, shown]
 	if not _made.has(key):
 		_made[key] = TfTowerModel.new(kind, shown)
-	var model: TfTowerModel = _made[key]
+	return _assembled(_made[key], tier, theme)
+
+
+## A theme's tower skin is the body of every kind, under that kind's own head.
+static func _assembled(model: TfTowerModel, tier: int, theme: TfTheme) -> Node3D:
 	var tower: MeshInstance3D = model._body.piece.node("Tower")
 	var neck: float = model._neck
 	if theme != null and theme.tower_skin != null:

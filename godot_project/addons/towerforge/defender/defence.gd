@@ -20,7 +20,7 @@ var mask: PackedByteArray
 
 func _init(shared: TfDefenderObserver) -> void:
 	observer = shared
-	game = TfGame.new(observer.board)
+	game = TfCore.game(observer.board)
 	mask = observer.mask(game)
 
 
@@ -40,10 +40,17 @@ func step(action: int) -> float:
 	while mask.count(1) == 1 and game.start_wave():
 		game.advance()
 		mask = observer.mask(game)
-	var waves: float = game.losses.size()
-	var defeat: float = (waves - game.wave + 1) / waves if game.lives <= 0 else 0.0
-	return before - lost_share() - DEFEAT_WEIGHT * defeat
+	return before - lost_share() - cost_of_defeat(game)
+
+
+func observe() -> Dictionary[String, PackedFloat32Array]:
+	return observer.observe(game)
 
 
 func lost_share() -> float:
 	return 1.0 - float(game.lives) / game.board.level.lives
+
+
+static func cost_of_defeat(of: TfGame) -> float:
+	var waves: float = of.losses.size()
+	return DEFEAT_WEIGHT * ((waves - of.wave + 1) / waves) if of.lives <= 0 else 0.0

@@ -175,7 +175,7 @@ func _coming(wave: int) -> PackedFloat32Array:
 func _group_row(group: TfMatchups.Group) -> PackedFloat32Array:
 	var enemy: Dictionary = _rules.enemies[group.kind]
 	return [
-		float(group.wave == board.rosters.size() - 1),
+		float(group.wave == board.level.waves.size() - 1),
 		minf(board.level.waves[group.wave].size() - 1.0, 2.0),
 		TfMatchups.scaled(group.count, 8.0),
 		TfMatchups.scaled(group.health, 100.0),

@@ -19,6 +19,12 @@ var _builder: TfBuilder
 
 ## With no [param size], each side is drawn from [constant LEAST_SIDE] to [constant MOST_SIDE].
 func _init(rules: TfRules, dice: TfDice, size: Vector2i = Vector2i.ZERO) -> void:
+	_builder = drafted(rules, dice, size)
+	level = _builder.level
+	level.strength = _brink(rules, dice) * dice.between(STAKES.x, STAKES.y) / 100
+
+
+static func drafted(rules: TfRules, dice: TfDice, size: Vector2i) -> TfBuilder:
 	if size == Vector2i.ZERO:
 		size = Vector2i(dice.between(LEAST_SIDE, MOST_SIDE), dice.between(LEAST_SIDE, MOST_SIDE))
 	var roads: int = 1 + dice.weighted(ROAD_WEIGHTS)
@@ -27,9 +33,7 @@ func _init(rules: TfRules, dice: TfDice, size: Vector2i = Vector2i.ZERO) -> void
 	var brief: Dictionary = {
 		"size": [size.x, size.y], "roads": roads, "road_length": maxi(length, TfBuilder.MIN_ROAD)
 	}
-	_builder = TfDrafter.new(brief, rules, dice).builder
-	level = _builder.level
-	level.strength = _brink(rules, dice) * dice.between(STAKES.x, STAKES.y) / 100
+	return TfDrafter.new(brief, rules, dice).builder
 
 
 ## No drill of this [param size] has more slots.
@@ -38,8 +42,7 @@ static func most_slots(size: Vector2i) -> int:
 
 
 func text() -> String:
-	var drafted: String = _builder.text()
-	return "%sstrength %d\n" % [drafted.left(drafted.rfind("strength ")), level.strength]
+	return TfPrinter.with_strength(_builder.text(), level.strength)
 
 
 func _brink(rules: TfRules, dice: TfDice) -> int:

@@ -16,11 +16,15 @@ var shortfalls: PackedStringArray = []
 var distance: float = 0.0
 
 
-func _init(builder: TfBuilder) -> void:
+## A designer that was [param trained_by] another panel has its level's strength fitted to this one.
+func _init(builder: TfBuilder, judge: TfPlaytest = TfPlaytest.new(), trained_by: int = TfPanel.VERSION) -> void:
 	var brief: Dictionary = builder.brief
 	program = builder.text()
 	level = builder.level
-	playtest = TfPanel.playtest(TfBoard.new(level, builder.rules))
+	if "difficulty" in brief and trained_by != TfPlaytest.available(judge.panel):
+		level.strength = judge.fitted_strength(level, builder.rules, brief["difficulty"], 1)
+		program = TfPrinter.with_strength(program, level.strength)
+	playtest = judge.report(TfBoard.new(level, builder.rules))
 	if not playtest["winnable"]:
 		_miss(100.0, "the panel never wins it")
 	if not playtest["real_game"]:

@@ -128,7 +128,8 @@ func _pressure() -> PackedFloat32Array:
 			var kind: int = rules.enemy_names.find(group["enemy"])
 			var health: int = TfBoard.health_of(rules, kind, wave, group["health"], 100)
 			var share: float = health * group["count"] / earned
-			values[2 + kind] = clampf(share / 2.0, values[2 + kind], LIMIT)
+			var place: int = 2 + mini(kind, TfVocabulary.ENEMIES - 1)
+			values[place] = clampf(share / 2.0, values[place], LIMIT)
 			total += share
 			bounty += rules.enemies[kind]["bounty"] * group["count"]
 		totals.append(total)

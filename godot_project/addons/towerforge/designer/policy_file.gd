@@ -10,6 +10,7 @@ extends RefCounted
 const FORMAT: String = "1"
 const DESIGNER: String = "res://addons/towerforge/policies/designer.onnx"
 const DEFENDER: String = "res://addons/towerforge/policies/defender.onnx"
+const CLASSIC_DEFENDER: String = "res://addons/towerforge/policies/defender_classic.onnx"
 const DRESSER: String = "res://addons/towerforge/policies/dresser.onnx"
 const EXTENSION_CLASS: StringName = &"OnnxModel"
 
@@ -31,7 +32,7 @@ static func open(path: String, agent: String, version: int, rules: TfRules) -> T
 	policy._name = path.get_file()
 	policy.problem = policy._load(path, agent)
 	if not policy.problem:
-		policy.problem = policy._mismatch(agent, version, rules)
+		policy.problem = policy.mismatch(agent, version, rules)
 	return policy
 
 
@@ -43,6 +44,23 @@ func run(tensors: Dictionary) -> Dictionary:
 	if outputs.is_empty():
 		problem = "%s does not run: %s" % [_name, _model.call("get_error")]
 	return outputs
+
+
+## Why a loaded file is not what these arguments of [method open] ask for, or nothing.
+func mismatch(agent: String, version: int, rules: TfRules) -> String:
+	if not metadata.has_all(["format", "agent", "inputs_version"]):
+		return "%s is not a Towerforge policy." % _name
+	if metadata["format"] != FORMAT:
+		return "%s has format %s, and this game reads format %s." % [_name, metadata["format"], FORMAT]
+	if metadata["agent"] != agent:
+		return "%s is a %s, and a %s is needed here." % [_name, metadata["agent"], agent]
+	if metadata["inputs_version"] != str(version):
+		var versions: Array = [_name, metadata["inputs_version"], version]
+		return "%s reads inputs of version %s, and this game gives version %d. Train it again." % versions
+	if rules != null and metadata.get("rules") != rules.fingerprint:
+		var hashes: Array = [_name, metadata.get("rules"), rules.fingerprint]
+		return "%s was trained for other rules (%s; these are %s). Train it with these rules." % hashes
+	return ""
 
 
 func _load(path: String, agent: String) -> String:
@@ -57,20 +75,4 @@ func _load(path: String, agent: String) -> String:
 		return "%s is damaged, or is not an ONNX model: %s" % [_name, _model.call("get_error")]
 	metadata = _model.call("get_metadata")
 	inputs = _model.call("get_inputs")
-	return ""
-
-
-func _mismatch(agent: String, version: int, rules: TfRules) -> String:
-	if not metadata.has_all(["format", "agent", "inputs_version"]):
-		return "%s is not a Towerforge policy." % _name
-	if metadata["format"] != FORMAT:
-		return "%s has format %s, and this game reads format %s." % [_name, metadata["format"], FORMAT]
-	if metadata["agent"] != agent:
-		return "%s is a %s, and a %s is needed here." % [_name, metadata["agent"], agent]
-	if metadata["inputs_version"] != str(version):
-		var versions: Array = [_name, metadata["inputs_version"], version]
-		return "%s reads inputs of version %s, and this game gives version %d. Train it again." % versions
-	if rules != null and metadata.get("rules") != rules.fingerprint:
-		var hashes: Array = [_name, metadata.get("rules"), rules.fingerprint]
-		return "%s was trained for other rules (%s; these are %s). Train it with these rules." % hashes
 	return ""

@@ -35,3 +35,8 @@ static func _group(group: Array) -> String:
 	if group.size() > 4 and group[5] > 0:
 		words += " delay " + String.num(group[5], 3).trim_suffix(".0")
 	return words
+
+
+## A [param program] as the designer writes them, with its strength last, at another [param strength].
+static func with_strength(program: String, strength: int) -> String:
+	return "%sstrength %d\n" % [program.left(program.rfind("strength ")), strength]

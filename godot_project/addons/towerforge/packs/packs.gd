@@ -19,7 +19,7 @@ static var _lock: Mutex = Mutex.new()
 
 
 ## Opens the packs in [param folders], in place of any before. Returns what is wrong, or nothing.
-static func use(folders: PackedStringArray, rules: TfRules = TfRules.new()) -> String:
+static func use(folders: PackedStringArray, rules: TfRules = TfRules.in_use()) -> String:
 	var opened: Dictionary[String, TfPack] = {}
 	var problems: PackedStringArray = []
 	for folder: String in folders:

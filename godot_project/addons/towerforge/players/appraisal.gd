@@ -7,6 +7,7 @@ extends RefCounted
 
 ## A tower goes on firing while a wave streams past, as if it reached this many more steps.
 const STREAM_STEPS: int = 14
+const MOST_PUNCH: int = (1 << 31) - 1
 
 var board: TfBoard:
 	set(value):
@@ -74,4 +75,4 @@ static func punch_of(model: TfRules.Model, rules: TfRules, kind: int) -> int:
 	var tenths_apart: int = maxi(ticks_apart * enemy["speed"] / 10000, 1)
 	var bystanders: int = (enemy["pack"] - 1) * 15
 	var hits_percent: int = 100 + mini(int(sqrt(model.splash_squared)) * 80 / tenths_apart, bystanders)
-	return model.damage[kind] * hits_percent * TfBoard.STEP / (model.reload * enemy["speed"])
+	return mini(model.damage[kind] * hits_percent * TfBoard.STEP / (model.reload * enemy["speed"]), MOST_PUNCH)

@@ -1,7 +1,9 @@
 @tool
 class_name TfPanel
 extends RefCounted
-## The scripted players who measure a level. Difficulty is the mean share of lives that they lose.
+## Panel 1: scripted players who buy only between waves, and of whom the weaker hoard their gold.
+##
+## [TfPlaytest] measures a level with this panel or the next.
 
 ## Raise this whenever a player's choices change: results under another version are stale.
 const VERSION: int = 1
@@ -26,28 +28,61 @@ const MIN_SKILL_GAP_PERCENT: int = 15
 static func playtest(
 	board: TfBoard, first_seed: int = 0, games: int = FULL_GAMES, players: Array = PLAYERS.keys()
 ) -> Dictionary:
-	var appraisal: TfAppraisal = TfAppraisal.new(board)
 	var played: Dictionary[String, Array] = {}
+	var finished: Array[TfGame] = play(board, first_seed, games, players)
 	for index: int in games:
-		var name: String = players[index % players.size()]
-		var habits: TfPlayer.Habits = TfPlayer.Habits.new(PLAYERS[name])
-		var game: TfGame = TfPlayer.new(appraisal, habits, TfDice.new(first_seed, index)).play()
-		played.get_or_add(name, []).append(game)
+		played.get_or_add(players[index % players.size()], []).append(finished[index])
 	var result: Dictionary = report(played)
 	if played.size() == PLAYERS.size():
-		result["difficulty"] = result["lives_lost_share"]
-		result["unreal"] = _why_unreal(board, played)
-		result["real_game"] = result["unreal"].is_empty()
+		var idle: TfGame = TfCore.game(board)
+		while idle.start_wave():
+			idle.advance()
+		add_verdict(result, board.level, idle.is_won())
 	return result
+
+
+## The finished games. Where the core plays them, only the first of the best has its replay.
+static func play(board: TfBoard, first_seed: int, games: int, players: Array = PLAYERS.keys()) -> Array[TfGame]:
+	var finished: Array[TfGame] = []
+	var core: TfCore = TfCore.of(board)
+	if core == null:
+		var appraisal: TfAppraisal = TfAppraisal.new(board)
+		for index: int in games:
+			var habits: TfPlayer.Habits = TfPlayer.Habits.new(PLAYERS[players[index % players.size()]])
+			finished.append(TfPlayer.new(appraisal, habits, TfDice.new(first_seed, index)).play())
+		return finished
+	var best: TfGame = null
+	for state: PackedInt64Array in final_states(board, first_seed, games, players):
+		finished.append(TfCoreGame.restored(board, state))
+		best = finished[-1] if best == null or finished[-1].lives > best.lives else best
+	best.replay = core.take_moves(board.rules)
+	return finished
+
+
+## The [method TfGame.state] in which each of those games ends. It needs the core.
+static func final_states(board: TfBoard, first_seed: int, games: int, players: Array) -> Array[PackedInt64Array]:
+	var seats: PackedInt64Array = []
+	for index: int in games:
+		seats.append_array(PLAYERS[players[index % players.size()]])
+		seats.append(TfDice.first_state(first_seed, index))
+	var core: TfCore = TfCore.of(board)
+	core.ask(TfCore.Request.PANEL_1, seats)
+	var states: Array[PackedInt64Array] = []
+	var size: int = TfGame.state_size(board)
+	for _game: int in games:
+		states.append(core.take_several(size))
+	return states
 
 
 ## The figures of finished games on one board, given as lists by player.
 static func report(played: Dictionary[String, Array]) -> Dictionary:
 	var games: Array = []
 	var by_player: Dictionary = {}
+	var variance: float = 0.0
 	for name: String in played:
 		games.append_array(played[name])
 		by_player[name] = _lost_share(played[name])
+		variance += _variance_of_mean(played[name])
 	var best: TfGame = games[0]
 	var per_wave: Array[float] = []
 	per_wave.resize(best.losses.size())
@@ -58,6 +93,7 @@ static func report(played: Dictionary[String, Array]) -> Dictionary:
 	var all_lives: int = best.board.level.lives * games.size()
 	return {
 		"lives_lost_share": _lost_share(games),
+		"difficulty_error": sqrt(variance) / played.size(),
 		"per_wave": per_wave.map(func(lost: float) -> float: return lost / all_lives),
 		"by_player": by_player,
 		"winnable": best.is_won(),
@@ -68,15 +104,19 @@ static func report(played: Dictionary[String, Array]) -> Dictionary:
 	}
 
 
-static func _lost_share(games: Array) -> float:
-	var lost: int = 0
-	for game: TfGame in games:
-		lost += game.board.level.lives - game.lives
-	return float(lost) / (games[0].board.level.lives * games.size())
+## Gives a report on all the players its [code]difficulty[/code], and says if the level is a real game.
+static func add_verdict(result: Dictionary, level: TfLevel, wins_with_nothing: bool) -> void:
+	var reasons: PackedStringArray = too_small(level)
+	if wins_with_nothing:
+		reasons.append("building nothing wins")
+	var gap: float = result["by_player"]["careless"] - result["by_player"]["expert"]
+	if roundi(gap * 1e6) < MIN_SKILL_GAP_PERCENT * 10000:
+		reasons.append("careless play costs under %d%% more lives than expert play" % MIN_SKILL_GAP_PERCENT)
+	result.merge({"difficulty": result["lives_lost_share"], "unreal": reasons, "real_game": reasons.is_empty()})
 
 
-static func _why_unreal(board: TfBoard, played: Dictionary[String, Array]) -> PackedStringArray:
-	var level: TfLevel = board.level
+## What [param level] has too few of for a real game.
+static func too_small(level: TfLevel) -> PackedStringArray:
 	var reasons: PackedStringArray = []
 	if level.lives < MIN_LIVES:
 		reasons.append("fewer than %d lives" % MIN_LIVES)
@@ -84,12 +124,20 @@ static func _why_unreal(board: TfBoard, played: Dictionary[String, Array]) -> Pa
 		reasons.append("fewer than %d waves" % MIN_WAVES)
 	if level.slots.size() < MIN_SLOTS:
 		reasons.append("fewer than %d slots" % MIN_SLOTS)
-	var idle: TfGame = TfGame.new(board)
-	while idle.start_wave():
-		idle.advance()
-	if idle.is_won():
-		reasons.append("building nothing wins")
-	var gap: float = _lost_share(played["careless"]) - _lost_share(played["expert"])
-	if roundi(gap * 1e6) < MIN_SKILL_GAP_PERCENT * 10000:
-		reasons.append("careless play costs under %d%% more lives than expert play" % MIN_SKILL_GAP_PERCENT)
 	return reasons
+
+
+static func _lost_share(games: Array) -> float:
+	var lost: int = 0
+	for game: TfGame in games:
+		lost += game.board.level.lives - game.lives
+	return float(lost) / (games[0].board.level.lives * games.size())
+
+
+## One game says nothing of the spread, so the greatest is assumed.
+static func _variance_of_mean(games: Array) -> float:
+	var mean: float = _lost_share(games)
+	var squares: float = 0.0
+	for game: TfGame in games:
+		squares += (1.0 - float(game.lives) / game.board.level.lives - mean) ** 2
+	return squares / (games.size() - 1) / games.size() if games.size() > 1 else 0.25

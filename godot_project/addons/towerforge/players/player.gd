@@ -54,7 +54,7 @@ func _init(appraisal: TfAppraisal, habits: Habits, dice: TfDice) -> void:
 
 
 func play() -> TfGame:
-	var game: TfGame = TfGame.new(_appraisal.board)
+	var game: TfGame = TfCore.game(_appraisal.board)
 	while not game.is_over():
 		shop(game)
 		game.start_wave()

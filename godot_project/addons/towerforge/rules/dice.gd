@@ -9,13 +9,12 @@ var _state: int
 
 
 func _init(first: int, second: int = 0) -> void:
-	# Hashing keeps neighbouring seeds from giving similar first rolls.
-	_state = ("%d/%d" % [first, second]).md5_buffer().decode_u32(0) | 1
+	_state = first_state(first, second)
 
 
-## All that decides its coming rolls.
-func state() -> int:
-	return _state
+## Hashing keeps neighbouring seeds from giving similar first rolls.
+static func first_state(first: int, second: int) -> int:
+	return ("%d/%d" % [first, second]).md5_buffer().decode_u32(0) | 1
 
 
 ## A whole number from 0 up to, but not including, [param bound].

@@ -187,6 +187,21 @@ func state() -> PackedInt64Array:
 	return words if battle == null else words + battle.state()
 
 
+## How long a [method state] is between waves.
+static func state_size(played_on: TfBoard) -> int:
+	return 5 + played_on.level.slots.size() + played_on.level.waves.size()
+
+
+## Goes on from a [method state] that was saved between waves.
+func take_up(saved: PackedInt64Array) -> void:
+	tick = saved[0]
+	wave = saved[1]
+	gold = saved[2]
+	lives = saved[3]
+	towers = Array(saved.slice(4, 4 + towers.size()))
+	losses = Array(saved.slice(4 + towers.size(), 4 + towers.size() + losses.size()))
+
+
 func state_hash() -> String:
 	var between_waves: Array = [tick, wave, gold, lives, towers, losses]
 	return JSON.stringify(between_waves if battle == null else state()).sha256_text().left(16)

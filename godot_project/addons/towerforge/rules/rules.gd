@@ -12,8 +12,8 @@ const BUILT_IN: String = "res://addons/towerforge/rules/rules.json"
 const GAMES: Dictionary[String, String] = {
 	"classic": BUILT_IN, "keep": "res://addons/towerforge/rules/keep.json"
 }
-## A project's own rules, if it has this file.
-const PROJECTS: String = "res://towerforge_rules.json"
+const VARIABLE: String = "TOWERFORGE_RULES"
+const OWN: String = "towerforge.rules.json"
 const TICKS_PER_SECOND: int = 10
 ## Raise this when the code that plays a game changes its results: it is part of the hash.
 const MECHANICS: int = 1
@@ -90,13 +90,27 @@ static func named(game: String) -> TfRules:
 	return TfRules.new(FileAccess.get_file_as_string(GAMES[game]))
 
 
-## The rules of the game on screen and of the editor: those in the file that the variable
-## [code]TOWERFORGE_RULES[/code] names, else those in [constant PROJECTS], else classic.
+## The rules of the game on screen and of the editor: the JSON file that [constant VARIABLE] names, else
+## [constant OWN] beside the program or at the project's root, else classic.
 static func in_use() -> TfRules:
-	var path: String = OS.get_environment("TOWERFORGE_RULES")
-	if not path:
-		path = PROJECTS if FileAccess.file_exists(PROJECTS) else BUILT_IN
-	return TfRules.new(FileAccess.get_file_as_string(path))
+	var beside: String = OS.get_executable_path().get_base_dir().path_join(OWN)
+	var paths: Array[String] = [OS.get_environment(VARIABLE), beside, "res://" + OWN, BUILT_IN]
+	return TfRules.new(FileAccess.get_file_as_string(paths[paths.find_custom(FileAccess.file_exists)]))
+
+
+## The data of a rules file of format 2 that states every key of these rules.
+func in_format_2() -> Dictionary:
+	var data: Dictionary = {"format": 2, "name": name, "themes": themes, "economy": terms}
+	data["environment"] = environment.merged({"enemy_spawn_rate": 0.1} if format == 1 else {}, true)
+	for table: Array in [["towers", models], ["enemies", kinds]]:
+		data[table[0]] = []
+		for row: RefCounted in table[1]:
+			var stated: Dictionary = row.get("figures").duplicate()
+			if format > 1:
+				stated["name"] = stated["title"]
+			stated.erase("title")
+			data[table[0]].append(stated)
+	return data
 
 
 func _read_format_1(given: Variant, settings: Dictionary) -> void:

@@ -27,7 +27,7 @@ func _init() -> void:
 	var size_row: HBoxContainer = TfForms.row(TfForms.titled(table, "Size"))
 	_width = TfForms.number(size_row, "Width", SIDES, 12)
 	_height = TfForms.number(size_row, "Height", SIDES, 10)
-	var themes: Array = TfPacks.themes(TfRules.new())
+	var themes: Array = TfPacks.themes(TfRules.in_use())
 	_theme = TfForms.choice(TfForms.titled(table, "Theme"), "Theme", ["any"] + themes)
 	_roads = TfForms.number(TfForms.titled(table, "Roads"), "Roads", TfGrammar.RANGES["ROAD"], 1)
 	_road_length = TfForms.number(TfForms.titled(table, "Road length"), "Road length", Vector2(0, 400), 0)
@@ -55,7 +55,7 @@ func _brief() -> Dictionary:
 func _start() -> void:
 	_generate.disabled = true
 	_outcome.text = "Designing and playtesting…"
-	var forge: Towerforge = Towerforge.new(TfRules.new())
+	var forge: Towerforge = Towerforge.new(TfRules.in_use())
 	var design: Dictionary = await forge.generate_async(_brief())
 	_generate.disabled = false
 	_outcome.text = design["problem"]

@@ -1,0 +1,54 @@
+@tool
+class_name TfCoreWords
+extends RefCounted
+## Rules and levels as the lists of whole numbers that the core's [code]board.c[/code] reads.
+
+
+static func of_rules(rules: TfRules) -> PackedInt64Array:
+	var words: PackedInt64Array = [
+		rules.environment["max_towers"],
+		rules.environment["max_enemies"],
+		roundi(rules.terms["sell_share"] * TfUnits.WHOLE),
+		roundi(rules.terms["interest"] * TfUnits.WHOLE),
+		rules.economy["wave_bonus"],
+		rules.economy["resource_income"],
+		rules.reach_per_height,
+		rules.models.size(),
+		rules.kinds.size(),
+	]
+	for model: TfRules.Model in rules.models:
+		words.append_array([model.cost, model.invested, model.parent, rules.towers[model.tower]])
+		words.append(model.slow_percent)
+		words.append_array(_fields(model.arms, TfArms.FIELDS))
+	for kind: TfKind in rules.kinds:
+		words.append_array(_fields(kind, TfKind.FIELDS))
+	for model: TfRules.Model in rules.models:
+		for kind: int in rules.kinds.size():
+			words.append_array(_fields(model.arms.hits[kind], TfArms.HIT_FIELDS))
+			words.append(TfAppraisal.punch_of(model, rules, kind))
+	return words
+
+
+static func of_board(board: TfBoard) -> PackedInt64Array:
+	var level: TfLevel = board.level
+	var words: Array = [level.width, level.gold, level.lives]
+	words.append_array([level.roads.size(), level.slots.size(), level.resources.size()])
+	for road: PackedInt32Array in level.roads:
+		words.append(road.size())
+	for road: PackedInt32Array in level.roads:
+		words.append_array(road)
+	words.append_array(level.slots + level.resources)
+	for cell: int in level.slots:
+		words.append(level.heights[cell])
+	var lines: Array = board.lines().map(board.rules.towers.get) if level.towers else []
+	words.append_array([lines.size() if level.towers else -1] + lines + [level.waves.size()])
+	for wave: int in level.waves.size():
+		var groups: Array[TfBoard.Group] = board.groups(wave)
+		words.append(groups.size())
+		for one: TfBoard.Group in groups:
+			words.append_array([one.kind, one.count, one.health, one.scale, one.road, one.gap, one.delay])
+	return board.rules.words + PackedInt64Array(words)
+
+
+static func _fields(of: RefCounted, names: Array[String]) -> PackedInt64Array:
+	return names.map(func(name: String) -> int: return int(of.get(name)))
