@@ -48,7 +48,8 @@ func _described_rules(_request: Dictionary) -> TfMessage:
 		sayings["towers"][model.name] = TfSayings.of_tower(model.figures)
 	for kind: TfKind in _rules.kinds:
 		sayings["enemies"][kind.figures["name"]] = TfSayings.of_enemy(kind.figures)
-	return TfMessage.new({"rules": _rules.in_format_2(), "sayings": sayings})
+	var reply: Dictionary = {"rules": TfRestating.in_format_2(_rules), "stated": TfRestating.in_format_2(_rules, true)}
+	return TfMessage.new(reply.merged({"sayings": sayings, "warnings": TfRestating.warnings(_rules)}))
 
 
 func _inspect(file: TfLevelFile, _item: Dictionary) -> Dictionary:

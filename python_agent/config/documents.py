@@ -25,13 +25,14 @@ class Unreadable(Exception):
     """Nothing more can be learnt from this text. The message gives the place and the reason."""
 
 
-def read_document(path: Path, report: Report) -> dict[str, Any]:
+def read_document(path: Path, report: Report, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
     """The file's top table. Repeated keys go to `report`, so that the rest can still be checked."""
     try:
-        text = io.StringIO(read_text(path, MAX_BYTES), newline=None).read()
+        text = io.StringIO(read_text(path, max_bytes), newline=None).read()
     except InputError as error:
         raise Unreadable(str(error).removeprefix(f"{path}: ")) from None
-    document = _parse_toml(text, report) if path.suffix.lower() == ".toml" else parse_yaml(text, report)
+    is_toml = path.suffix.lower() == ".toml"
+    document = _parse_toml(text, report) if is_toml else parse_yaml(text, report, max_bytes)
     if not isinstance(document, dict | None):
         raise Unreadable("expected sections of keys, such as `training:` with `seed: 1` indented below it")
     return document or {}
@@ -63,20 +64,20 @@ def _parse_toml(text: str, report: Report) -> dict[str, Any]:
         except ValueError:
             raise Unreadable("a number has too many digits") from None
         else:
-            _check_depth(document, 0)
+            check_depth(document, 0)
             return document
     raise Unreadable(f"stopped after {_MAX_REPEATS} repeated keys")
 
 
-def _check_depth(value: object, depth: int) -> None:
+def check_depth(value: object, depth: int) -> None:
     if depth > MAX_DEPTH:
         raise Unreadable(_TOO_DEEP)
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            _check_depth(inner, depth + 1)
+            check_depth(inner, depth + 1)
 
 
-def parse_yaml(text: str, report: Report) -> Any:
+def parse_yaml(text: str, report: Report, max_bytes: int = MAX_BYTES) -> Any:
     """Tables, lists, text and None. YAML's own typing would read `3e-4` as text and `010` as eight."""
     text = text.expandtabs(2)  # PyYAML refuses a tab even between a key and its value.
     try:
@@ -86,7 +87,7 @@ def parse_yaml(text: str, report: Report) -> Any:
         raise _syntax_error(text, line, ", ".join(filter(None, (error.context, error.problem)))) from None
     except yaml.YAMLError:
         raise Unreadable("holds control characters; save it as UTF-8 text") from None
-    return root and _Expansion(report).value(root, ())
+    return root and _Expansion(report, max_bytes).value(root, ())
 
 
 class _ShallowLoader(yaml.SafeLoader):
@@ -104,14 +105,14 @@ class _ShallowLoader(yaml.SafeLoader):
 class _Expansion:
     """Counts while it follows aliases, because a few lines of them can stand for billions of values."""
 
-    def __init__(self, report: Report) -> None:
-        self._report = report
+    def __init__(self, report: Report, max_bytes: int) -> None:
+        self._report, self._max_bytes = report, max_bytes
         self._size = 0
 
     def value(self, node: yaml.Node, path: tuple[str, ...]) -> Any:
         self._size += 1 + (len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
-        if self._size > MAX_BYTES:
-            raise Unreadable(f"larger than {MAX_BYTES // 1024} KB with aliases written out")
+        if self._size > self._max_bytes:
+            raise Unreadable(f"larger than {self._max_bytes // 1024} KB with aliases written out")
         if len(path) > MAX_DEPTH:
             raise Unreadable(_TOO_DEEP)
         if isinstance(node, yaml.MappingNode):

@@ -113,6 +113,9 @@ class Defender(Section):
     replay_share: Share = Field(
         default=0.5, description="The share of levels played again, failed ones more often."
     )
+    random_rules: Share = Field(
+        default=0.8, description="The share of its levels that are under random rules."
+    )
     validation_levels: int = Field(default=200, ge=1, description="Levels that show progress during a run.")
     width: int = Field(default=32, ge=16, le=1024, multiple_of=16, description="Size of a token's vector.")
     layers: int = Field(default=2, ge=1, le=24, description="Transformer blocks.")
@@ -134,7 +137,10 @@ class Environment(Section):
         min_length=1,
         description="The towers that may be built; unset, all that the rules have.",
     )
-    rules: str | None = Field(default=None, description="A rules file to use instead of the built-in one.")
+    rules: str | None = Field(
+        default=None, description="`classic`, `keep` or a rules file; unset, `classic`."
+    )
+    panel: int = Field(default=2, ge=1, le=2, description="The panel of players that measures difficulty.")
     panel_games: int = Field(
         default=10, ge=5, le=30, multiple_of=5, description="Panel games for a training level."
     )
@@ -184,6 +190,12 @@ class Targets(Section):
 
 
 class Engine(Section):
+    playtester_timeout: float = Field(
+        default=30,
+        gt=0,
+        le=86400,
+        description="Seconds that a `--playtester` has for one game, its start included.",
+    )
     workers: int | None = Field(
         default=None, ge=1, le=256, description="Most Godot processes that play; unset, one a core to 16."
     )

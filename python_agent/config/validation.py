@@ -5,17 +5,16 @@ import os
 import re
 import reprlib
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from python_agent.config.keys import Key, all_fields, choice_advice, nearest
 from python_agent.config.layers import Layers
+from python_agent.config.rules_file import rules_json, rules_path
 from python_agent.config.schema import Settings
-from python_agent.paths import GODOT_SOURCE
+from python_agent.errors import InputError
 
-_BUILT_IN_RULES = GODOT_SOURCE / "addons/towerforge/rules/rules.json"
 _PLAINER = {
     "tuple_type": "should be a list",
     "missing": "the list is too short",
@@ -92,7 +91,12 @@ def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[K
     if check_paths:
         factory = settings.environment.factory
         for key, path, exists, what in (
-            (("environment", "rules"), settings.environment.rules, os.path.isfile, "file"),
+            (
+                ("environment", "rules"),
+                settings.environment.rules,
+                lambda one: rules_path(one).is_file(),
+                "file",
+            ),
             (("scoring", "weights"), settings.scoring.weights, os.path.isfile, "file"),
             (("targets", "folder"), settings.targets.folder, os.path.isdir, "folder"),
             *((("art", "packs"), folder, os.path.exists, "folder") for folder in settings.art.packs),
@@ -111,7 +115,7 @@ def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[K
             if path is not None and not exists(path):
                 yield key, f"there is no {what} {path}"
     if towers := settings.environment.tower_types:
-        known = _tower_names(Path(settings.environment.rules or _BUILT_IN_RULES))
+        known = _tower_names(settings.environment.rules or "classic")
         for name in dict.fromkeys(towers):
             if known and name not in known:
                 yield (
@@ -120,9 +124,10 @@ def _outside_problems(settings: Settings, check_paths: bool) -> Iterator[tuple[K
                 )
 
 
-def _tower_names(rules: Path) -> list[str]:
-    """Empty for rules that cannot be read: the engine owns that format and explains what is wrong."""
+def _tower_names(rules: str) -> list[str]:
+    """Empty unless the rules are readable and of format 1: the engine explains what is wrong with others."""
     try:
-        return [str(tower["name"]) for tower in json.loads(rules.read_bytes())["towers"]]
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        document = json.loads(rules_json(rules))
+        return [str(tower["name"]) for tower in document["towers"] if document["format"] == 1]
+    except (InputError, ValueError, LookupError, TypeError, RecursionError):
         return []

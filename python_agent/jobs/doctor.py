@@ -14,7 +14,7 @@ from python_agent.distribution import FULL, GET_THE_REST, installed
 from python_agent.engine.bridge.screen import Screen
 from python_agent.engine.install.display import DISPLAY_PACKAGES, find_xvfb
 from python_agent.engine.install.drawing import renderer_on
-from python_agent.engine.install.extension import find_extension, probe_extension
+from python_agent.engine.install.extension import core, find_extension, probe_extension
 from python_agent.engine.install.godot import find_godot, godot_version
 from python_agent.engine.install.system import install_advice
 from python_agent.errors import SetupError
@@ -47,6 +47,7 @@ def run_checks() -> dict[str, Finding]:
     findings["opengl"] = after(["godot", "xvfb"], renderer_name, required=True)
     findings["gpu_drawing"] = after(["godot"], check_gpu_drawing, required=False)
     findings["extension"] = after(["godot", "onnxruntime"], check_extension, required=False)
+    findings["core"] = after(["godot"], check_core, required=False)
     findings["cuda"] = after(["torch"], check_cuda, required=False)
     findings["perceptual"] = after(["packages", "torch"], check_perceptual, required=False)
     return findings
@@ -111,6 +112,11 @@ def check_extension() -> str:
     built = find_extension()
     probe_extension(built)
     return f"Godot runs ONNX models through {built}"
+
+
+def check_core() -> str:
+    core().probe(core().find())
+    return f"Godot plays games and panel 2 through {core().built}"
 
 
 def check_cuda() -> str:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from python_agent.config.rules_file import rules_json
 from python_agent.engine.install import extension
 from python_agent.engine.install.game import POLICIES, SHIPPED, ready_project
 from python_agent.engine.install.godot import find_godot, godot_prefix
@@ -22,7 +23,18 @@ PROGRAM = "towerforge.x86_64"
 PACK = "towerforge.pck"
 # The game looks for asset packs in this folder beside its engine.
 ART = "towerforge.packs"
-_PARTS = (PROGRAM, PACK, ART, extension.LIBRARY, extension.RUNTIME, "engine", "licenses")
+RULES = "towerforge.rules.json"
+_PARTS = (
+    PROGRAM,
+    PACK,
+    ART,
+    RULES,
+    extension.LIBRARY,
+    extension.RUNTIME,
+    extension.CORE_LIBRARY,
+    "engine",
+    "licenses",
+)
 _LAUNCHER = Path(__file__).with_name("launcher.c")
 # The runtime and graphics drivers ask for these parts of glibc, which must be of the carried version.
 _OPENED_LATER = ("libdl.so.2", "libpthread.so.0", "librt.so.1")
@@ -35,6 +47,7 @@ def build_game(
     force: bool = False,
     project: Path = GODOT_PROJECT,
     packs: Mapping[str, Any] | None = None,
+    rules: Path | str | None = None,
 ) -> Path:
     """Return the program's path. Nothing in `out` changes unless the whole build succeeds."""
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
@@ -52,7 +65,9 @@ def build_game(
     try:
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".building-", dir=out) as scratch:
-            _assemble(Path(scratch).absolute(), template, project, packs or {})
+            _assemble(
+                Path(scratch).absolute(), template, project, packs or {}, rules_json(rules or "classic")
+            )
             for part in Path(scratch).iterdir():
                 _replace(part, out / part.name)
     except OSError as error:
@@ -69,7 +84,7 @@ def _chosen(file: Path) -> Template:
     return template
 
 
-def _assemble(folder: Path, template: Template, project: Path, packs: Mapping[str, Any]) -> None:
+def _assemble(folder: Path, template: Template, project: Path, packs: Mapping[str, Any], rules: str) -> None:
     announce("packing the game")
     if template.loader is None:
         engine = folder
@@ -86,6 +101,8 @@ def _assemble(folder: Path, template: Template, project: Path, packs: Mapping[st
         raise SetupError(f"Godot wrote no pack. Check the preset Linux in {project / 'export_presets.cfg'}.")
     for name in (extension.LIBRARY, extension.RUNTIME):
         shutil.copy(extension.find_extension(project) / name, engine)
+    shutil.copy(extension.core(project).install() / extension.CORE_LIBRARY, engine)
+    write_atomically(engine / RULES, rules)
     (engine / ART).mkdir()
     for theme, pack in packs.items():
         for name in pack["files"]:

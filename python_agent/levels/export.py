@@ -18,7 +18,19 @@ from python_agent.levels.film import film
 from python_agent.levels.tmx import tmx
 from python_agent.pictures import PROGRAM_KEY
 
-PLAYTEST_FIELDS = ("difficulty", "winnable", "real_game", "per_wave", "by_player", "replay", "rules", "panel")
+PLAYTEST_FIELDS = (
+    "difficulty",
+    "winnable",
+    "real_game",
+    "per_wave",
+    "by_player",
+    "replay",
+    "rules",
+    "panel",
+    "difficulty_error",
+    "pressure",
+    "cheap_wins",
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +42,7 @@ class Played:
 
     @classmethod
     def of(cls, program: str, level: Message, playtest: Message) -> "Played":
-        return cls(program, {**level, "playtest": {name: playtest[name] for name in PLAYTEST_FIELDS}})
+        return cls(program, {**level, "playtest": {name: playtest.get(name) for name in PLAYTEST_FIELDS}})
 
 
 def _json(_godot: GodotClient, played: Played, _render: Render) -> bytes:

@@ -56,12 +56,23 @@ def built_levels(godot: GodotClient, briefs: Sequence[Brief], programs: Sequence
 
 
 def confirmed_playtests(
-    godot: GodotClient, programs: Sequence[str], seeds: Sequence[int], player: str | Path | None = None
+    godot: GodotClient,
+    programs: Sequence[str],
+    seeds: Sequence[int],
+    player: str | Path | None = None,
+    most_games: int | None = None,
 ) -> list[Message]:
     """Playtests whose `winnable` stands only if the stored replay also wins in a fresh process."""
     if isinstance(player, Path):
         reports = godot.policy_playtest(programs, player)
     else:
-        reports = godot.playtest(programs, seeds, player=player)
+        reports = godot.playtest(programs, seeds, player=player, most_games=most_games)
     outcomes = godot.replay(programs, [report["replay"] for report in reports])
-    return [{**report, "winnable": outcome["won"]} for report, outcome in zip(reports, outcomes, strict=True)]
+    return [
+        report
+        | {
+            "winnable": outcome["won"],
+            "not_checked": [one for one in ("cheap_wins", "pressure") if report[one] is None],
+        }
+        for report, outcome in zip(reports, outcomes, strict=True)
+    ]

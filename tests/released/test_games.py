@@ -13,7 +13,9 @@ def test_panel_1_and_the_rules_give_the_recorded_results(files, rules, count):
     rows = [row for row in map(json.loads, (files / "games.jsonl").open()) if row["rules"] == rules]
     assert len(rows) == count
     waves = [(row, int(cut), state) for row in rows for cut, state in row["states"].items()]
-    with GodotClient(load_settings(None, [f"environment.rules={rules or ''}"])) as godot:
+    with GodotClient(
+        load_settings(None, [f"environment.rules={rules or ''}", "environment.panel=1"])
+    ) as godot:
         reports = godot.playtest([row["program"] for row in rows], [row["seed"] for row in rows])
         states = godot.replay(
             [row["program"] for row, *_ in waves], [row["moves"][:cut] for row, cut, _ in waves]

@@ -19,8 +19,9 @@ def start_child(
     keep_open: Sequence[int] = (),
     output: IO[bytes] | None = None,
     folder: Path | None = None,
+    piped: bool = False,
 ) -> subprocess.Popen[bytes]:
-    """Its standard output goes to `log` too, unless there is an `output`."""
+    """Its standard output goes to `log` too, unless there is an `output`, or input and output are `piped`."""
     if sys.platform == "linux":
         command = [sys.executable, "-I", "-S", str(TETHER), str(os.getpid()), *command]
     started: Future[subprocess.Popen[bytes]] = Future()
@@ -31,8 +32,8 @@ def start_child(
             # Its own session keeps Ctrl-C from reaching it before the trainer has saved.
             child = subprocess.Popen(
                 command,
-                stdin=subprocess.DEVNULL,
-                stdout=output or log,
+                stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
+                stdout=subprocess.PIPE if piped else output or log,
                 stderr=log,
                 cwd=folder,
                 env={**os.environ, **environment},

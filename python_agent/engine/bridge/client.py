@@ -30,7 +30,7 @@ class GodotClient:
     def __init__(self, settings: Settings | None = None) -> None:
         settings = settings or Settings()
         self._configuration = engine_configuration(settings)
-        self._timeout = settings.engine.timeout
+        self._timeout, self._panel = settings.engine.timeout, settings.environment.panel
         self._screen = Screen(settings.render.use_headless_gpu)
         self._engines: list[Engine] = []
         # The ONNX session that picks skins for every environment on this client; unset, the shipped one.
@@ -77,7 +77,16 @@ class GodotClient:
     @cached_property
     def facts(self) -> Message:
         """The `rules` hash, the `panel` version, its `players` and `full_games`, `themes` and `packs`."""
-        return self.simulators.ask({"op": "configure", **self._configuration})
+        return self.simulators.ask({"op": "configure", **self._configuration, "panel": self._panel})
+
+    def use_panel(self, panel: int) -> None:
+        """For a run or a policy that began under another panel than the settings name."""
+        self._panel = panel
+        vars(self).pop("facts", None)
+
+    def rules(self) -> Message:
+        """The `rules` in format 2 with every key, those `stated` briefly, and the `sayings` about them."""
+        return self.simulators.ask({"op": "rules"})
 
     @property
     def renderer(self) -> str:
@@ -94,8 +103,12 @@ class GodotClient:
 
     @cached_property
     def defender_inputs(self) -> Message:
+        """Those of `DefenderEnv`, which for rules of format 1 stay as they were released."""
+        return self.inputs_of_defender(self.facts["rules_format"])
+
+    def inputs_of_defender(self, version: int) -> Message:
         """Their `version`, their `shapes` on the largest drill, and the `limit` of their values."""
-        return self.simulators.ask({"op": "defender_inputs"})
+        return self.simulators.ask({"op": "defender_inputs", "version": version})
 
     def inspect(self, programs: Sequence[str]) -> list[Message]:
         """Each program's `level` JSON, `statements`, `printed` form, `dead_lines` and `cost`."""
@@ -116,17 +129,32 @@ class GodotClient:
         seeds: Sequence[int],
         games: int | None = None,
         player: str | None = None,
+        most_games: int | None = None,
     ) -> list[Message]:
-        """The report of the full panel, of its first `games` games, or of one player's share."""
-        panel = self.facts["players"]
-        players = [player] if player else panel
-        games = games or self.facts["full_games"] * len(players) // len(panel)
+        """The report of the panel or one player: in full, or a quick one of exactly `games` games."""
+        request = {
+            "op": "playtest",
+            "panel": self._panel,
+            "players": [player] if player else self.facts["players"],
+        }
+        request |= {"games": games or 0} | ({"most_games": most_games} if most_games else {})
         items = [{"program": text, "seed": int(seed)} for text, seed in zip(programs, seeds, strict=True)]
-        with self._counting:
-            self.games_played += games * len(items)
-        # A message of long levels must not outlast the deadline that is meant for hung engines.
+        # Without the core, a message of long levels must not outlast the deadline for hung engines.
         most = max(1, 4000 // max(map(len, programs), default=1))
-        return self.simulators.results({"op": "playtest", "games": games, "players": players}, items, most)
+        return self._counted(self.simulators.results(request, items, most))
+
+    def fitted_strengths(self, programs: Sequence[str], difficulties: Sequence[float]) -> list[int]:
+        """The strength at which each program comes nearest to its difficulty."""
+        items = [
+            {"program": text, "difficulty": one} for text, one in zip(programs, difficulties, strict=True)
+        ]
+        results = self.simulators.results({"op": "fit", "panel": self._panel, "seed": 1}, items, 4)
+        return [result["strength"] for result in self._counted(results)]
+
+    def _counted(self, results: list[Message]) -> list[Message]:
+        with self._counting:
+            self.games_played += sum(result.get("games", 0) for result in results)
+        return results
 
     def policy_playtest(self, programs: Sequence[str], policy: Path) -> list[Message]:
         """The report of one game by a defender's ONNX file, run inside Godot."""
@@ -147,12 +175,19 @@ class GodotClient:
     def draft(self, briefs: Sequence[Message], seeds: Sequence[int]) -> list[Message]:
         """A scripted `program`, with its `actions`, for each brief."""
         items = [{"brief": brief, "seed": int(seed)} for brief, seed in zip(briefs, seeds, strict=True)]
-        return self.simulators.results({"op": "draft"}, items, 16)
+        return self.simulators.results({"op": "draft", "panel": self.facts["panel"]}, items, 16)
 
-    def drills(self, seeds: Sequence[int]) -> list[str]:
-        """For each seed, a drafted program with enemies just strong enough for lives to be at stake."""
-        items = [{"seed": seed} for seed in seeds]
-        return [result["program"] for result in self.simulators.results({"op": "drill"}, items, 16)]
+    def drills(self, seeds: Sequence[int], version: int = 1, random_share: float = 0.0) -> list[str]:
+        """For each seed, a drafted program with enemies just strong enough for lives to be at stake.
+
+        For a defender of inputs `version` 2, `random_share` of them are marked as under random rules.
+        """
+        items = [
+            {"seed": seed} | ({"rules": str(seed)} if seed % 100 < 100 * random_share else {})
+            for seed in seeds
+        ]
+        results = self.simulators.results({"op": "drill", "version": version}, items, 16)
+        return [result["program"] for result in results]
 
     def trace(self, briefs: Sequence[Message], actions: Sequence[Sequence[int]]) -> dict[str, np.ndarray]:
         """The observation before each action, one row each. The briefs have one size."""

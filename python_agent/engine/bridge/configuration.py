@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
+from python_agent.config.rules_file import rules_json
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.wire import Message
-from python_agent.files import read_text
 
-MAX_RULES_BYTES = 1 << 20
 RULE_SETTINGS = {"max_towers", "max_enemies", "enemy_spawn_rate", "tower_types"}
 
 
@@ -19,5 +18,5 @@ def engine_configuration(settings: Settings) -> Message:
         "skins": settings.art.skins and bool(settings.art.packs),
     }
     if environment.rules is not None:
-        configuration["rules"] = read_text(Path(environment.rules), MAX_RULES_BYTES)
+        configuration["rules"] = rules_json(environment.rules)
     return configuration

@@ -14,13 +14,15 @@ from python_agent.engine.bridge.children import start_child, stop_child
 from python_agent.engine.bridge.screen import Screen
 from python_agent.engine.bridge.wire import Message
 from python_agent.engine.install.drawing import DRAWING_OPTIONS
+from python_agent.engine.install.game import playing_project
 from python_agent.engine.install.godot import find_godot
-from python_agent.engine.install.project import imported_project
 from python_agent.errors import EngineError, InputError
 
 ATTEMPTS = 3
 # Starting may take this long, however short the deadline for a request is.
 START_SECONDS = 20
+# The core prints this each second, so a long game on a slow machine is not taken for a hung engine.
+AT_WORK = "still playing\n"
 
 # It is told the kind and the words of each failure.
 OnFailure = Callable[[str, str], None]
@@ -86,7 +88,7 @@ class Engine:
             mode = DRAWING_OPTIONS
             self._display = self._screen.environment()
             environment |= self._display
-        project = imported_project()
+        project = playing_project()
         command = [str(find_godot()), *mode, "--path", str(project), "-s", "res://bridge/serve.gd"]
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._output_read = 0
@@ -109,9 +111,13 @@ class Engine:
 
     def _exchange(self, request: Message, timeout: float) -> Message:
         assert self._connection is not None
-        deadline = time.monotonic() + timeout
-        wire.send(self._connection, request, deadline)
-        reply = wire.receive(self._connection, deadline)
+        wire.send(self._connection, request, time.monotonic() + timeout)
+        while not wire.is_arriving(self._connection, timeout):
+            unread_from, printed = self._output_read, self._new_output(with_progress=True)
+            if AT_WORK not in printed or "SCRIPT ERROR" in printed:
+                self._output_read = unread_from
+                raise TimeoutError("timed out")
+        reply = wire.receive(self._connection, time.monotonic() + timeout)
         # GDScript carries on after an error, with a default value in place of the result.
         output = self._new_output()
         if "SCRIPT ERROR" in output or "failure" in reply:
@@ -123,13 +129,13 @@ class Engine:
             raise EngineError("it drew a blank frame", "blank_frame")
         return reply
 
-    def _new_output(self) -> str:
+    def _new_output(self, with_progress: bool = False) -> str:
         if self._output is None:
             return ""
         size = os.fstat(self._output.fileno()).st_size
         fresh = os.pread(self._output.fileno(), size - self._output_read, self._output_read)
         self._output_read = size
-        return fresh.decode(errors="replace")
+        return fresh.decode(errors="replace").replace(AT_WORK, AT_WORK * with_progress)
 
 
 def _accept(listener: socket.socket, process: subprocess.Popen[bytes], deadline: float) -> socket.socket:

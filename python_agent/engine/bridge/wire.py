@@ -28,6 +28,16 @@ def send(connection: socket.socket, message: Message, deadline: float) -> None:
     connection.sendall(LENGTHS.pack(len(text), 0) + text)
 
 
+def is_arriving(connection: socket.socket, seconds: float) -> bool:
+    """Whether a message begins, or the connection ends, within this time."""
+    connection.settimeout(seconds)
+    try:
+        connection.recv(1, socket.MSG_PEEK)
+    except TimeoutError:
+        return False
+    return True
+
+
 def receive(connection: socket.socket, deadline: float) -> Message:
     """The next message, with each array under its name. `deadline` is on the monotonic clock."""
     lengths = _read(connection, LENGTHS.size, deadline)

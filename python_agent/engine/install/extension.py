@@ -1,69 +1,70 @@
-"""Building the ONNX extension. Godot learns of it only once a library has been seen to work."""
+"""The two C extensions: the one that runs ONNX policies, and the core, which plays games."""
 
-import hashlib
 import importlib.util
-import os
-import platform
-import shlex
-import shutil
-import sys
-import tempfile
-from contextlib import suppress
+import logging
+from functools import cache
 from pathlib import Path
 
-from filelock import FileLock
-
-from python_agent.engine.install.godot import find_godot
+from python_agent.engine.install.compiling import ENDING, Extension, install_compiler
 from python_agent.engine.install.onnx_headers import install_onnx_headers
-from python_agent.engine.install.programs import announce, run_program
-from python_agent.engine.install.system import install_advice, install_packages
 from python_agent.errors import SetupError
-from python_agent.files import replacing, write_atomically
 from python_agent.paths import GODOT_PROJECT
 
+__all__ = ["install_compiler"]
+
 ADDON = "addons/onnx"
+CORE_ADDON = "addons/towerforge_core"
 DESCRIPTION = "onnx.gdextension"
-_ENDING = ".dylib" if sys.platform == "darwin" else ".so"
-LIBRARY = f"libgodot_onnx{_ENDING}"
-RUNTIME = f"libonnxruntime{_ENDING}"
-FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-fvisibility=hidden", "-pthread"]
-_COMPILER_PACKAGES = {"apt-get": "gcc libc6-dev", "dnf": "gcc", "pacman": "gcc"}
-_PROBE = Path(__file__).with_name("extension_probe.gd")
-_STAMP = ".built"
+LIBRARY = f"libgodot_onnx{ENDING}"
+RUNTIME = f"libonnxruntime{ENDING}"
+CORE_LIBRARY = f"libtowerforge_core{ENDING}"
+
+log = logging.getLogger(__name__)
+
+
+def onnx_extension(project: Path = GODOT_PROJECT) -> Extension:
+    return Extension(
+        "ONNX extension",
+        project / ADDON,
+        LIBRARY,
+        DESCRIPTION,
+        sorted((project / ADDON / "src").glob("[!.]*")),
+        lambda: ["-isystem", install_onnx_headers(), "-ldl"],
+        {RUNTIME: _runtime_library()},
+    )
+
+
+def core(project: Path = GODOT_PROJECT) -> Extension:
+    """It shares the ONNX extension's binding to Godot."""
+    binding = project / ADDON / "src"
+    shared = [binding / f"{name}.{ending}" for name in ("engine", "registration") for ending in "ch"]
+    sources = [*sorted((project / CORE_ADDON / "src").glob("[!.]*")), *shared]
+    options: list[str | Path] = ["-I", binding, "-lm"]
+    return Extension(
+        "core", project / CORE_ADDON, CORE_LIBRARY, "core.gdextension", sources, options.copy, {}
+    )
 
 
 def find_extension(project: Path = GODOT_PROJECT) -> Path:
-    """The folder of a complete build of the present sources."""
-    built = project / ADDON / "bin"
-    if not all((built / name).is_file() for name in (LIBRARY, RUNTIME, DESCRIPTION, _STAMP)):
-        raise SetupError("The ONNX extension is not built. Run `towerforge setup`.")
-    if (built / _STAMP).read_text() != _fingerprint(project):
-        raise SetupError("The ONNX extension is out of date. Run `towerforge setup`.")
-    return built
+    return onnx_extension(project).find()
 
 
 def install_extension(project: Path = GODOT_PROJECT) -> Path:
-    """`find_extension`, after building if that finds nothing."""
-    with suppress(SetupError):
-        return find_extension(project)
-    built = project / ADDON / "bin"
-    built.mkdir(exist_ok=True)
-    with FileLock(built / ".lock"):
-        try:
-            return find_extension(project)
-        except SetupError:
-            _build(project, built)
-    return built
+    return onnx_extension(project).install()
 
 
 def probe_extension(built: Path) -> None:
-    """Raise unless a Godot of its own loads the extension in `built`, and that loads ONNX Runtime."""
-    with tempfile.TemporaryDirectory() as empty:
-        command: list[str | Path] = [find_godot(), "--headless", "-s", _PROBE, "--", built / DESCRIPTION]
-        environment = {**os.environ, "XDG_DATA_HOME": empty}
-        printed = run_program(command, seconds=60, env=environment, cwd=Path(empty))
-    if "the extension works" not in printed.splitlines():
-        raise SetupError(f"The ONNX extension does not work: {printed.strip().splitlines()[-1]}")
+    onnx_extension().probe(built)
+
+
+@cache
+def try_for_the_core(project: Path = GODOT_PROJECT) -> None:
+    """Build it if need be, at most once in a process. Games can be played without it."""
+    try:
+        if (project / CORE_ADDON).is_dir():
+            core(project).install()
+    except (SetupError, OSError) as error:
+        log.warning("%s\nGoing on without the core, so panel 1 plays, and slowly.", error)
 
 
 def runtime_package() -> Path:
@@ -78,46 +79,3 @@ def _runtime_library() -> Path:
     for library in sorted(runtime_package().glob("capi/libonnxruntime.*")):
         return library
     raise SetupError(f"{runtime_package()} has no libonnxruntime. Install onnxruntime 1.20 or later.")
-
-
-def _fingerprint(project: Path) -> str:
-    runtime = _runtime_library()
-    digest = hashlib.sha256(repr((FLAGS, platform.machine(), runtime.name, runtime.stat().st_size)).encode())
-    for source in sorted((project / ADDON / "src").glob("[!.]*")):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()
-
-
-def _build(project: Path, built: Path) -> None:
-    announce("building the ONNX extension")
-    if not (built / LIBRARY).is_file():
-        # Should this build fail, Godot would complain of the missing library at every start.
-        (built / DESCRIPTION).unlink(missing_ok=True)
-    sources = project / ADDON / "src"
-    fingerprint = _fingerprint(project)
-    compiler = install_compiler()
-    headers = install_onnx_headers()
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        run_program([find_godot(), "--headless", "--dump-gdextension-interface"], seconds=60, cwd=scratch)
-        files = [*sorted(sources.glob("*.c")), "-ldl", "-o", scratch / LIBRARY]
-        run_program([*compiler, *FLAGS, "-I", scratch, "-isystem", headers, *map(str, files)], seconds=300)
-        shutil.copy(_runtime_library(), scratch / RUNTIME)
-        shutil.copy(sources / f"{DESCRIPTION}.in", scratch / DESCRIPTION)
-        probe_extension(scratch)
-        # Renaming leaves the old files whole for engines that are running. The description comes last.
-        for name in (RUNTIME, LIBRARY, DESCRIPTION):
-            with replacing(built / name) as incoming:
-                shutil.copy(scratch / name, incoming)
-    write_atomically(built / _STAMP, fingerprint)
-
-
-def install_compiler() -> list[str]:
-    """The words that start a C compiler: `CC`, else `cc`, which is installed if it is missing."""
-    if chosen := os.environ.get("CC"):
-        return shlex.split(chosen)
-    if not shutil.which("cc"):
-        install_packages(_COMPILER_PACKAGES, "A C compiler")
-    if not shutil.which("cc"):
-        raise SetupError(f"No C compiler was found. {install_advice(_COMPILER_PACKAGES)}")
-    return ["cc"]

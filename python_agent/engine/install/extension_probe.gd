@@ -7,6 +7,8 @@ func _initialize() -> void:
 	if ClassDB.class_exists(&"OnnxModel"):
 		var model: RefCounted = ClassDB.instantiate(&"OnnxModel")
 		print("the extension works" if model.call("start_runtime") else model.call("get_error"))
+	elif ClassDB.class_exists(&"TowerforgeCore"):
+		print("the extension works")
 	else:
 		print("Godot cannot load its library")
 	quit()

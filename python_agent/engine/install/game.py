@@ -5,14 +5,14 @@ import logging
 import shutil
 from pathlib import Path
 
-from python_agent.engine.install.extension import install_extension
+from python_agent.engine.install.extension import install_extension, try_for_the_core
 from python_agent.engine.install.project import first_use, imported_project
 from python_agent.errors import SetupError
 from python_agent.files import replacing
 from python_agent.paths import EXPORTS, GODOT_PROJECT
 
 POLICIES = "addons/towerforge/policies"
-SHIPPED = ("designer.onnx", "defender.onnx", "dresser.onnx")
+SHIPPED = ("designer.onnx", "defender.onnx", "defender_classic.onnx", "dresser.onnx")
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,13 @@ def ready_project(project: Path = GODOT_PROJECT, *, needs_extension: bool = True
         if needs_extension:
             raise
         log.warning("%s\nGoing on without the ONNX extension, so the policies will not run.", error)
+    return playing_project(project)
+
+
+def playing_project(project: Path = GODOT_PROJECT) -> Path:
+    """Return `project`, imported, with the core if that can be built."""
+    first_use(project)
+    try_for_the_core(project)
     return imported_project(project)
 
 

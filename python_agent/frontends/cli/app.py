@@ -8,7 +8,7 @@ import typer
 
 from python_agent.distribution import explaining_missing_packages
 from python_agent.errors import Stopped, TowerforgeError
-from python_agent.frontends.cli import config
+from python_agent.frontends.cli import config, rules
 
 # In the order of the help. Each is `MODULE.FUNCTION`, or a module with a function of its own name.
 COMMANDS = (
@@ -18,6 +18,7 @@ COMMANDS = (
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(config.app, name="config")
+app.add_typer(rules.app, name="rules")
 for words in (command.split(".") for command in COMMANDS.split()):
     function = getattr(import_module(f"{__package__}.{words[0]}"), words[-1])
     app.command("import" if words == ["import_map"] else None)(function)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from python_agent.errors import InputError, TowerforgeError
-from python_agent.frontends.cli.options import Overrides, settings_from
+from python_agent.frontends.cli.options import Overrides, Rules, settings_from
 
 if TYPE_CHECKING:
     from python_agent.jobs.bench.measuring import Result
@@ -34,6 +34,7 @@ def bench(
     repeats: Annotated[int, typer.Option(min=1, max=100, help="Turns that each median is taken of.")] = 5,
     config: Annotated[str | None, typer.Option(help="A profile or a settings file.")] = None,
     overrides: Overrides = None,
+    rules: Rules = None,
 ) -> None:
     """Measure speed beside the stock tools, on the same work."""
     from python_agent.config.keys import choice_advice
@@ -48,7 +49,7 @@ def bench(
     from python_agent.jobs.bench import saved
     from python_agent.jobs.bench.measuring import plan_for
 
-    plan = plan_for(settings_from(config, overrides), repeats)
+    plan = plan_for(settings_from(config, overrides, rules=rules), repeats)
     earlier = saved.load(compare) if compare else None
     if earlier is not None and not earlier.results.keys() & set(chosen):
         raise InputError(f"{compare}: it has none of these benchmarks, only: {', '.join(earlier.results)}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from python_agent.frontends.cli.options import Packs, checked_packs
+from python_agent.frontends.cli.options import Packs, Rules, checked_packs
 
 
 def build_game(
@@ -15,8 +15,13 @@ def build_game(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an earlier build.")] = False,
     packs: Packs = None,
+    rules: Rules = None,
 ) -> None:
     """Build a stand-alone Linux game, with the policies, any packs and ONNX Runtime inside."""
     from python_agent.jobs import standalone
 
-    print(standalone.build_game(out, template, force=force, packs=checked_packs(packs)))
+    print(
+        standalone.build_game(
+            out, template, force=force, packs=checked_packs(packs, rules=rules), rules=rules
+        )
+    )

@@ -7,17 +7,17 @@ import typer
 
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
-from python_agent.frontends.cli.options import Config, Overrides
+from python_agent.frontends.cli.options import Config, Overrides, Rules, with_rules
 
 app = typer.Typer(no_args_is_help=True, help="Check, show or start a settings file.")
 
 
 @app.command()
-def check(config: Config = None, overrides: Overrides = None) -> None:
+def check(config: Config = None, overrides: Overrides = None, rules: Rules = None) -> None:
     """List every problem in the settings, without starting anything."""
     from python_agent.config.loading import load_settings
 
-    load_settings(config, overrides or (), check_paths=True)
+    load_settings(config, with_rules(overrides, rules), check_paths=True)
     print("The settings are valid.")
 
 
@@ -25,12 +25,13 @@ def check(config: Config = None, overrides: Overrides = None) -> None:
 def show(
     config: Config = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of TOML.")] = False,
 ) -> None:
     """Print the settings that a run would use, with every layer applied."""
     from python_agent.config.loading import load_settings, settings_toml
 
-    settings = load_settings(config, overrides or ())
+    settings = load_settings(config, with_rules(overrides, rules))
     print(settings.model_dump_json(indent=2) if as_json else settings_toml(settings).rstrip())
 
 
@@ -43,6 +44,7 @@ def init(
         str | None, typer.Option("--from", help="The profile or file to start from; else development.")
     ] = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Write a settings file to edit, with the values of a profile."""
@@ -58,7 +60,7 @@ def init(
     if path.exists() and not force:
         raise InputError(f"{path} exists; choose another name, or add --force to replace it")
     # This shell's variables would otherwise be frozen into a file that outlives it.
-    settings = load_settings(start, overrides or (), environ={})
+    settings = load_settings(start, with_rules(overrides, rules), environ={})
     write = settings_toml if path.suffix.lower() == ".toml" else settings_yaml
     try:
         write_atomically(path, write(settings))

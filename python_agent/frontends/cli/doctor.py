@@ -36,6 +36,7 @@ def setup(
 ) -> None:
     """Install Godot and Xvfb where they are missing, build the extension and import the Godot project."""
     from python_agent.engine.install.display import install_compositor, install_display
+    from python_agent.engine.install.extension import core
     from python_agent.engine.install.game import ready_project
     from python_agent.engine.install.gltf_validator import install_gltf_validator
     from python_agent.engine.install.godot import install_godot
@@ -46,6 +47,8 @@ def setup(
 
     install_godot()
     ready_project(needs_extension=tests)
+    if tests:
+        core().install()
     # These may need root, so they come last: a user who must run a command finds the rest done.
     install_display()
     if tests:

@@ -6,7 +6,14 @@ from typing import Annotated, Any
 
 import typer
 
-from python_agent.frontends.cli.options import Overrides, Policy, RulesConfig, Seed, settings_from
+from python_agent.frontends.cli.options import (
+    Overrides,
+    Policy,
+    Rules,
+    RulesConfig,
+    Seed,
+    settings_from,
+)
 from python_agent.paths import EXPORTS
 
 ROWS = {
@@ -31,12 +38,13 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, by method.")] = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    rules: Rules = None,
 ) -> None:
     """Measure a designer on the held-out briefs, beside three kinds of search."""
     from python_agent.jobs.evaluation import evaluating
 
     found = evaluating.evaluate(
-        settings_from(config, overrides),
+        settings_from(config, overrides, rules=rules),
         policy or EXPORTS / "designer.onnx",
         games,
         seed,

@@ -14,6 +14,7 @@ from python_agent.frontends.cli.options import (
     Overrides,
     Packs,
     Policy,
+    Rules,
     RulesConfig,
     Seed,
     settings_from,
@@ -64,6 +65,7 @@ def generate(
     as_json: Annotated[bool, typer.Option("--json", help="Print report/summary.json.")] = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     packs: Packs = None,
 ) -> None:
     """Write levels to a brief, each played, measured and unlike the others."""
@@ -88,7 +90,7 @@ def generate(
         tries=tries,
         shard=_shard(shard),
     )
-    settings, console = settings_from(config, overrides, packs), Console(stderr=True)
+    settings, console = settings_from(config, overrides, packs, rules=rules), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("writing", total=len(order.numbers))

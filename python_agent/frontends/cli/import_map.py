@@ -10,7 +10,16 @@ import typer
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
 from python_agent.frontends.cli.levels import described
-from python_agent.frontends.cli.options import Force, Overrides, Packs, RulesConfig, settings_from
+from python_agent.frontends.cli.options import (
+    Force,
+    Games,
+    Overrides,
+    Packs,
+    Playtester,
+    Rules,
+    RulesConfig,
+    settings_from,
+)
 
 
 def import_map(
@@ -38,15 +47,19 @@ def import_map(
     roadside_slots: Annotated[
         bool, typer.Option("--roadside-slots", help="Put a slot on each open cell beside a road.")
     ] = False,
+    playtester: Playtester = None,
+    games: Games = None,
     force: Force = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     packs: Packs = None,
 ) -> None:
     """Turn a Tiled map or level JSON into a level program."""
     from python_agent.engine.bridge.client import GodotClient
+    from python_agent.jobs.importing.fitting import Judge
     from python_agent.jobs.importing.importer import Options, imported
-    from python_agent.levels.reading import confirmed_playtests
+    from python_agent.jobs.playtesting import own_playtester
 
     if out.suffix.lower() != ".level":
         raise InputError(f"--out {out}: give a file that ends in .level")
@@ -63,9 +76,11 @@ def import_map(
     )
     logging.basicConfig(format="%(message)s")
     logging.getLogger("python_agent.jobs.importing").setLevel(logging.INFO)
-    with GodotClient(settings_from(config, overrides, packs)) as godot:
-        program = imported(godot, source, options)
-        [report], [found] = confirmed_playtests(godot, [program], [0]), godot.inspect([program])
+    settings = settings_from(config, overrides, packs, rules=rules)
+    with own_playtester(playtester, settings) as own, GodotClient(settings) as godot:
+        judge = Judge(godot, own, games)
+        program = imported(godot, source, options, judge)
+        report, [found] = judge.report(program), godot.inspect([program])
     try:
         write_atomically(out, program)
     except OSError as error:

@@ -8,7 +8,17 @@ from typing import Annotated, Any
 import typer
 
 from python_agent.errors import InputError
-from python_agent.frontends.cli.options import Force, Overrides, Packs, RulesConfig, Seed, settings_from
+from python_agent.frontends.cli.options import (
+    Force,
+    Games,
+    Overrides,
+    Packs,
+    Playtester,
+    Rules,
+    RulesConfig,
+    Seed,
+    settings_from,
+)
 
 Levels = Annotated[list[Path], typer.Argument(metavar="LEVEL...", help="Level programs (.level).")]
 
@@ -19,16 +29,24 @@ def playtest(
         str, typer.Option(help="`panel`, one of its players (`careless` to `expert`), or a defender's .onnx.")
     ] = "panel",
     seed: Seed = 0,
+    playtester: Playtester = None,
+    games: Games = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON list, an object a level.")] = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     packs: Packs = None,
 ) -> None:
     """Have the panel play levels, and report their difficulty."""
     from python_agent.jobs import playtesting
 
     results = playtesting.playtest(
-        levels, player=player, seed=seed, settings=settings_from(config, overrides, packs)
+        levels,
+        player=player,
+        seed=seed,
+        playtester=playtester,
+        games=games,
+        settings=settings_from(config, overrides, packs, rules=rules),
     )
     print(json.dumps(results) if as_json else "\n\n".join(map(described, results)))
 
@@ -42,6 +60,7 @@ def export(
     force: Force = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     packs: Packs = None,
 ) -> None:
     """Write levels for other tools, each under its own base name."""
@@ -58,7 +77,7 @@ def export(
     if not force and (taken := next((path for path in wanted if path.exists()), None)):
         raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
 
-    settings = settings_from(config, overrides, packs)
+    settings = settings_from(config, overrides, packs, rules=rules)
     with GodotClient(settings) as godot:
         programs, inspections = read_levels(godot, levels)
         reports = confirmed_playtests(godot, programs, [0] * len(programs))
@@ -75,13 +94,25 @@ def described(result: dict[str, Any]) -> str:
     verdicts = ["winnable" if result["winnable"] else "not won"]
     if "difficulty" in result:
         real = "a real game" if result["real_game"] else f"not a real game ({'; '.join(result['unreal'])})"
-        verdicts = [f"difficulty {result['difficulty']:.2f}", *verdicts, real]
+        verdicts = [
+            f"difficulty {result['difficulty']:.2f} ± {result['difficulty_error']:.2f}",
+            *verdicts,
+            real,
+        ]
     lines = [
         f"{result['level']}: {', '.join(verdicts)}",
         "  share of lives lost, by player: "
         + ", ".join(f"{name} {lost:.2f}" for name, lost in result["by_player"].items()),
         "  share of lives lost, by wave: " + " ".join(f"{lost:.2f}" for lost in result["per_wave"]),
     ]
+    if result["pressure"]:
+        figures = ("-" if one is None else f"{one:.2f}" for one in result["pressure"])
+        lines.append(f"  pressure, by wave: {' '.join(figures)}")
+    if result["cheap_wins"] is not None:
+        lines.append(f"  cheap wins: {'; '.join(win['text'] for win in result['cheap_wins']) or 'none'}")
+    if result["not_checked"]:
+        lines.append(f"  not checked: {', '.join(result['not_checked']).replace('_', ' ')}")
+    lines += [f"  {note}" for note in result["notes"]]
     if result["dead_lines"]:
         lines.append("  lines that do nothing: " + ", ".join(map(str, result["dead_lines"])))
     return "\n".join(lines)

@@ -19,6 +19,16 @@ Overrides = Annotated[
 RulesConfig = Annotated[
     str | None, typer.Option("--config", help="The profile or settings file whose rules and sizes to use.")
 ]
+Rules = Annotated[
+    str | None, typer.Option("--rules", metavar="FILE|NAME", help="The game: a rules file, classic or keep.")
+]
+Playtester = Annotated[
+    str | None,
+    typer.Option(metavar="COMMAND", help="A program of your own that plays, in place of the panel."),
+]
+Games = Annotated[
+    int | None, typer.Option(min=1, max=10**6, metavar="N", help="The most games for each level.")
+]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 Policy = Annotated[
@@ -35,10 +45,17 @@ def settings_from(
     overrides: list[str] | None,
     packs: list[Path] | None = None,
     check_paths: bool = False,
+    rules: str | None = None,
 ) -> "Settings":
     from python_agent.config.loading import load_settings
 
-    return _with_packs(load_settings(config, overrides or (), check_paths=check_paths), packs)
+    return _with_packs(load_settings(config, with_rules(overrides, rules), check_paths=check_paths), packs)
+
+
+def with_rules(overrides: list[str] | None, rules: str | None) -> list[str]:
+    from python_agent.config.rules_file import from_anywhere
+
+    return [*(overrides or ()), *([f"environment.rules={from_anywhere(rules)}"] if rules else ())]
 
 
 def _with_packs(settings: "Settings", packs: list[Path] | None) -> "Settings":
@@ -48,14 +65,16 @@ def _with_packs(settings: "Settings", packs: list[Path] | None) -> "Settings":
     return settings.model_copy(update={"art": art})
 
 
-def checked_packs(packs: list[Path] | None, levels: Sequence[Path] = ()) -> dict[str, Any]:
-    """Each pack's `folder` and `files`, by theme, once Godot has read them and the `levels`."""
-    if not packs and not levels:
+def checked_packs(
+    packs: list[Path] | None, levels: Sequence[Path] = (), rules: str | None = None
+) -> dict[str, Any]:
+    """Each pack's `folder` and `files`, by theme, once Godot has read them and the `levels` and `rules`."""
+    if not (packs or levels or rules):
         return {}
-    from python_agent.config.schema import Settings
+    from python_agent.config.schema import Environment, Settings
     from python_agent.engine.bridge.client import GodotClient
     from python_agent.levels.reading import read_levels
 
-    with GodotClient(_with_packs(Settings(), packs)) as godot:
+    with GodotClient(_with_packs(Settings(environment=Environment(rules=rules)), packs)) as godot:
         read_levels(godot, levels)
         return godot.facts["packs"]

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from python_agent.errors import SetupError
-from python_agent.frontends.cli.options import Packs, checked_packs
+from python_agent.frontends.cli.options import Packs, Rules, checked_packs
 
 
 def play(
@@ -18,18 +19,20 @@ def play(
         Path | None, typer.Argument(help="A level program (.level); without one, the list of levels.")
     ] = None,
     packs: Packs = None,
+    rules: Rules = None,
 ) -> None:
     """Open the game."""
-    folders = checked_packs(packs, [] if level is None else [level])
-    _open_godot([] if level is None else ["--", f"--level={level.resolve()}"], folders)
+    folders = checked_packs(packs, [] if level is None else [level], rules)
+    _open_godot([] if level is None else ["--", f"--level={level.resolve()}"], folders, rules)
 
 
-def edit(packs: Packs = None) -> None:
+def edit(packs: Packs = None, rules: Rules = None) -> None:
     """Open the Godot editor, with the Towerforge plugin."""
-    _open_godot(["--editor"], checked_packs(packs))
+    _open_godot(["--editor"], checked_packs(packs, rules=rules), rules)
 
 
-def _open_godot(arguments: list[str], packs: Mapping[str, Any]) -> None:
+def _open_godot(arguments: list[str], packs: Mapping[str, Any], rules: str | None) -> None:
+    from python_agent.config.rules_file import rules_json
     from python_agent.engine.install.game import ready_project
     from python_agent.engine.install.godot import find_godot
 
@@ -42,6 +45,10 @@ def _open_godot(arguments: list[str], packs: Mapping[str, Any]) -> None:
     # The environment also reaches the game that the editor starts.
     listed = {"TOWERFORGE_PACKS": "\n".join(pack["folder"] for pack in packs.values())} if packs else {}
     command: list[str | Path] = [find_godot(), "--path", project, *arguments]
-    status = subprocess.run(command, check=False, env=os.environ | listed).returncode
+    with tempfile.TemporaryDirectory() as folder:
+        if rules is not None:
+            listed["TOWERFORGE_RULES"] = str(Path(folder, "rules.json"))
+            Path(folder, "rules.json").write_text(rules_json(rules), "utf-8")
+        status = subprocess.run(command, check=False, env=os.environ | listed).returncode
     if status != 0:
         raise SetupError(f"Godot ended with status {status}; `towerforge doctor` checks the set-up.")

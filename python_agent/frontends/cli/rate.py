@@ -10,7 +10,15 @@ import typer
 
 from python_agent.errors import InputError, TowerforgeError
 from python_agent.files import write_atomically
-from python_agent.frontends.cli.options import Force, Overrides, Packs, Port, RulesConfig, settings_from
+from python_agent.frontends.cli.options import (
+    Force,
+    Overrides,
+    Packs,
+    Port,
+    Rules,
+    RulesConfig,
+    settings_from,
+)
 
 
 def rate(
@@ -30,6 +38,7 @@ def rate(
     force: Force = False,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     packs: Packs = None,
 ) -> None:
     """Score or compare levels, and teach the designer what you like."""
@@ -45,7 +54,7 @@ def rate(
         )
     if config is None and (run / "run.json").is_file():
         config = str(run / "config.toml")
-    settings = settings_from(config, overrides, packs)
+    settings = settings_from(config, overrides, packs, rules=rules)
     if export is not None:
         texts = {".csv": store.as_csv, ".json": lambda: json.dumps(store.as_json(), indent=2) + "\n"}
         if export.suffix.lower() not in texts:

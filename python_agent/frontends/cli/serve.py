@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from python_agent.frontends.cli.options import Overrides, Packs, Port, RulesConfig, settings_from
+from python_agent.frontends.cli.options import (
+    Overrides,
+    Packs,
+    Port,
+    Rules,
+    RulesConfig,
+    settings_from,
+)
 
 
 def serve(
@@ -17,9 +24,12 @@ def serve(
     queue: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Most unfinished jobs.")] = 32,
     config: RulesConfig = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     packs: Packs = None,
 ) -> None:
     """Serve the HTTP API and its pages."""
     from python_agent.frontends.server.app import serve_workspace
 
-    serve_workspace(workspace, settings_from(config, overrides, packs, check_paths=True), host, port, queue)
+    serve_workspace(
+        workspace, settings_from(config, overrides, packs, check_paths=True, rules=rules), host, port, queue
+    )

@@ -5,7 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from python_agent.frontends.cli.options import Config, Overrides, Packs, settings_from
+from python_agent.frontends.cli.options import (
+    Config,
+    Overrides,
+    Packs,
+    Rules,
+    settings_from,
+)
 
 
 def train(
@@ -14,6 +20,7 @@ def train(
         Path | None, typer.Option(metavar="DIR", help="The run's folder. An unfinished run in it is resumed.")
     ] = None,
     overrides: Overrides = None,
+    rules: Rules = None,
     packs: Packs = None,
     agent: Annotated[
         Literal["designer", "defender", "own"],
@@ -24,7 +31,7 @@ def train(
 
     if config is None and run and all((run / name).is_file() for name in ("run.json", "config.toml")):
         config = str(run / "config.toml")
-    settings = settings_from(config, overrides, packs, check_paths=True)
+    settings = settings_from(config, overrides, packs, check_paths=True, rules=rules)
 
     from python_agent.jobs import training
 

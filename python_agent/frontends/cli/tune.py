@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from python_agent.frontends.cli.options import Config, Overrides
+from python_agent.frontends.cli.options import Config, Overrides, Rules, with_rules
 
 
 def tune(
@@ -16,13 +16,14 @@ def tune(
     config: Config = None,
     population: Annotated[int, typer.Option(min=2, max=64, help="Members that train side by side.")] = 4,
     overrides: Overrides = None,
+    rules: Rules = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print `search.json`.")] = False,
 ) -> None:
     """Search the learning rate and the reward's weights with a population of designers."""
     from python_agent.config.loading import load_settings
     from python_agent.jobs.population.search import search
 
-    settings = load_settings(config, overrides or (), check_paths=True)
+    settings = load_settings(config, with_rules(overrides, rules), check_paths=True)
     with redirect_stdout(sys.stderr):
         found = search(settings, run, population)
     if as_json:

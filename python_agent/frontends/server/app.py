@@ -9,6 +9,7 @@ import webbrowser
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 import uvicorn
@@ -18,6 +19,7 @@ from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
+from python_agent.config.rules_file import from_anywhere
 from python_agent.config.schema import Settings
 from python_agent.distribution import installed
 from python_agent.engine.bridge.client import GodotClient
@@ -56,6 +58,11 @@ def serve_workspace(folder: Path, settings: Settings, host: str, port: int, boun
             set_routes(workspace.level_set, settings),
         ):
             app.include_router(routes)
+
+        @app.get("/rules", tags=["levels and ratings"])
+        def rules() -> dict[str, Any]:
+            """The server's rules, as `towerforge rules show --json` gives them."""
+            return godot.rules()["rules"]
 
         @app.get("/sets", tags=["levels and ratings"])
         def list_sets() -> dict[str, int]:
@@ -115,12 +122,12 @@ def _with_absolute_paths(settings: Settings) -> Settings:
     values = settings.model_dump()
     for section, key in [
         ("environment", "factory"),
-        ("environment", "rules"),
         ("scoring", "weights"),
         ("targets", "folder"),
         ("training", "start_from"),
     ]:
         values[section][key] = values[section][key] and str(Path(values[section][key]).absolute())
+    values["environment"]["rules"] = settings.environment.rules and from_anywhere(settings.environment.rules)
     values["reward"]["own_terms"] = [str(Path(term).absolute()) for term in settings.reward.own_terms]
     values["art"]["packs"] = [str(Path(folder).absolute()) for folder in settings.art.packs]
     return Settings.model_validate(values)

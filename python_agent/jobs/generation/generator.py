@@ -10,7 +10,7 @@ import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
-from python_agent.learning.policies.edits import Tree, write_trees
+from python_agent.learning.policies.edits import Tree, with_strengths, write_trees
 from python_agent.learning.policies.policy_file import open_designer
 from python_agent.learning.policies.revising import Attempt, Revision
 from python_agent.learning.policies.writing import decisive, write_programs
@@ -99,6 +99,8 @@ class Generator:
             for index, level in zip(trees, built, strict=True)
             if self._accepted.is_distinct(level) and (level.misses or alongside.admit(level))
         }
+        if self._designer.metadata.get("panel") != str(self._godot.facts["panel"]):
+            self._refit(trees, new, [index for index in new if index in fresh and not new[index].misses])
         attempts: dict[int, Attempt | None] = dict.fromkeys(sorted(earlier))
         for index, level in zip(
             new, played_unless_missed(self._godot, list(new.values()), [0] * len(new)), strict=True
@@ -108,6 +110,20 @@ class Generator:
                 misses[index].after(revisions[index], level) if is_revised else Attempt(trees[index], level)
             )
         return attempts
+
+    def _refit(self, trees: dict[int, Tree], levels: dict[int, Judged], indices: Sequence[int]) -> None:
+        """A designer knows the strengths of the panel that trained it. Those of another are found by play."""
+        asked = {index: one for index in indices if (one := levels[index].brief.difficulty) is not None}
+        strengths = self._godot.fitted_strengths(
+            [trees[index].program for index in asked], list(asked.values())
+        )
+        fitted = with_strengths(self._godot, [trees[index] for index in asked], strengths)
+        built = built_levels(
+            self._godot, [levels[index].brief for index in asked], [tree.program for tree in fitted]
+        )
+        trees.update(zip(asked, fitted, strict=True))
+        levels.update(zip(asked, built, strict=True))
+        self.revised += len(asked)
 
     def _after_a_miss(self, index: int, attempt: Attempt | None) -> Attempt | None:
         """Take note of it, and return it if it is worth revising."""

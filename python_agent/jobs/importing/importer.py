@@ -1,7 +1,6 @@
 """Reads a map, lays it on the grid, and fits waves to it. Whatever it changes or leaves out is logged."""
 
 import logging
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,18 +11,15 @@ import numpy as np
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError
 from python_agent.files import read_text
+from python_agent.jobs.importing.fitting import Judge, fitted
 from python_agent.jobs.importing.layout import MOST_HEIGHT, Layout, layout_of, parsed_json
 from python_agent.jobs.importing.routes import Cell, paved
 from python_agent.jobs.importing.tiled_files import MAX_BYTES, open_map
 from python_agent.jobs.importing.tiled_map import PROPERTIES, fields_of
-from python_agent.levels.verdict import DIFFICULTY_TOLERANCE
 from python_agent.pictures import PROGRAM_KEY, read_picture
 
 ENDINGS = (".tmx", ".xml", ".tmj", ".json")
 USUAL_DIFFICULTY = 0.4
-STRENGTHS = (2, 5000)
-HALVINGS = 10
-NEAR_ENOUGH = 0.02
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +37,7 @@ class Options:
     roadside_slots: bool = False
 
 
-def imported(godot: GodotClient, path: Path, options: Options) -> str:
+def imported(godot: GodotClient, path: Path, options: Options, judge: Judge | None = None) -> str:
     """The level program for a map."""
     if options.difficulty is not None and not 0 <= options.difficulty <= 1:
         raise InputError(f"--difficulty {options.difficulty}: give a value from 0 to 1")
@@ -61,7 +57,8 @@ def imported(godot: GodotClient, path: Path, options: Options) -> str:
         return program
     if not layout.waves:
         log.warning("the map has no waves, so it gets usual ones, fitted to its difficulty")
-    return _fitted(godot, program, USUAL_DIFFICULTY if options.difficulty is None else options.difficulty)
+    difficulty = USUAL_DIFFICULTY if options.difficulty is None else options.difficulty
+    return fitted(godot, program, difficulty, judge or Judge(godot))
 
 
 def _read(godot: GodotClient, path: Path, options: Options) -> tuple[dict[str, Any], str | None]:
@@ -85,6 +82,7 @@ def _read(godot: GodotClient, path: Path, options: Options) -> tuple[dict[str, A
     if "problem" in found:
         raise InputError(f"{path}: the property {PROGRAM_KEY}: {found['problem']}")
     stated = {name: found["level"][name] for name in ("waves", *PROPERTIES)}
+    stated["towers"] = found["level"].get("towers", [])
     if fields.get("theme", stated["theme"]) == stated["theme"]:
         stated["skins"] = found["level"].get("skins", {})
     return stated | fields, program
@@ -119,22 +117,3 @@ def _laid(layout: Layout, options: Options) -> dict[str, Any]:
         grey = read_picture(options.heights, layout.size).mean(2)
         level["heights"] = (grey / 255 * MOST_HEIGHT).round().astype(int).tolist()
     return level | {"roads": roads, "slots": slots, "resources": resources, "scenery": scenery}
-
-
-def _fitted(godot: GodotClient, program: str, difficulty: float) -> str:
-    """The program at the strength that the full panel finds nearest the difficulty, by halving."""
-    lines = [line for line in program.splitlines() if not line.strip().lower().startswith("strength")]
-    low, high = map(float, STRENGTHS)
-    tries: list[tuple[bool, float, float, str]] = []
-    while len(tries) < HALVINGS and not (tries and min(tries)[:2] < (False, NEAR_ENOUGH)):
-        middle = math.sqrt(low * high)
-        text = "\n".join([*lines, f"strength {round(middle)}", ""])
-        [report] = godot.playtest([text], [0])
-        tries.append(
-            (not report["winnable"], abs(report["difficulty"] - difficulty), report["difficulty"], text)
-        )
-        low, high = (middle, high) if report["difficulty"] < difficulty else (low, middle)
-    _, error, measured, text = min(tries)
-    if error > DIFFICULTY_TOLERANCE:
-        log.warning("no strength gives difficulty %.2f; the nearest gives %.2f", difficulty, measured)
-    return text

@@ -21,6 +21,13 @@ Cells = Annotated[list[Cell], Field(max_length=MOST_SIDE**2)]
 Word = Annotated[
     str, BeforeValidator(lambda text: str(text).strip().lower()), Field(pattern=r"^[\w-]{1,40}$")
 ]
+# A tower or an enemy, as its name is written in the rules or in a level.
+Name = Annotated[
+    str,
+    BeforeValidator(lambda text: "_".join(str(text).lower().split())),
+    Field(pattern=r"^[^\p{Cc},#]{1,40}$"),
+]
+Seconds = Annotated[float, Field(ge=0, le=600)]
 
 log = logging.getLogger(__name__)
 
@@ -28,10 +35,12 @@ log = logging.getLogger(__name__)
 class Group(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    enemy: Word
+    enemy: Name
     count: Amount
     health: Amount = 100
     road: Amount = 0
+    gap: Seconds | None = None
+    delay: Seconds | None = None
 
 
 class Layout(BaseModel):
@@ -47,6 +56,7 @@ class Layout(BaseModel):
     scenery: dict[Literal["water", "trees", "rocks"], Cells] = {}
     heights: list[list[Annotated[int, Field(ge=0, le=MOST_HEIGHT)]]] | None = None
     waves: list[list[Group]] = Field(default=[], max_length=200)
+    towers: list[Name] = Field(default=[], max_length=64)
     theme: Word | None = None
     skins: dict[Literal["tower", "base", "prop"], Word] = {}
     gold: Amount | None = None

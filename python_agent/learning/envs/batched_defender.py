@@ -13,9 +13,11 @@ BY_SLOT = ("slots", "options")
 
 
 class BatchedDefenderEnv:
-    def __init__(self, godot: GodotClient) -> None:
-        self.shapes = godot.defender_inputs["shapes"]
-        self._episodes = RemoteEpisodes(godot.new_engine(), "defend")
+    def __init__(self, godot: GodotClient, version: int | None = None) -> None:
+        """With inputs of `version` 2 the player also buys during waves. Unset, it is as in `DefenderEnv`."""
+        inputs = godot.defender_inputs if version is None else godot.inputs_of_defender(version)
+        self.shapes, self.version = inputs["shapes"], inputs["version"]
+        self._episodes = RemoteEpisodes(godot.new_engine(), "defend", {"version": self.version})
 
     def advance(self, moves: Mapping[int, str | int], slots: int = 0) -> tuple[Arrays, list[Message]]:
         """At each index, start a game on a program, or take an action.

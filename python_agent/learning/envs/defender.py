@@ -21,7 +21,9 @@ class DefenderVectorEnv(MaskedVectorEnv):
         settings = settings or Settings()
         super().__init__(num_envs, settings)
         self._envs = BatchedDefenderEnv(self._godot)
-        self._replay_buffer = LevelReplayBuffer(self._godot, settings.defender.replay_share)
+        self._replay_buffer = LevelReplayBuffer(
+            self._godot, settings.defender.replay_share, self._envs.version
+        )
         self._chosen: str | None = None
         self._programs: dict[int, str] = {}
 
@@ -39,7 +41,8 @@ class DefenderVectorEnv(MaskedVectorEnv):
     ) -> tuple[Arrays, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None:
-            self._replay_buffer = LevelReplayBuffer(self._godot, self._settings.defender.replay_share)
+            share = self._settings.defender.replay_share
+            self._replay_buffer = LevelReplayBuffer(self._godot, share, self._envs.version)
         self._chosen = self._checked((options or {}).get("program"))
         self._ended[:] = True
         return self._advance({})[0], {}
@@ -106,6 +109,9 @@ class DefenderEnv(SingleEnv):
     Start: a drafted level of 7x7 to 20x20; failed ones come again (`defender.replay_share`).
     `reset(options={"program": text})` plays that level instead.
     End: terminated by a win or a defeat; truncated after `training.max_steps_per_episode`.
+
+    Under rules of format 2 it has the inputs of version 2, and also asks during waves; see
+    `docs/reference/defender.md`.
     """
 
     def __init__(self, settings: Settings | None = None) -> None:

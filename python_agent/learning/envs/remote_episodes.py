@@ -9,9 +9,9 @@ from python_agent.engine.bridge.wire import Message
 class RemoteEpisodes:
     """It keeps each episode's start and actions, so that a restarted engine can catch up."""
 
-    def __init__(self, engine: Engine, op: str) -> None:
+    def __init__(self, engine: Engine, op: str, fields: Message | None = None) -> None:
         self._engine = engine
-        self._op = op
+        self._fields = {"op": op, **(fields or {})}
         self._starts: dict[int, Message] = {}
         self._actions: dict[int, list[int]] = {}
         self._known_to_engine: set[int] = set()
@@ -40,4 +40,4 @@ class RemoteEpisodes:
             else {"index": index, **self._starts[index], "actions": self._actions[index]}
             for index in indices
         ]
-        return {"op": self._op, "items": items}
+        return {**self._fields, "items": items}

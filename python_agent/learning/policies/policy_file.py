@@ -25,6 +25,14 @@ def policy_metadata(agent: str, inputs_version: int, facts: Message) -> dict[str
     }
 
 
+def _under_any_panel(agent: str, inputs_version: int, godot: GodotClient) -> dict[str, str]:
+    return {
+        key: value
+        for key, value in policy_metadata(agent, inputs_version, godot.facts).items()
+        if key != "panel"
+    }
+
+
 class OnnxDesigner:
     """A `Designer` that runs an exported file."""
 
@@ -58,12 +66,10 @@ def open_designer(
     godot: GodotClient, envs: BatchedDesignerEnv, path: Path, on_gpu: bool = False
 ) -> tuple[OnnxDesigner, revising.Revising | None]:
     """The designer in `path`, and the reviser beside it if there is one. Its dresser is put to use."""
-    designer = OnnxDesigner(
-        path, policy_metadata("designer", godot.vocabulary["version"], godot.facts), on_gpu
-    )
+    designer = OnnxDesigner(path, _under_any_panel("designer", godot.vocabulary["version"], godot), on_gpu)
     if godot.skins:
         use_dresser(godot, dresser_beside(path))
     if not path.with_name(REVISER).exists():
         return designer, None
-    expected = policy_metadata("reviser", revising.INPUTS_VERSION, godot.facts)
+    expected = _under_any_panel("reviser", revising.INPUTS_VERSION, godot)
     return designer, revising.Revising(godot, envs, designer, policy_in(path.with_name(REVISER), expected))

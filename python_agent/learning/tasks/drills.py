@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,20 +23,35 @@ def held_out_levels(count: int) -> list[str]:
     return [json.loads(line)["program"] for line in HELD_OUT.read_text().splitlines()[:count]]
 
 
-def validation_levels(godot: GodotClient, count: int) -> list[str]:
+def unseen_levels(godot: GodotClient, count: int) -> list[str]:
+    """For a defender of any rules: each under random rules of its own, from seeds that nothing else draws."""
+    return godot.drills(range(-1, -1 - count, -1), 2, 1.0)
+
+
+def validation_levels(
+    godot: GodotClient, count: int, version: int = 1, random_share: float = 0.0
+) -> list[str]:
     """For choosing settings. Their seeds lie above those that training draws."""
-    return godot.drills(range(SEEDS, SEEDS + count))
+    return godot.drills(
+        range(SEEDS, SEEDS + 37 * count, 37) if random_share else range(SEEDS, SEEDS + count),
+        version,
+        random_share,
+    )
 
 
-def fresh_levels(godot: GodotClient, count: int, rng: np.random.Generator) -> list[str]:
-    return godot.drills(rng.integers(SEEDS, size=count).tolist())
+def fresh_levels(
+    godot: GodotClient, count: int, rng: np.random.Generator, version: int = 1, random_share: float = 0.0
+) -> list[str]:
+    return godot.drills(rng.integers(SEEDS, size=count).tolist(), version, random_share)
 
 
 class LevelReplayBuffer:
     """Recent levels, drawn again in proportion to the lives lost on them."""
 
-    def __init__(self, godot: GodotClient, replay_share: float) -> None:
-        self._godot = godot
+    def __init__(
+        self, godot: GodotClient, replay_share: float, version: int = 1, random_share: float = 0.0
+    ) -> None:
+        self.fresh = partial(fresh_levels, godot, version=version, random_share=random_share)
         self._replay_share = replay_share
         self._losses: dict[str, float] = {}
         self._plays: dict[str, int] = {}
@@ -45,7 +61,7 @@ class LevelReplayBuffer:
         replays = min(int(rng.binomial(count, self._replay_share)), len(programs))
         weights = np.array([(LEAST_WEIGHT + self._losses[one]) / self._plays[one] for one in programs])
         chosen = rng.choice(len(programs), replays, False, weights / weights.sum()) if replays else ()
-        return [programs[index] for index in chosen] + fresh_levels(self._godot, count - replays, rng)
+        return [programs[index] for index in chosen] + self.fresh(count - replays, rng)
 
     def note(self, program: str, lost_shares: Sequence[float]) -> None:
         """Take note of some games on a level. If none was won it may be hopeless, and counts little."""

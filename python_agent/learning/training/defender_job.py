@@ -16,7 +16,7 @@ from python_agent.learning.envs.batched_defender import BatchedDefenderEnv, obse
 from python_agent.learning.episode import Episode
 from python_agent.learning.networks.defender import DefenderNetwork
 from python_agent.learning.policies.defending import Defended, play_games
-from python_agent.learning.tasks.drills import LevelReplayBuffer, fresh_levels
+from python_agent.learning.tasks.drills import LevelReplayBuffer
 from python_agent.learning.training.defender_results import DefenderResults
 from python_agent.learning.training.job import Job
 from python_agent.learning.training.warm_start import imitate_epoch
@@ -58,11 +58,13 @@ class DefenderJob:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._settings = settings = job.settings
-        self._envs = BatchedDefenderEnv(job.godot)
-        self._replay_buffer = LevelReplayBuffer(job.godot, settings.defender.replay_share)
+        is_classic = job.godot.facts["panel"] == job.godot.facts["rules_format"] == 1
+        self._envs = BatchedDefenderEnv(job.godot, 1 if is_classic else 2)
+        drills = self._envs.version, 0.0 if is_classic else settings.defender.random_rules
+        self._replay_buffer = LevelReplayBuffer(job.godot, settings.defender.replay_share, *drills)
         self._network = DefenderNetwork(self._envs.shapes, settings.defender)
         self._learner = Learner(self._network, settings.training, job.health.failed)
-        self._results = DefenderResults(job, self._envs, self._network)
+        self._results = DefenderResults(job, self._envs, self._network, drills[1])
         self._at = Position(min(settings.defender.lessons, settings.training.max_episodes))
         if (state := job.folder.resumed) is not None:
             self._at = Position(**state["position"])
@@ -111,16 +113,18 @@ class DefenderJob:
         for start in starts:
             count = min(LESSONS_IN_A_ROUND, self._at.lessons - start)
             with job.stopwatch.phase("draft", count):
-                programs = fresh_levels(job.godot, count, job.rng("lessons", start))
+                programs = self._replay_buffer.fresh(count, job.rng("lessons", start))
             with job.stopwatch.phase("teach", count):
-                reports = job.godot.playtest(programs, range(start, start + count), player="expert")
+                games = None if job.godot.facts["panel"] == 1 else 1
+                reports = job.godot.playtest(programs, range(start, start + count), games, "expert")
                 for program, report in zip(programs, reports, strict=True):
                     example = self._retraced(program, report["replay"]) if report["replay"] else None
                     lessons.append((program, report["lives_lost_share"], example))
         return lessons
 
     def _retraced(self, program: str, moves: Sequence[Any]) -> Episode:
-        reply = self._job.godot.simulators.ask({"op": "retrace", "program": program, "moves": moves})
+        request = {"op": "retrace", "version": self._envs.version, "program": program, "moves": moves}
+        reply = self._job.godot.simulators.ask(request)
         return Episode({}, observations_in(reply, self._envs.shapes), np.array(reply["actions"]))
 
     def _imitate(self, examples: list[Episode]) -> None:

@@ -17,7 +17,11 @@ from python_agent.learning.networks.exporting import export_difference, export_o
 from python_agent.learning.onnx_session import policy_in
 from python_agent.learning.policies.defending import play_games
 from python_agent.learning.policies.policy_file import policy_metadata
-from python_agent.learning.tasks.drills import HELD_OUT_VERSION, held_out_levels, validation_levels
+from python_agent.learning.tasks.drills import (
+    held_out_levels,
+    unseen_levels,
+    validation_levels,
+)
 from python_agent.learning.training.job import Job
 
 CURVES = {
@@ -53,10 +57,13 @@ def beside_the_panel(losses: Sequence[float], reports: Sequence[Message]) -> dic
 
 
 class DefenderResults:
-    def __init__(self, job: Job, envs: BatchedDefenderEnv, network: DefenderNetwork) -> None:
+    def __init__(
+        self, job: Job, envs: BatchedDefenderEnv, network: DefenderNetwork, random_share: float = 0.0
+    ) -> None:
         self._job, self._envs, self._network = job, envs, network
         with job.stopwatch.phase("assess", 0):
-            self._validation = validation_levels(job.godot, job.settings.defender.validation_levels)
+            count = job.settings.defender.validation_levels
+            self._validation = validation_levels(job.godot, count, envs.version, random_share)
 
     def validate(self, episodes: int) -> float:
         """The mean share of lives that the likeliest moves lose on the validation levels."""
@@ -72,7 +79,9 @@ class DefenderResults:
         job = self._job
         with job.stopwatch.phase("export", 0):
             policy, difference = self._export()
-        programs, source = held_out_levels(job.settings.evaluation.briefs), "held-out"
+        count, version = job.settings.evaluation.briefs, self._envs.version
+        programs = held_out_levels(count) if version == 1 else unseen_levels(job.godot, count)
+        source = "held-out"
         if any("problem" in found for found in job.godot.inspect(programs)):
             log.warning(
                 "These rules lack enemies or themes of the held-out levels; using the validation levels"
@@ -89,14 +98,16 @@ class DefenderResults:
         stages = {"after": assessments["warm_start"], **assessments, "expert": self._expert_loss}
         results = {
             "validation": {"levels": len(self._validation), **stages},
-            "final": {"set": source, "version": HELD_OUT_VERSION, **beside_the_panel(losses, reports)},
+            "final": {"set": source, "version": version, **beside_the_panel(losses, reports)},
             "onnx_difference": difference,
         }
         return job.finish(episodes, results, CURVES, levels=levels)
 
     @cached_property
     def _expert_loss(self) -> float:
-        reports = self._job.godot.playtest(self._validation, [0] * len(self._validation), player="expert")
+        godot = self._job.godot
+        games = None if godot.facts["panel"] == 1 else 2
+        reports = godot.playtest(self._validation, [0] * len(self._validation), games, "expert")
         return float(np.mean([report["lives_lost_share"] for report in reports]))
 
     def _losses(self, policy: Policy, programs: Sequence[str]) -> list[float]:
@@ -106,7 +117,8 @@ class DefenderResults:
         """Write `defender.onnx`, and return it with its largest difference from torch."""
         job, network, path = self._job, self._network.cpu(), self._job.folder.path / "defender.onnx"
         games = [game.episode.steps for game in play_games(self._envs, network.decide, self._validation[:8])]
-        metadata = policy_metadata("defender", job.godot.defender_inputs["version"], job.godot.facts)
+        metadata = policy_metadata("defender", self._envs.version, job.godot.facts)
+        metadata |= {"rules": "any"} if self._envs.version > 1 else {}
         export_onnx(network, {name: games[0][name][0] for name in INPUTS}, metadata, path)
         policy = policy_in(path, metadata)
         outputs = ([rows for steps in games for rows in one(steps)] for one in (network.decide, policy))

@@ -15,6 +15,7 @@ from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import GodotClient, usable_cores
 from python_agent.errors import InputError, LevelCrash, Stopped, TowerforgeError
 from python_agent.learning.algorithms import ranks
+from python_agent.learning.onnx_session import open_policy
 from python_agent.learning.runs import live
 from python_agent.learning.runs.display import Display
 from python_agent.learning.runs.folder import RunFolder
@@ -217,6 +218,9 @@ def open_job(
             path, resumed = ranks.lead(lambda: (folder.path, opened.enter_context(folder).resumed))
             if ranks.rank() > 0:
                 folder = FollowerFolder(path, settings, agent, resumed)
+            if game and _began_under_panel_1(settings, agent, resumed):
+                godot.use_panel(1)
+                game = {**game, "panel": 1}
             stop = opened.enter_context(stop_requests())
             if callback is not None:
                 folder.on_record = lambda row: stop.set() if callback(row) else None
@@ -233,6 +237,16 @@ def open_job(
             f"{error.filename or folder.path}: {error.strerror or error}. The checkpoints are whole; "
             "make room or mend that, and the same command resumes."
         ) from None
+
+
+def _began_under_panel_1(settings: Settings, agent: str, resumed: Mapping[str, Any] | None) -> bool:
+    """Such a run goes on under it, and so does the training of a defender that knows no other."""
+    if resumed is not None:
+        return resumed["panel"] == 1
+    if agent != "defender" or settings.training.start_from is None:
+        return False
+    metadata = open_policy(Path(settings.training.start_from), {}).get_modelmeta().custom_metadata_map
+    return metadata.get("inputs_version") == "1"
 
 
 def _agreed_game(godot: GodotClient, settings: Settings, facts: Sequence[str]) -> Mapping[str, Any]:

@@ -37,7 +37,7 @@ func _init(played_on: TfBoard) -> void:
 	for kind: int in rules.enemies.size():
 		punch.append(PackedInt32Array(rules.models.map(punch_of.bind(rules, kind))))
 	cheapest = Array(costs).min()
-	first_tiers = PackedInt32Array(board.lines().map(rules.towers.get))
+	first_tiers = board.first_models()
 	var roads: int = board.level.roads.size()
 	for slot: int in board.level.slots.size():
 		var row: PackedInt32Array = []

@@ -40,7 +40,7 @@ static func of_board(board: TfBoard) -> PackedInt64Array:
 	words.append_array(level.slots + level.resources)
 	for cell: int in level.slots:
 		words.append(level.heights[cell])
-	var lines: Array = board.lines().map(board.rules.towers.get) if level.towers else []
+	var lines: Array = board.first_models() if level.towers else []
 	words.append_array([lines.size() if level.towers else -1] + lines + [level.waves.size()])
 	for wave: int in level.waves.size():
 		var groups: Array[TfBoard.Group] = board.groups(wave)

@@ -28,10 +28,7 @@ const MIN_SKILL_GAP_PERCENT: int = 15
 static func playtest(
 	board: TfBoard, first_seed: int = 0, games: int = FULL_GAMES, players: Array = PLAYERS.keys()
 ) -> Dictionary:
-	var played: Dictionary[String, Array] = {}
-	var finished: Array[TfGame] = play(board, first_seed, games, players)
-	for index: int in games:
-		played.get_or_add(players[index % players.size()], []).append(finished[index])
+	var played: Dictionary[String, Array] = play(board, first_seed, games, players)
 	var result: Dictionary = report(played)
 	if played.size() == PLAYERS.size():
 		var idle: TfGame = TfCore.game(board)
@@ -41,35 +38,41 @@ static func playtest(
 	return result
 
 
-## The finished games. Where the core plays them, only the first of the best has its replay.
-static func play(board: TfBoard, first_seed: int, games: int, players: Array = PLAYERS.keys()) -> Array[TfGame]:
-	var finished: Array[TfGame] = []
+## The finished games, by player. Where the core plays them, only the first of the best has its replay.
+static func play(board: TfBoard, first_seed: int, games: int, players: Array) -> Dictionary[String, Array]:
+	var numbers: Array = []
+	for seat: int in players.size():
+		numbers.append_array(range(seat, games, players.size()))
 	var core: TfCore = TfCore.of(board)
-	if core == null:
-		var appraisal: TfAppraisal = TfAppraisal.new(board)
-		for index: int in games:
-			var habits: TfPlayer.Habits = TfPlayer.Habits.new(PLAYERS[players[index % players.size()]])
-			finished.append(TfPlayer.new(appraisal, habits, TfDice.new(first_seed, index)).play())
-		return finished
+	var appraisal: TfAppraisal = null if core else TfAppraisal.new(board)
+	var states: Array = final_states(board, first_seed, numbers, players) if core else []
+	var played: Dictionary[String, Array] = {}
 	var best: TfGame = null
-	for state: PackedInt64Array in final_states(board, first_seed, games, players):
-		finished.append(TfCoreGame.restored(board, state))
-		best = finished[-1] if best == null or finished[-1].lives > best.lives else best
-	best.replay = core.take_moves(board.rules)
-	return finished
+	for number: int in numbers:
+		var name: String = players[number % players.size()]
+		var game: TfGame
+		if core:
+			game = TfCoreGame.restored(board, states.pop_front())
+		else:
+			game = TfPlayer.new(appraisal, TfPlayer.Habits.new(PLAYERS[name]), TfDice.new(first_seed, number)).play()
+		played.get_or_add(name, []).append(game)
+		best = game if best == null or game.lives > best.lives else best
+	if core:
+		best.replay = core.take_moves(board.rules)
+	return played
 
 
-## The [method TfGame.state] in which each of those games ends. It needs the core.
-static func final_states(board: TfBoard, first_seed: int, games: int, players: Array) -> Array[PackedInt64Array]:
+## The [method TfGame.state] in which the games of these [param numbers] end. It needs the core.
+static func final_states(board: TfBoard, first_seed: int, numbers: Array, players: Array) -> Array[PackedInt64Array]:
 	var seats: PackedInt64Array = []
-	for index: int in games:
-		seats.append_array(PLAYERS[players[index % players.size()]])
-		seats.append(TfDice.first_state(first_seed, index))
+	for number: int in numbers:
+		seats.append_array(PLAYERS[players[number % players.size()]])
+		seats.append(TfDice.first_state(first_seed, number))
 	var core: TfCore = TfCore.of(board)
 	core.ask(TfCore.Request.PANEL_1, seats)
 	var states: Array[PackedInt64Array] = []
 	var size: int = TfGame.state_size(board)
-	for _game: int in games:
+	for _number: int in numbers:
 		states.append(core.take_several(size))
 	return states
 

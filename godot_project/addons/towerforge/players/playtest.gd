@@ -44,7 +44,7 @@ func report(board: TfBoard, first_seed: int = 0) -> Dictionary:
 ## The moves of one game by [param player].
 func replay(board: TfBoard, player: String, of_seed: int) -> Array[Array]:
 	if panel == TfPanel.VERSION or TfCore.of(board) == null:
-		return TfPanel.play(board, of_seed, 1, [player])[0].replay
+		return TfPanel.play(board, of_seed, 1, [player])[player][0].replay
 	TfCore.of(board).ask(TfCore.Request.PANEL_2_GAME, [TfPanel.PLAYERS.keys().find(player), of_seed])
 	return TfCore.of(board).take_moves(board.rules)
 

@@ -96,6 +96,10 @@ func lines() -> Array[String]:
 	return rules.towers.keys().filter(allows)
 
 
+func first_models() -> Array:
+	return lines().map(func(line: String) -> int: return rules.towers[line])
+
+
 ## How far [param model] reaches from [param slot], in tenths of a cell.
 func reach(slot: int, model: int) -> int:
 	return _exact_reach(slot, model) / 100

@@ -3,10 +3,10 @@ class_name TfFormat2Values
 extends RefCounted
 ## Reads tables of rules format 2 one value at a time, by the keys' types.
 
-const FLAGS: Dictionary[String, bool] = {
-	"yes": true, "y": true, "true": true, "x": true, "1": true, "no": false, "n": false, "false": false, "0": false
-}
-## Anything may be written under these.
+## Spreadsheets save their truth values in the user's language.
+const YES: Array[String] = ["yes", "y", "x", "1", "true", "wahr", "vrai", "verdadero", "vero", "waar"]
+const NO: Array[String] = ["no", "n", "0", "false", "falsch", "faux", "falso", "onwaar"]
+## Anything may be written under a key that has one of these words.
 const NOTES: Array[String] = ["note", "notes", "comment", "comments", "description", "remark", "remarks"]
 
 var problems: PackedStringArray = []
@@ -18,10 +18,13 @@ func read(table: Variant, keys: Dictionary, place: Callable) -> Dictionary:
 	if table is not Dictionary:
 		complain(place.call(""), "it must be a table of keys and values")
 		return stated
-	for written: String in _flat(table):
+	var flat: Dictionary = _flat(table)
+	for written: String in flat:
+		if problems.size() > 10 * TfRules.MOST_PROBLEMS:
+			break
 		var key: String = TfFormat2.word_for(written)
-		var value: Variant = _flat(table)[written]
-		if value == null or (value is String and not value.strip_edges()) or key in NOTES:
+		var value: Variant = flat[written]
+		if value == null or (value is String and not value.strip_edges()) or Array(key.split("_")).any(NOTES.has):
 			continue
 		if "takes" in keys and key.begins_with("takes."):
 			stated.get_or_add("takes", {})[key.substr(6)] = _number(value, keys["takes"], place.call(key))
@@ -93,8 +96,8 @@ func _value(value: Variant, key: Array, place: String) -> Variant:
 		TfFormat2.Type.RANGE:
 			result = _range(value, key, place)
 		TfFormat2.Type.FLAG:
-			result = FLAGS.get(_text(value).strip_edges().to_lower())
-			if result == null:
+			result = _text(value).strip_edges().to_lower() in YES
+			if not result and _text(value).strip_edges().to_lower() not in NO:
 				complain(place, "it must be yes or no, not '%s'" % _text(value).left(40))
 		TfFormat2.Type.CHOICE:
 			result = _choice(value, place, key[2])

@@ -98,21 +98,6 @@ static func in_use() -> TfRules:
 	return TfRules.new(FileAccess.get_file_as_string(paths[paths.find_custom(FileAccess.file_exists)]))
 
 
-## The data of a rules file of format 2 that states every key of these rules.
-func in_format_2() -> Dictionary:
-	var data: Dictionary = {"format": 2, "name": name, "themes": themes, "economy": terms}
-	data["environment"] = environment.merged({"enemy_spawn_rate": 0.1} if format == 1 else {}, true)
-	for table: Array in [["towers", models], ["enemies", kinds]]:
-		data[table[0]] = []
-		for row: RefCounted in table[1]:
-			var stated: Dictionary = row.get("figures").duplicate()
-			if format > 1:
-				stated["name"] = stated["title"]
-			stated.erase("title")
-			data[table[0]].append(stated)
-	return data
-
-
 func _read_format_1(given: Variant, settings: Dictionary) -> void:
 	if given is Dictionary and given.get("environment") is Dictionary:
 		given["environment"].merge(settings, true)
