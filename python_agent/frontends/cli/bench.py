@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from python_agent.jobs.bench.saved import Change
 
 USUAL = ("simulation", "bridge", "rendering", "scoring")
-NAMES = (*USUAL, "training", "learner", "scaling", "fast_paths")
+NAMES = (*USUAL, "training", "learner", "scaling", "endurance", "fast_paths")
 
 
 def bench(

@@ -5,9 +5,9 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from python_agent.engine.install.game import playing_project
 from python_agent.engine.install.godot import find_godot
 from python_agent.engine.install.programs import run_program
-from python_agent.engine.install.project import imported_project
 from python_agent.jobs.bench import work
 from python_agent.jobs.bench.measuring import Plan, Result, in_turn
 
@@ -33,7 +33,7 @@ def play(programs: list[str], per_frame: int) -> tuple[float, list[str]]:
     with tempfile.TemporaryDirectory() as folder:
         order = Path(folder, "order.json")
         order.write_text(json.dumps({"programs": programs, "games": GAMES, "per_frame": per_frame}))
-        script = ["--path", str(imported_project()), "-s", "res://bench/simulation.gd", "--", str(order)]
+        script = ["--path", str(playing_project()), "-s", "res://bench/simulation.gd", "--", str(order)]
         printed = run_program([str(find_godot()), *flat_out, *script], seconds=300)
     played = json.loads(printed.splitlines()[-1])
     return played["seconds"], played["hashes"]

@@ -16,7 +16,11 @@ GAMES_ON_A_LEVEL = 5
 def compare_twins(godot: GodotClient, rule_sets: int, levels: int, first_seed: int = 0) -> dict[str, Any]:
     """Half of the rule sets are wild: any abilities together, at any size up to their limits."""
     items = [
-        {"rules": f"{'wild ' * (rules % 2)}{rules}", "seed": rules * levels + level, "games": GAMES_ON_A_LEVEL}
+        {
+            "rules": f"{'wild ' * (rules % 2)}{rules}",
+            "seed": rules * levels + level,
+            "games": GAMES_ON_A_LEVEL,
+        }
         for rules in range(first_seed, first_seed + rule_sets)
         for level in range(levels)
     ]
@@ -27,7 +31,9 @@ def compare_twins(godot: GodotClient, rule_sets: int, levels: int, first_seed: i
 
 def main(
     rule_sets: Annotated[int, typer.Option(min=1)] = 200,
-    levels: Annotated[int, typer.Option(min=1, help=f"For each rule set; each has {GAMES_ON_A_LEVEL} games.")] = 10,
+    levels: Annotated[
+        int, typer.Option(min=1, help=f"For each rule set; each has {GAMES_ON_A_LEVEL} games.")
+    ] = 10,
     seed: int = 0,
 ) -> None:
     with GodotClient() as godot:

@@ -89,7 +89,7 @@ func _by_panel_2(board: TfBoard, first_seed: int) -> Dictionary:
 			lost += share
 	result["lives_lost_share"] = lost / result["by_player"].size()
 	result["difficulty_error"] = core.take_share()
-	result["notes"] = ["The level is so long that fewer games and recipes were tried."] if core.take() else []
+	result["notes"] = ["The level is so long that fewer games, recipes or players' pressures were tried."] if core.take() else []
 	var wins_with_nothing: bool = core.take()
 	result["winnable"] = core.take() > 0
 	_take_waves(core, board.level.waves.size(), result)

@@ -9,6 +9,8 @@
 /* Towers this far apart no longer share enemies. */
 #define NEIGHBOURHOOD 4.5
 #define MENDING_SECONDS 4
+/* An enemy that is held is not yet dead. */
+#define HELD_WORTH 0.7
 
 /* A tower, or a slot that could take one, with what its neighbours give it. */
 typedef struct {
@@ -231,6 +233,16 @@ static void gather_fire(const Appraisal *appraisal, Site *site, const Site *towe
 	}
 }
 
+/* The share of a threat that soldiers can hold: the rest walks by while they are busy. */
+static double most_held(const Appraisal *appraisal, int model, const Threat *threat, double fire) {
+	const Rules *rules = &appraisal->board->rules;
+	const Model *arms = &rules->models[model];
+	double blow = (double)rules->hits[model * rules->kind_count + threat->kind].blow;
+	double own = (double)arms->blockers * blow * 1000 * FINE / (double)arms->reload / threat->health;
+	double freed = (threat->count - 1) * threat->gap * (own + fire * threat->count / 2);
+	return lesser(((double)arms->blockers + freed) / threat->count, 1) * HELD_WORTH;
+}
+
 /* The share of each threat that `model` accounts for on `site`: by its own fire, and by holding enemies for others'. */
 static inline void find_own_part(const Appraisal *appraisal, const Site *site, int model, double *kills, double *part) {
 	const Outlook *outlook = appraisal->outlook;
@@ -247,6 +259,10 @@ static inline void find_own_part(const Appraisal *appraisal, const Site *site, i
 		if (held > 0) {
 			/* Delays of one kind do not add up. */
 			part[index] += lesser(held, 8) * site->fire[index] * held / (held + 2 * site->lag[index]);
+		}
+		if (appraisal->board->rules.models[model].blockers) {
+			kills[index] = lesser(kills[index], most_held(appraisal, model, threat, 0));
+			part[index] = lesser(part[index], most_held(appraisal, model, threat, site->fire[index]));
 		}
 		part[index] *= seen(appraisal, index, sight);
 	}

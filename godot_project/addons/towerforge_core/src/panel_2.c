@@ -3,7 +3,7 @@
 /* The expert tries this many other ways in a game, unless they would take more work than this. */
 #define EXPERT_TRIALS 32
 #define EXPERT_WORK INT64_C(150000000)
-#define RECIPE_WORK INT64_C(600000000)
+#define RECIPE_WORK INT64_C(300000000)
 
 /* How someone plays. */
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 	int foresight;
 	/* How far it misjudges each slot and each line, for a whole game. */
 	double slot_bias, line_bias;
-	/* The chance that a purchase is made at random. */
+	/* The chance that a purchase is made at random. Whoever always buys so does not ask if it is of use. */
 	double whim;
 	/* The ticks between having the gold and spending it. */
 	int reaction;
@@ -26,10 +26,10 @@ typedef struct {
 } Style;
 
 static const Style STYLES[PLAYERS] = {
-	[CARELESS] = { 1, 0.9, 0.9, 0.9, 80, 0, 1, NONE, MOST_WAVES, 0 },
-	[NOVICE] = { 1, 0.8, 0.8, 0.6, 50, 0, 1, NONE, MOST_WAVES, 0 },
-	[REGULAR] = { 1, 0.6, 0.6, 0.3, 30, 0.2, 1, NONE, MOST_WAVES, 0 },
-	[VETERAN] = { 2, 0.25, 0.25, 0.04, 15, 0.4, 1, NONE, MOST_WAVES, 0 },
+	[CARELESS] = { 1, 0.95, 0.95, 1, 250, 0, 0.5, NONE, MOST_WAVES, 0 },
+	[NOVICE] = { 1, 0.7, 0.7, 0.5, 100, 0, 1, NONE, MOST_WAVES, 0 },
+	[REGULAR] = { 2, 0.45, 0.45, 0.12, 40, 0.2, 1, NONE, MOST_WAVES, 0 },
+	[VETERAN] = { 3, 0.15, 0.15, 0, 10, 0.4, 1, NONE, MOST_WAVES, 0 },
 	[EXPERT] = { 3, 0, 0, 0, 0, 0.4, 1, NONE, MOST_WAVES, 0 },
 };
 
@@ -63,7 +63,7 @@ static const Offer *choose(Panel *panel, const Game *game, const Style *style, u
 		}
 		/* What is of no use yet is still better than idle gold. */
 		double value = offer->value + 1e-15;
-		if (on_a_whim && offer->value > 0) {
+		if (on_a_whim && (offer->value > 0 || style->whim >= 1)) {
 			value = 1 + roll(dice);
 		}
 		value *= taste(style, 1 + offer->slot, style->slot_bias) * taste(style, -1 - model->line, style->line_bias);

@@ -11,8 +11,8 @@ static const int FIRST_GAMES[PLAYERS] = { 20, 20, 20, 20, 6 };
 #define LEAST_PRESSURE (1.0 / 32)
 #define MOST_PRESSURE 4.0
 /* A very long level gets fewer games than these would like, but never fewer than two from each player. */
-#define GAME_WORK INT64_C(1500000000)
-#define PRESSURE_WORK INT64_C(400000000)
+#define GAME_WORK INT64_C(700000000)
+#define PRESSURE_WORK INT64_C(300000000)
 
 typedef struct {
 	int games;
@@ -152,7 +152,7 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 	if (is_thorough) {
 		panel_try_recipes(panel);
 	}
-	int64_t game_work = 0, pressure_work = 0;
+	int64_t game_work = 0;
 	for (int64_t games = 0; games < most; games++) {
 		int player = next_player(tallies, players, games < least);
 		is_cut_short = player != NONE && games >= least && game_work > GAME_WORK && tallies[player].games >= 2;
@@ -165,10 +165,12 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 		tally->work += (double)(board->work - before);
 		game_work += board->work - before;
 		count(tally, &game);
-		if (is_thorough && (tally->games == 1 || (tally->games <= GAMES_FOR_PRESSURE && pressure_work < PRESSURE_WORK))) {
-			before = board->work;
+		/* Where even one game of each player would take too long, the middle player stands for them all. */
+		int64_t rounds = is_thorough ? PRESSURE_WORK / (panel->game_work * HALVINGS * PLAYERS) : 0;
+		bool stands_for_all = is_thorough && tally->games == 1 && (player == REGULAR || players == 1 << player);
+		panel->is_cut_short |= is_thorough && rounds == 0;
+		if (tally->games <= least_of(rounds, GAMES_FOR_PRESSURE) || stands_for_all) {
 			press(panel, tally, &game);
-			pressure_work += board->work - before;
 		}
 		if (game.lives > best.lives) {
 			game_swap(&game, &best);
