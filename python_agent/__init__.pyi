@@ -7,6 +7,9 @@ from .jobs.generation.delivery import Delivery as Delivery
 from .jobs.generation.delivery import generate as generate
 from .jobs.generation.order import Order as Order
 from .jobs.playtesting import playtest as playtest
+from .jobs.rules import Rules as Rules
+from .jobs.rules import read_rules as read_rules
+from .jobs.rules import write_rules as write_rules
 from .jobs.scoring import score as score
 from .jobs.training import train as train
 from .learning.envs.defender import DefenderEnv as DefenderEnv

@@ -27,6 +27,7 @@ func _random_board(item: Dictionary, dice: TfDice) -> TfBoard:
 
 
 ## Plays random moves on one random level in both twins, and compares them after each move and each wave.
+## Then a player of panel 1 plays it in both.
 func _twins(item: Dictionary) -> Dictionary:
 	var dice: TfDice = TfDice.new(item["seed"])
 	var board: TfBoard = _random_board(item, dice)
@@ -45,7 +46,10 @@ func _twins(item: Dictionary) -> Dictionary:
 				return found.merged({"parted": states, "item": item})
 		found["games"] += 1
 		found["waves"] += games[0].wave
-	return found
+	var name: String = TfPanel.PLAYERS.keys()[dice.below(TfPanel.PLAYERS.size())]
+	var player: TfPlayer = TfPlayer.new(TfAppraisal.new(board), TfPlayer.Habits.new(TfPanel.PLAYERS[name]), TfDice.new(0))
+	var is_alike: bool = player.play().state() == TfPanel.final_states(board, 0, [0], [name])[0]
+	return found if is_alike else found.merged({"parted": "panel 1's " + name, "item": item})
 
 
 func _random_move(game: TfGame, dice: TfDice) -> Array:

@@ -30,11 +30,8 @@ def rules_path(rules: str | Path) -> Path:
 
 def from_anywhere(rules: str) -> str:
     """The same rules, named so that the working folder does not matter."""
-    return (
-        rules.lower()
-        if rules_path(rules) in GAMES.values() and rules.lower() in GAMES
-        else str(Path(rules).absolute())
-    )
+    is_named = not Path(rules).is_file() and rules_path(rules) in (*GAMES.values(), Path(rules))
+    return rules if is_named else str(Path(rules).absolute())
 
 
 def rules_json(rules: str | Path) -> str:

@@ -183,7 +183,7 @@ class GodotClient:
         For a defender of inputs `version` 2, `random_share` of them are marked as under random rules.
         """
         items = [
-            {"seed": seed} | ({"rules": str(seed)} if seed % 100 < 100 * random_share else {})
+            {"seed": seed} | ({"rules": str(seed)} if seed * 37 % 100 < 100 * random_share else {})
             for seed in seeds
         ]
         results = self.simulators.results({"op": "drill", "version": version}, items, 16)

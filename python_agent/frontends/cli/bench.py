@@ -43,13 +43,15 @@ def bench(
     for name in chosen:
         if name not in NAMES:
             raise InputError(f"there is no benchmark '{name}'; {choice_advice(name, NAMES)}")
+    if (rules or "classic").lower() != "classic":
+        raise InputError(f"--rules {rules}: the benchmarks' stored work is for classic; leave it out")
     if not 0 <= tolerance < 1:
         raise InputError(f"--tolerance {tolerance}: give a share from 0 up to 1")
 
     from python_agent.jobs.bench import saved
     from python_agent.jobs.bench.measuring import plan_for
 
-    plan = plan_for(settings_from(config, overrides, rules=rules), repeats)
+    plan = plan_for(settings_from(config, overrides), repeats)
     earlier = saved.load(compare) if compare else None
     if earlier is not None and not earlier.results.keys() & set(chosen):
         raise InputError(f"{compare}: it has none of these benchmarks, only: {', '.join(earlier.results)}")

@@ -24,10 +24,10 @@ LEVELS = {
 
 def long_level(enemies: list[str], strength: int, waves: int = 200) -> str:
     """A road that winds over 24x16 cells, with 56 slots."""
-    bends = "go east 21\ngo south 3\ngo west 20\ngo south 3\ngo east 20\ngo south 3\ngo west 20\ngo south 3\ngo east 22"
+    bends = "go east 21\n" + "go south 3\ngo west 20\ngo south 3\ngo east 20\n" * 2 + "go east 2\n"
     slots = "".join(f"slot {x} {y}\n" for y in (2, 6, 8, 12) for x in range(3, 17))
     wave = "wave " + ", ".join(f"{500 // len(enemies)} {enemy}" for enemy in enemies) + "\n"
-    return f"level 1\nsize 24 16\nroad 0 1\n{bends}\n{slots}gold 2000\nlives 10000\n{wave * waves}strength {strength}\n"
+    return f"size 24 16\nroad 0 1\n{bends}{slots}gold 2000\nlives 10000\n{wave * waves}strength {strength}\n"
 
 
 def measure(plan: Plan) -> Result:

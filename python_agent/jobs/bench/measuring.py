@@ -28,7 +28,7 @@ class Plan:
 def plan_for(settings: Settings, repeats: int) -> Plan:
     """Both sides get the threads that training would, and the built-in rules."""
     torch.set_num_threads(settings.training.threads or usable_cores())
-    environment = Environment(panel_games=settings.environment.panel_games)
+    environment = Environment(**settings.environment.model_dump(include={"panel", "panel_games"}))
     return Plan(settings.model_copy(update={"environment": environment}), repeats)
 
 

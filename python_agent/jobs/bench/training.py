@@ -47,7 +47,9 @@ class Check(NamedTuple):
 
 def measure(plan: Plan) -> Result:
     """Our untrained network is already past the middle player, so the best one is a second bar."""
-    settings = plan.settings
+    # The stock tools learn in the released environment, which is panel 1's game.
+    environment = plan.settings.environment.model_copy(update={"panel": 1})
+    settings = plan.settings.model_copy(update={"environment": environment})
     levels = held_out_levels(settings.evaluation.briefs)
     with GodotClient(settings) as godot:
         players = godot.facts["players"]

@@ -81,4 +81,5 @@ def _write(godot: GodotClient) -> None:
 
 if __name__ == "__main__":
     with GodotClient() as opened:
+        opened.use_panel(1)
         _write(opened)

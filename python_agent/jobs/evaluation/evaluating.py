@@ -26,6 +26,8 @@ def evaluate(
     with GodotClient(settings) as godot:
         envs = BatchedDesignerEnv(godot)
         designer, revising = open_designer(godot, envs, policy)
+        # A designer is measured by the panel whose difficulties it learned.
+        godot.use_panel(min(int(designer.metadata["panel"]), settings.environment.panel))
         # Every method takes one brief at a time, and so uses one core.
         for name in ("designer", *TUNED):
             announce(name)
@@ -39,6 +41,7 @@ def evaluate(
             "sketches": held_out.sketch_overlap(),
             "after_a_miss": revising and held_out.after_a_miss(revising),
         }
+        found["designer"]["panel"] = godot.facts["panel"]
     found["designer"]["payback"] = {
         f"{unit}s": levels_to_pay_back(
             float(designer.metadata[f"training_{unit}s"]),

@@ -22,6 +22,7 @@ CHANGES: dict[str, list[dict[str, float]]] = {
 
 def main() -> None:
     with GodotClient() as godot:
+        godot.use_panel(1)
         briefs, envs = [brief_of(row) for row in chosen_rows(godot, 3)], BatchedDesignerEnv(godot)
         for name, changes in CHANGES.items():
             best, most = Tuning(), 0.0

@@ -41,4 +41,5 @@ def chosen_levels(godot: GodotClient) -> list[dict[str, object]]:
 
 if __name__ == "__main__":
     with GodotClient() as opened:
+        opened.use_panel(1)
         write_atomically(HELD_OUT, "".join(json.dumps(row) + "\n" for row in chosen_levels(opened)))

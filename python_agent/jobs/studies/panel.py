@@ -1,4 +1,4 @@
-"""`python -m python_agent.jobs.studies.panel` measures the panel and the towers."""
+"""`python -m python_agent.jobs.studies.panel` measures panel 1 and the towers."""
 
 import time
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ WAVES = ("10 normal", "12 fast", "6 armoured", "8 flying", "2 boss")
 
 
 def main() -> None:
-    with GodotClient(Settings(engine=Engine(workers=1))) as godot:
+    with GodotClient(Settings(engine=Engine(workers=1), environment=Environment(panel=1))) as godot:
         briefs = [{"size": [10, 10], "road_length": 20 + index % 25} for index in range(LEVELS)]
         drafts = [draft["program"] for draft in godot.draft(briefs, range(LEVELS))]
         written = write_programs(
@@ -28,7 +28,7 @@ def main() -> None:
             _survey_panel(godot, name, programs)
     print("expert's losses against", *WAVES, sep=" | ")
     for allowed in [*((tower,) for tower in TOWERS), TOWERS[:-1], TOWERS]:
-        with GodotClient(Settings(environment=Environment(tower_types=allowed))) as godot:
+        with GodotClient(Settings(environment=Environment(tower_types=allowed, panel=1))) as godot:
             losses = (_expert_losses(godot, drafts[:TOWER_LEVELS], wave) for wave in WAVES)
             print(", ".join(allowed), _row(losses), sep=" | ")
 

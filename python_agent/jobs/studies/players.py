@@ -1,4 +1,4 @@
-"""Checks what is claimed of panel 2 and of the shipped defender: `python -m python_agent.jobs.studies.players`."""
+"""Measures panel 2 and the shipped defender: `python -m python_agent.jobs.studies.players`."""
 
 import json
 from collections import Counter

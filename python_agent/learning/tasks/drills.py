@@ -32,11 +32,7 @@ def validation_levels(
     godot: GodotClient, count: int, version: int = 1, random_share: float = 0.0
 ) -> list[str]:
     """For choosing settings. Their seeds lie above those that training draws."""
-    return godot.drills(
-        range(SEEDS, SEEDS + 37 * count, 37) if random_share else range(SEEDS, SEEDS + count),
-        version,
-        random_share,
-    )
+    return godot.drills(range(SEEDS, SEEDS + count), version, random_share)
 
 
 def fresh_levels(

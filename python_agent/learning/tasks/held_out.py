@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -31,13 +32,30 @@ def brief_of(row: Message, target: Target | None = None) -> Brief:
 
 
 def held_out_briefs(godot: GodotClient, version: int, count: int = BRIEFS, side: int = 64) -> list[Brief]:
-    rows = held_out_rows(version)[:count]
+    rows = [_under_any_rules(row, godot) for row in held_out_rows(version)[:count]]
     programs = [row["picture"] for row in rows if "picture" in row]
     targets = (
         Target(frame, road_cells(found["level"]), found["statements"])
         for found, frame in zip(godot.inspect(programs), godot.frames(programs, side), strict=True)
     )
     return [brief_of(row, next(targets) if "picture" in row else None) for row in rows]
+
+
+def _under_any_rules(row: Message, godot: GodotClient) -> Message:
+    """A picture shows no enemy, so any will do. A theme that the rules lack gives way to their first."""
+    themes, enemies = godot.facts["themes"], godot.facts["enemies"]
+
+    def enemy(named: re.Match[str]) -> str:
+        return named[0] if named[2] in enemies else named[1] + enemies[0]
+
+    theme = row["theme"] if row["theme"] in (None, *themes) else themes[0]
+    if "picture" not in row:
+        return row | {"theme": theme}
+    picture = re.sub(r"((?:wave|,) \d+ )(\w+)", enemy, row["picture"])
+    picture = re.sub(
+        r"theme (\w+)", lambda named: named[0] if named[1] in themes else f"theme {themes[0]}", picture
+    )
+    return row | {"theme": theme, "picture": picture}
 
 
 def chosen_rows(godot: GodotClient, seed: int) -> list[Message]:
@@ -64,4 +82,5 @@ def _path(version: int) -> Path:
 
 if __name__ == "__main__":
     with GodotClient() as opened:
+        opened.use_panel(1)
         write_atomically(_path(2), "".join(json.dumps(row) + "\n" for row in chosen_rows(opened, 2)))

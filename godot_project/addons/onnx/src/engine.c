@@ -4,8 +4,8 @@ Engine godot;
 
 bool engine_connect(GDExtensionInterfaceGetProcAddress find) {
 	bool complete = true;
-#define FIND(type, name) \
-	godot.name = (GDExtensionInterface##type)(void (*)(void))find(#name); \
+#define FIND(type, name)                                                                                               \
+	godot.name = (GDExtensionInterface##type)(void (*)(void))find(#name);                                              \
 	complete = complete && godot.name;
 	ENGINE_FUNCTIONS(FIND)
 #undef FIND

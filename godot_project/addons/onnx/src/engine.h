@@ -18,31 +18,31 @@ typedef struct {
 } Text;
 
 /* Everything here is in Godot 4.4. */
-#define ENGINE_FUNCTIONS(X) \
-	X(ClassdbConstructObject2, classdb_construct_object2) \
-	X(ClassdbGetMethodBind, classdb_get_method_bind) \
-	X(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method) \
-	X(ClassdbUnregisterExtensionClass, classdb_unregister_extension_class) \
-	X(GetVariantFromTypeConstructor, get_variant_from_type_constructor) \
-	X(GetVariantToTypeConstructor, get_variant_to_type_constructor) \
-	X(GetVariantGetInternalPtrFunc, variant_get_ptr_internal_getter) \
-	X(ObjectMethodBindPtrcall, object_method_bind_ptrcall) \
-	X(ObjectSetInstance, object_set_instance) \
-	X(PackedByteArrayOperatorIndexConst, packed_byte_array_operator_index_const) \
-	X(PackedFloat32ArrayOperatorIndexConst, packed_float32_array_operator_index_const) \
-	X(PackedFloat64ArrayOperatorIndexConst, packed_float64_array_operator_index_const) \
-	X(PackedInt32ArrayOperatorIndexConst, packed_int32_array_operator_index_const) \
-	X(PackedInt64ArrayOperatorIndexConst, packed_int64_array_operator_index_const) \
-	X(StringNameNewWithLatin1Chars, string_name_new_with_latin1_chars) \
-	X(StringNewWithUtf8Chars, string_new_with_utf8_chars) \
-	X(VariantCall, variant_call) \
-	X(VariantConstruct, variant_construct) \
-	X(VariantDestroy, variant_destroy) \
-	X(VariantGetIndexed, variant_get_indexed) \
-	X(VariantGetKeyed, variant_get_keyed) \
-	X(VariantGetPtrDestructor, variant_get_ptr_destructor) \
-	X(VariantGetType, variant_get_type) \
-	X(VariantNewCopy, variant_new_copy) \
+#define ENGINE_FUNCTIONS(X)                                                                                            \
+	X(ClassdbConstructObject2, classdb_construct_object2)                                                              \
+	X(ClassdbGetMethodBind, classdb_get_method_bind)                                                                   \
+	X(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method)                                    \
+	X(ClassdbUnregisterExtensionClass, classdb_unregister_extension_class)                                             \
+	X(GetVariantFromTypeConstructor, get_variant_from_type_constructor)                                                \
+	X(GetVariantToTypeConstructor, get_variant_to_type_constructor)                                                    \
+	X(GetVariantGetInternalPtrFunc, variant_get_ptr_internal_getter)                                                   \
+	X(ObjectMethodBindPtrcall, object_method_bind_ptrcall)                                                             \
+	X(ObjectSetInstance, object_set_instance)                                                                          \
+	X(PackedByteArrayOperatorIndexConst, packed_byte_array_operator_index_const)                                       \
+	X(PackedFloat32ArrayOperatorIndexConst, packed_float32_array_operator_index_const)                                 \
+	X(PackedFloat64ArrayOperatorIndexConst, packed_float64_array_operator_index_const)                                 \
+	X(PackedInt32ArrayOperatorIndexConst, packed_int32_array_operator_index_const)                                     \
+	X(PackedInt64ArrayOperatorIndexConst, packed_int64_array_operator_index_const)                                     \
+	X(StringNameNewWithLatin1Chars, string_name_new_with_latin1_chars)                                                 \
+	X(StringNewWithUtf8Chars, string_new_with_utf8_chars)                                                              \
+	X(VariantCall, variant_call)                                                                                       \
+	X(VariantConstruct, variant_construct)                                                                             \
+	X(VariantDestroy, variant_destroy)                                                                                 \
+	X(VariantGetIndexed, variant_get_indexed)                                                                          \
+	X(VariantGetKeyed, variant_get_keyed)                                                                              \
+	X(VariantGetPtrDestructor, variant_get_ptr_destructor)                                                             \
+	X(VariantGetType, variant_get_type)                                                                                \
+	X(VariantNewCopy, variant_new_copy)                                                                                \
 	X(VariantSetKeyed, variant_set_keyed)
 
 typedef struct {

@@ -60,7 +60,7 @@ static void release(void *model) {
 }
 
 EXPORTED GDExtensionBool onnx_library_init(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library,
-		GDExtensionInitialization *initialization) {
+										   GDExtensionInitialization *initialization) {
 	static const Class MODEL = { "OnnxModel", METHODS, sizeof METHODS / sizeof *METHODS, sizeof(Model), release };
 	if (!register_when_ready(&MODEL, find, library, initialization)) {
 		return false;

@@ -20,7 +20,7 @@ static bool read_port(Model *model, bool is_input, size_t index) {
 	OrtStatus *typed = is_input ? ort->SessionGetInputTypeInfo(model->session, index, &type)
 								: ort->SessionGetOutputTypeInfo(model->session, index, &type);
 	bool done = succeeded(typed, error) && succeeded(ort->CastTypeInfoToTensorInfo(type, &info), error) &&
-			layout_read(&ports->layouts[index], info, *name, error);
+				layout_read(&ports->layouts[index], info, *name, error);
 	ort->ReleaseTypeInfo(type);
 	return done;
 }
@@ -63,12 +63,12 @@ static bool open_session(Model *model, const void *bytes, size_t size) {
 	OrtSessionOptions *options = NULL;
 	/* Failures come back as text, so the runtime need not print them too. Its environment is one
 	 * counted object for the process. */
-	bool done = succeeded(ort->CreateEnv(ORT_LOGGING_LEVEL_FATAL, "godot", &model->environment), error) &&
-			succeeded(ort->CreateSessionOptions(&options), error) &&
-			/* A pool's threads would spin on cores that the game needs. */
-			succeeded(ort->SetIntraOpNumThreads(options, 1), error) &&
-			succeeded(ort->CreateSessionFromArray(model->environment, bytes, size, options, &model->session),
-					error);
+	bool done =
+		succeeded(ort->CreateEnv(ORT_LOGGING_LEVEL_FATAL, "godot", &model->environment), error) &&
+		succeeded(ort->CreateSessionOptions(&options), error) &&
+		/* A pool's threads would spin on cores that the game needs. */
+		succeeded(ort->SetIntraOpNumThreads(options, 1), error) &&
+		succeeded(ort->CreateSessionFromArray(model->environment, bytes, size, options, &model->session), error);
 	ort->ReleaseSessionOptions(options);
 	return done;
 }
@@ -83,9 +83,9 @@ bool model_load(Model *model, const void *bytes, size_t size) {
 		return fail(error, size == 0 ? "the model is empty" : "the model is larger than 2 GB");
 	}
 	bool done = open_session(model, bytes, size) &&
-			succeeded(ort->CreateCpuMemoryInfo(OrtDeviceAllocator, OrtMemTypeDefault, &model->memory), error) &&
-			succeeded(ort->GetAllocatorWithDefaultOptions(&model->allocator), error) &&
-			read_ports(model, true) && read_ports(model, false);
+				succeeded(ort->CreateCpuMemoryInfo(OrtDeviceAllocator, OrtMemTypeDefault, &model->memory), error) &&
+				succeeded(ort->GetAllocatorWithDefaultOptions(&model->allocator), error) && read_ports(model, true) &&
+				read_ports(model, false);
 	if (!done) {
 		model_unload(model);
 	}
@@ -134,9 +134,9 @@ Variant model_run(Model *model, const Variant *tensors) {
 	Variant results = variant_empty(GDEXTENSION_VARIANT_TYPE_DICTIONARY);
 	bool done = model->session ? borrow_inputs(model, tensors) : fail(&model->error, "no model is loaded");
 	if (done) {
-		OrtStatus *status = ort->Run(model->session, NULL, (const char *const *)in->names,
-				(const OrtValue *const *)in->values, in->count, (const char *const *)out->names, out->count,
-				out->values);
+		OrtStatus *status =
+			ort->Run(model->session, NULL, (const char *const *)in->names, (const OrtValue *const *)in->values,
+					 in->count, (const char *const *)out->names, out->count, out->values);
 		done = succeeded(status, &model->error);
 	}
 	for (size_t i = 0; done && i < out->count; i++) {

@@ -14,12 +14,12 @@ static Text class_name, parent_name;
 
 /* Godot checks nothing before an untyped call. */
 static void call_untyped(void *data, GDExtensionClassInstancePtr instance, const GDExtensionConstVariantPtr *arguments,
-		GDExtensionInt count, GDExtensionVariantPtr result, GDExtensionCallError *error) {
+						 GDExtensionInt count, GDExtensionVariantPtr result, GDExtensionCallError *error) {
 	const Method *method = data;
 	int32_t wanted = method->argument_name ? 1 : 0;
 	if (count != wanted) {
-		error->error = count < wanted ? GDEXTENSION_CALL_ERROR_TOO_FEW_ARGUMENTS
-									  : GDEXTENSION_CALL_ERROR_TOO_MANY_ARGUMENTS;
+		error->error =
+			count < wanted ? GDEXTENSION_CALL_ERROR_TOO_FEW_ARGUMENTS : GDEXTENSION_CALL_ERROR_TOO_MANY_ARGUMENTS;
 		error->expected = wanted;
 	} else if (wanted && godot.variant_get_type(arguments[0]) != method->argument) {
 		*error = (GDExtensionCallError){ GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT, 0, (int32_t)method->argument };
@@ -32,7 +32,7 @@ static void call_untyped(void *data, GDExtensionClassInstancePtr instance, const
 }
 
 static void call_typed(void *data, GDExtensionClassInstancePtr instance, const GDExtensionConstTypePtr *arguments,
-		GDExtensionTypePtr result) {
+					   GDExtensionTypePtr result) {
 	const Method *method = data;
 	Variant argument = { { 0 } };
 	if (method->argument_name) {
@@ -130,8 +130,8 @@ static void deinitialize(void *unused, GDExtensionInitializationLevel level) {
 	}
 }
 
-bool register_when_ready(const Class *offered, GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr own_library,
-		GDExtensionInitialization *initialization) {
+bool register_when_ready(const Class *offered, GDExtensionInterfaceGetProcAddress find,
+						 GDExtensionClassLibraryPtr own_library, GDExtensionInitialization *initialization) {
 	class = offered;
 	library = own_library;
 	/* Godot 4.4 has only this name, and later versions keep it. */

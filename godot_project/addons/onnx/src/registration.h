@@ -33,7 +33,7 @@ typedef struct {
 } Class;
 
 /* For a library's entry point. False if this Godot lacks what it takes. */
-bool register_when_ready(const Class *offered, GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library,
-		GDExtensionInitialization *initialization);
+bool register_when_ready(const Class *offered, GDExtensionInterfaceGetProcAddress find,
+						 GDExtensionClassLibraryPtr library, GDExtensionInitialization *initialization);
 
 #endif

@@ -1,8 +1,7 @@
 #include "tensor.h"
 
-#define ELEMENT(onnx, name, size, packed, packed_name) \
-	{ ONNX_TENSOR_ELEMENT_DATA_TYPE_##onnx, name, size, GDEXTENSION_VARIANT_TYPE_PACKED_##packed##_ARRAY, \
-		packed_name }
+#define ELEMENT(onnx, name, size, packed, packed_name)                                                                 \
+	{ ONNX_TENSOR_ELEMENT_DATA_TYPE_##onnx, name, size, GDEXTENSION_VARIANT_TYPE_PACKED_##packed##_ARRAY, packed_name }
 
 static const Element ELEMENTS[] = {
 	ELEMENT(FLOAT, "float32", 4, FLOAT32, "PackedFloat32Array"),
@@ -79,7 +78,7 @@ static int64_t length_at(const Variant *shape, size_t index) {
 static bool take_shape(Layout *layout, const Variant *shape, const char *name, Error *error) {
 	GDExtensionVariantType type = godot.variant_get_type(shape);
 	bool valid = type == GDEXTENSION_VARIANT_TYPE_ARRAY || type == GDEXTENSION_VARIANT_TYPE_PACKED_INT32_ARRAY ||
-			type == GDEXTENSION_VARIANT_TYPE_PACKED_INT64_ARRAY;
+				 type == GDEXTENSION_VARIANT_TYPE_PACKED_INT64_ARRAY;
 	valid = valid && array_size(shape) <= MAX_RANK;
 	layout->rank = valid ? (size_t)array_size(shape) : 0;
 	for (size_t i = 0; valid && i < layout->rank; i++) {
@@ -105,7 +104,7 @@ static bool infer_shape(Layout *layout, int64_t count, const char *name, Error *
 }
 
 static OrtValue *borrow(const Variant *data, const Variant *shape, Layout layout, const char *name,
-		const OrtMemoryInfo *memory, Error *error) {
+						const OrtMemoryInfo *memory, Error *error) {
 	const Element *element = layout.element;
 	if (godot.variant_get_type(data) != element->packed) {
 		fail(error, "'%s' is %s, so its data must be a %s", name, element->name, element->packed_name);
@@ -128,13 +127,13 @@ static OrtValue *borrow(const Variant *data, const Variant *shape, Layout layout
 		}
 	}
 	OrtValue *value = NULL;
-	OrtStatus *status = ort->CreateTensorWithDataAsOrtValue(memory, (void *)elements,
-			(size_t)count * element->size, layout.shape, layout.rank, element->onnx, &value);
+	OrtStatus *status = ort->CreateTensorWithDataAsOrtValue(memory, (void *)elements, (size_t)count * element->size,
+															layout.shape, layout.rank, element->onnx, &value);
 	return succeeded(status, error) ? value : NULL;
 }
 
-OrtValue *tensor_borrow(const Variant *given, const Layout *expected, const char *name,
-		const OrtMemoryInfo *memory, Error *error) {
+OrtValue *tensor_borrow(const Variant *given, const Layout *expected, const char *name, const OrtMemoryInfo *memory,
+						Error *error) {
 	if (godot.variant_get_type(given) != GDEXTENSION_VARIANT_TYPE_DICTIONARY) {
 		return borrow(given, NULL, *expected, name, memory, error);
 	}
@@ -151,8 +150,8 @@ bool tensor_put(Variant *tensors, const char *name, OrtValue *value, Error *erro
 	Layout layout;
 	void *elements = NULL;
 	bool readable = succeeded(ort->GetTensorTypeAndShape(value, &info), error) &&
-			layout_read(&layout, info, name, error) &&
-			succeeded(ort->GetTensorMutableData(value, &elements), error);
+					layout_read(&layout, info, name, error) &&
+					succeeded(ort->GetTensorMutableData(value, &elements), error);
 	ort->ReleaseTensorTypeAndShapeInfo(info);
 	if (!readable) {
 		return false;

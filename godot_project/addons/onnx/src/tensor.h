@@ -28,8 +28,8 @@ bool layout_read(Layout *layout, const OrtTensorTypeAndShapeInfo *info, const ch
 Variant layout_describe(const Layout *layout);
 
 /* The value borrows the memory of `given`: a packed array, or {shape, data}. NULL on failure. */
-OrtValue *tensor_borrow(const Variant *given, const Layout *expected, const char *name,
-		const OrtMemoryInfo *memory, Error *error);
+OrtValue *tensor_borrow(const Variant *given, const Layout *expected, const char *name, const OrtMemoryInfo *memory,
+						Error *error);
 
 /* Puts a copy of `value` into `tensors` as {shape, data}. */
 bool tensor_put(Variant *tensors, const char *name, OrtValue *value, Error *error);

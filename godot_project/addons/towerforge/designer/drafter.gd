@@ -6,8 +6,8 @@ extends RefCounted
 ## It aims at a brief's road, but knows nothing of difficulty: its strength is drawn at random.
 
 const ROAD_TRIES: int = 30
-## The middle of the strengths drawn, as an index among the strength words.
-const USUAL_STRENGTH: int = 32
+## For each panel, the middle of the strengths drawn, as an index among the strength words, and two spreads.
+const STRENGTHS: Dictionary[int, Vector3i] = {1: Vector3i(32, 12, 8), 2: Vector3i(46, 9, 6)}
 
 var builder: TfBuilder
 var actions: PackedInt32Array = []
@@ -16,7 +16,7 @@ var _dice: TfDice
 var _cells: int
 
 
-func _init(brief: Dictionary, rules: TfRules, dice: TfDice) -> void:
+func _init(brief: Dictionary, rules: TfRules, dice: TfDice, panel: int = TfPanel.VERSION) -> void:
 	_dice = dice
 	for _try: int in ROAD_TRIES:
 		builder = TfBuilder.new(brief, rules)
@@ -30,7 +30,8 @@ func _init(brief: Dictionary, rules: TfRules, dice: TfDice) -> void:
 	_take_any("gold")
 	_take_any("lives")
 	_call_waves()
-	var strength: int = USUAL_STRENGTH + _dice.between(-12, 12) + _dice.between(-8, 8)
+	var usual: Vector3i = STRENGTHS[panel]
+	var strength: int = usual.x + _dice.between(-usual.y, usual.y) + _dice.between(-usual.z, usual.z)
 	_take(TfBuilder.vocabulary.spans["strength"].x + strength)
 
 

@@ -57,7 +57,8 @@ Appraisal *appraisal_new(Board *board) {
 		for (int model = 0; model < rules->model_count; model++) {
 			const Model *arms = &rules->models[model];
 			if (arms->parent == NONE && board->allows[model]) {
-				total += board_cover(board, slot, model)->steps + (arms->income + arms->boost_damage + arms->boost_rate > 0);
+				total +=
+					board_cover(board, slot, model)->steps + (arms->income + arms->boost_damage + arms->boost_rate > 0);
 			}
 		}
 		if (total == 0) {
@@ -110,7 +111,8 @@ static void add_threat(Outlook *outlook, Threat threat) {
 	for (Threat *known = outlook->threats; known < outlook->threats + outlook->count; known++) {
 		bool is_alike = known->kind == threat.kind && known->road == threat.road;
 		if (is_alike && known->ahead == threat.ahead) {
-			known->health = (known->health * known->count + threat.health * threat.count) / (known->count + threat.count);
+			known->health =
+				(known->health * known->count + threat.health * threat.count) / (known->count + threat.count);
 			known->count += threat.count;
 		}
 		if (is_alike && (known->ahead == threat.ahead || outlook->count == MOST_THREATS)) {
@@ -139,7 +141,8 @@ static void add_group(const Board *board, Outlook *outlook, const Group *group, 
 				.count = count,
 				.gap = (double)(group->gap * roads) / 1000,
 				.pace = seconds_for_a_step(kind),
-				.health = all_health(&board->rules, group->kind, (double)group->health, (double)group->scale / UNSCALED),
+				.health =
+					all_health(&board->rules, group->kind, (double)group->health, (double)group->scale / UNSCALED),
 				.weight = discount * (lesser(count * (double)kind->lives, (double)board->lives) + 0.1),
 			};
 			add_threat(outlook, threat);
@@ -269,7 +272,8 @@ static inline void find_own_part(const Appraisal *appraisal, const Site *site, i
 }
 
 /* Adds what `model` on `site` would do for the other towers by its boosts and its sight. */
-static void add_support(const Appraisal *appraisal, const Site *site, int model, const Site *towers, int count, double *part) {
+static void add_support(const Appraisal *appraisal, const Site *site, int model, const Site *towers, int count,
+						double *part) {
 	Board *board = appraisal->board;
 	const Model *arms = &board->rules.models[model];
 	int far = board_cover(board, site->slot, model)->far;
@@ -327,7 +331,8 @@ static void value_income(Appraisal *appraisal, const Game *game, int foresight) 
 	double best = 0, safety = 1;
 	double waves = lesser(game->board->wave_count - game_wave_at_hand(game) - 1, 3 * foresight - 2);
 	for (int index = 0; index < appraisal->outlook->count; index++) {
-		safety = appraisal->outlook->threats[index].ahead ? safety : lesser(safety, appraisal->capacity[index] / 1.5 + 0.3);
+		safety =
+			appraisal->outlook->threats[index].ahead ? safety : lesser(safety, appraisal->capacity[index] / 1.5 + 0.3);
 	}
 	for (size_t index = 0; index < appraisal->offer_count; index++) {
 		best = greater(best, appraisal->offers[index].value);

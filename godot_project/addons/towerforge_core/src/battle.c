@@ -235,7 +235,8 @@ static void strike_several(Battle *battle, const Tower *tower, int target) {
 	Place from = cell_of(battle, &enemies[target]);
 	int count = 0;
 	for (int index = 0; index < battle->alive; index++) {
-		enemies[index].is_struck = (index == target) | (distance(from, cell_of(battle, &enemies[index])) <= model->splash);
+		enemies[index].is_struck =
+			(index == target) | (distance(from, cell_of(battle, &enemies[index])) <= model->splash);
 		victims[count] = index;
 		count += enemies[index].is_struck;
 	}
@@ -287,7 +288,8 @@ static inline int aim(const Battle *battle, const Tower *tower) {
 		const Enemy *enemy = &battle->enemies[index];
 		int64_t position = position_at(enemy, battle->now);
 		int step = (int)((uint64_t)position / CELL);
-		bool may = (tower->entries[step] == step) & (tower->hits[enemy->kind].lands != 0) & is_seen(battle, enemy, step);
+		bool may =
+			(tower->entries[step] == step) & (tower->hits[enemy->kind].lands != 0) & is_seen(battle, enemy, step);
 		/* Which enemies are in reach is too irregular to branch on. */
 		int64_t own = most_of(rank(battle, tower, enemy, position), may ? INT64_MIN : INT64_MAX);
 		target = own < best ? index : target;

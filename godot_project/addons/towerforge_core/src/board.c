@@ -82,7 +82,7 @@ void board_free(Board *board) {
 	for (int index = 0; board->covers && index < board->slot_count * board->rules.model_count; index++) {
 		free(board->covers[index].entries);
 	}
-	void *owned[] = { board->rules.models, board->rules.kinds, board->rules.hits, board->route,	 board->slots,
+	void *owned[] = { board->rules.models, board->rules.kinds, board->rules.hits, board->route, board->slots,
 					  board->resources,	   board->heights,	   board->groups,	  board->covers };
 	for (size_t index = 0; index < sizeof owned / sizeof *owned; index++) {
 		free(owned[index]);

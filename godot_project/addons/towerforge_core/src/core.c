@@ -29,7 +29,8 @@ static void move(Game *game, Reader *in) {
 		in->failed = true;
 	} else if (slot == NONE && !game->is_fighting) {
 		game_start_wave(game);
-	} else if (slot != NONE && game_may_place(game, slot, model) && (model == NONE || board->rules.models[model].cost <= game->gold)) {
+	} else if (slot != NONE && game_may_place(game, slot, model) &&
+			   (model == NONE || board->rules.models[model].cost <= game->gold)) {
 		game_place(game, slot, model);
 	} else {
 		in->failed = true;

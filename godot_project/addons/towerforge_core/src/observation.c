@@ -149,7 +149,8 @@ void observe(Appraisal *appraisal, const Game *game, int choices, bool in_full, 
 			int slot = appraisal->ranked[rank], model = game->towers[slot];
 			sites[slot * SLOT_SIZE + 1] = 1 / (1 + (float)rank / 4);
 			sites[slot * SLOT_SIZE + 2] = model != NONE;
-			sites[slot * SLOT_SIZE + 3] = model == NONE ? 0 : bounded((double)board->rules.models[model].invested / market.usual_cost);
+			sites[slot * SLOT_SIZE + 3] =
+				model == NONE ? 0 : bounded((double)board->rules.models[model].invested / market.usual_cost);
 		}
 		for (size_t index = 0; index < appraisal->offer_count; index++) {
 			const Offer *offer = &appraisal->offers[index];

@@ -45,7 +45,8 @@ static inline double roll(uint64_t *dice) {
 }
 
 static inline double taste(const Style *style, int64_t subject, double bias) {
-	return bias > 0 ? 1 + bias * (2 * unit_from(style->seed ^ ((uint64_t)subject * UINT64_C(0xD1B54A32D192ED03))) - 1) : 1;
+	return bias > 0 ? 1 + bias * (2 * unit_from(style->seed ^ ((uint64_t)subject * UINT64_C(0xD1B54A32D192ED03))) - 1)
+					: 1;
 }
 
 static const Offer *choose(Panel *panel, const Game *game, const Style *style, uint64_t *dice) {
@@ -155,7 +156,7 @@ static void open_plainly(Panel *panel) {
 static void try_line(Panel *panel, Recipe recipe, int64_t last_work) {
 	Board *board = panel->board;
 	int line = (int)board->rules.models[recipe.last].line, slots[MOST_SLOTS];
-	int count = recipe_slots(board, line, slots);
+	int count = recipe_slots(board, recipe.ranked_by, slots);
 	for (recipe.towers = 1; recipe.towers <= count && !panel->cheap_wins[line].towers; recipe.towers++) {
 		if (board->work > last_work) {
 			panel->is_cut_short = true;
@@ -176,13 +177,16 @@ void panel_try_recipes(Panel *panel) {
 	const Rules *rules = &panel->board->rules;
 	open_plainly(panel);
 	int64_t last_work = panel->board->work + RECIPE_WORK;
-	for (int way = 0; way < 4 && !panel->has_tried_recipes; way++) {
+	for (int way = 0; way < 8 && !panel->has_tried_recipes; way++) {
 		for (int model = 0; model < rules->model_count; model++) {
 			const Model *arms = &rules->models[model];
+			Recipe recipe = { model, 0, way & 1, way & 4, way & 2 ? model : (int)arms->line };
 			bool is_last = model + 1 == rules->model_count || rules->models[model + 1].parent != model;
 			/* With one upgrade or none, both orders of upgrading are the same. */
-			if (is_last && panel->board->allows[arms->line] && (way < 2 || arms->parent > arms->line)) {
-				try_line(panel, (Recipe){ model, 0, way % 2, way / 2 }, last_work);
+			bool is_new = (!recipe.finishes_each || arms->parent > arms->line) &&
+						  (!(way & 2) || arms->reach != rules->models[arms->line].reach);
+			if (is_last && is_new && panel->board->allows[arms->line]) {
+				try_line(panel, recipe, last_work);
 			}
 		}
 	}
@@ -196,7 +200,8 @@ bool panel_wins_by_first_wave(Panel *panel) {
 	style.last_wave = 1;
 	style.patience = 0;
 	for (style.favourite = NONE; style.favourite < board->rules.model_count; style.favourite++) {
-		if (style.favourite == NONE || (board->rules.models[style.favourite].parent == NONE && board->allows[style.favourite])) {
+		if (style.favourite == NONE ||
+			(board->rules.models[style.favourite].parent == NONE && board->allows[style.favourite])) {
 			game_restart(&panel->trial);
 			panel->trial.floor = board->lives - 1;
 			play_on(panel, &panel->trial, &style);

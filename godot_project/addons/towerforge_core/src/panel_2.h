@@ -12,6 +12,8 @@ typedef struct {
 	/* How many it builds before it upgrades any. */
 	int towers;
 	bool buys_in_waves, finishes_each;
+	/* Slots are ranked by what this model covers: the line's first, or `last`. */
+	int ranked_by;
 } Recipe;
 
 typedef struct {
@@ -39,7 +41,7 @@ bool panel_wins_by_first_wave(Panel *panel);
 
 /* recipes.c. It plays on until the game is over, and returns the most towers that it had before an upgrade. */
 int recipe_play(Game *game, Recipe recipe, const int *slots, int slot_count);
-/* The slots from which `line` is of use, the best first. Returns how many. */
-int recipe_slots(Board *board, int line, int *slots);
+/* The slots from which `model` is of use, the best first. Returns how many. */
+int recipe_slots(Board *board, int model, int *slots);
 
 #endif

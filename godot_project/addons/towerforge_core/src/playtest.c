@@ -53,7 +53,8 @@ static double pressure_of(Game *trial, const Game *played, int wave) {
 
 /* Of its mean. */
 static double variance_of(const Tally *tally) {
-	double spread = tally->games < 2 ? 0.25 : (tally->squares - tally->lost * tally->lost / tally->games) / (tally->games - 1);
+	double spread =
+		tally->games < 2 ? 0.25 : (tally->squares - tally->lost * tally->lost / tally->games) / (tally->games - 1);
 	return tally->games && spread > 1e-12 ? spread / tally->games : 0;
 }
 

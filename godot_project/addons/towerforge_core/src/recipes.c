@@ -1,12 +1,12 @@
 #include "panel_2.h"
 
-int recipe_slots(Board *board, int line, int *slots) {
+int recipe_slots(Board *board, int model, int *slots) {
 	int count = 0;
 	for (int slot = 0; slot < board->slot_count; slot++) {
-		int steps = board_cover(board, slot, line)->steps;
+		int steps = board_cover(board, slot, model)->steps;
 		if (steps > 0) {
 			int at = count++;
-			for (; at > 0 && board_cover(board, slots[at - 1], line)->steps < steps; at--) {
+			for (; at > 0 && board_cover(board, slots[at - 1], model)->steps < steps; at--) {
 				slots[at] = slots[at - 1];
 			}
 			slots[at] = slot;
@@ -29,7 +29,8 @@ static Move next_purchase(const Game *game, Recipe recipe, const int *slots, int
 	Move next = { .slot = NONE };
 	for (int rank = 0; game->built >= recipe.towers && rank < game->built; rank++) {
 		int standing = game->towers[slots[rank]];
-		if (standing != recipe.last && (next.slot == NONE || (!recipe.finishes_each && standing < game->towers[next.slot]))) {
+		if (standing != recipe.last &&
+			(next.slot == NONE || (!recipe.finishes_each && standing < game->towers[next.slot]))) {
 			next = (Move){ .slot = slots[rank], .model = towards(rules, standing, recipe.last) };
 		}
 	}
