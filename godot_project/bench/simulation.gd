@@ -37,7 +37,9 @@ func _physics_process(_delta: float) -> bool:
 		_start = Time.get_ticks_usec()
 	if _per_frame == 0:
 		for level: TfLevel in _levels:
-			_states.append_array(TfPanel.final_states(TfBoard.new(level, _rules), 0, range(_games), TfPanel.PLAYERS.keys()))
+			_states.append_array(
+				TfPanel.final_states(TfBoard.new(level, _rules), 0, range(_games), TfPanel.PLAYERS.keys())
+			)
 	elif _tick():
 		return false
 	var seconds: float = (Time.get_ticks_usec() - _start) / 1e6

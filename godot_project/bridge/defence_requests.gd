@@ -73,7 +73,9 @@ func _drill(request: Dictionary) -> TfMessage:
 		var drill: TfRandomLevel = TfRandomLevel.new(rules, dice)
 		var stakes: Array = item.get("stakes", [TfDrill.STAKES.x, TfDrill.STAKES.y])
 		drill.put_at_stake("veteran", dice.between(stakes[0], stakes[1]))
-		results.append({"program": TfPrograms.marked(item["rules"], drill.text()) if "rules" in item else drill.text()})
+		results.append(
+			{"program": TfPrograms.marked(item["rules"], drill.text()) if "rules" in item else drill.text()}
+		)
 	return TfMessage.new({"results": results})
 
 
@@ -89,7 +91,9 @@ func _defend(request: Dictionary) -> TfMessage:
 				var file: TfLevelFile = TfPrograms.parse(item["program"], _rules)
 				if file.problem:
 					return TfMessage.new({"problem": file.problem})
-				boards[item["program"]] = TfBoard.new(file.level, TfPrograms.rules_of(item["program"], _rules))
+				boards[item["program"]] = TfBoard.new(
+					file.level, TfPrograms.rules_of(item["program"], _rules)
+				)
 			var board: TfBoard = boards[item["program"]]
 			if _is_live(request):
 				_defences[int(item["index"])] = TfLiveDefence.new(board, _choices)

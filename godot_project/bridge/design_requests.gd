@@ -73,7 +73,9 @@ func _spelled(action: int) -> Array:
 func _draft(request: Dictionary) -> TfMessage:
 	var results: Array[Dictionary] = []
 	for item: Dictionary in request["items"]:
-		var drafter: TfDrafter = TfDrafter.new(item["brief"], _rules, TfDice.new(item["seed"]), request["panel"])
+		var drafter: TfDrafter = TfDrafter.new(
+			item["brief"], _rules, TfDice.new(item["seed"]), request["panel"]
+		)
 		results.append({"program": drafter.builder.text(), "actions": drafter.actions})
 	return TfMessage.new({"results": results})
 

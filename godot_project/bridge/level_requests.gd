@@ -48,7 +48,9 @@ func _described_rules(_request: Dictionary) -> TfMessage:
 		sayings["towers"][model.name] = TfSayings.of_tower(model.figures)
 	for kind: TfKind in _rules.kinds:
 		sayings["enemies"][kind.figures["name"]] = TfSayings.of_enemy(kind.figures)
-	var reply: Dictionary = {"rules": TfRestating.in_format_2(_rules), "stated": TfRestating.in_format_2(_rules, true)}
+	var reply: Dictionary = {
+		"rules": TfRestating.in_format_2(_rules), "stated": TfRestating.in_format_2(_rules, true)
+	}
 	return TfMessage.new(reply.merged({"sayings": sayings, "warnings": TfRestating.warnings(_rules)}))
 
 
@@ -84,7 +86,9 @@ static func _subject(statement: Array) -> Array:
 func _playtest(file: TfLevelFile, item: Dictionary) -> Dictionary:
 	var playtest: TfPlaytest = TfPlaytest.new()
 	for option: String in ["panel", "players", "games", "most_games"]:
-		playtest.set(option, type_convert(item.get(option, playtest.get(option)), typeof(playtest.get(option))))
+		playtest.set(
+			option, type_convert(item.get(option, playtest.get(option)), typeof(playtest.get(option)))
+		)
 	return playtest.report(_board(file, item), item["seed"])
 
 

@@ -15,7 +15,9 @@ static func marked(rules: String, program: String) -> String:
 
 static func random_rules(named: String) -> TfRules:
 	if named not in _latest:
-		_latest = {named: TfRandomRules.new(named.trim_prefix("wild ").to_int(), named.begins_with("wild")).rules()}
+		_latest = {
+			named: TfRandomRules.new(named.trim_prefix("wild ").to_int(), named.begins_with("wild")).rules()
+		}
 	return _latest[named]
 
 

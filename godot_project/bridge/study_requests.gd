@@ -47,7 +47,9 @@ func _twins(item: Dictionary) -> Dictionary:
 		found["games"] += 1
 		found["waves"] += games[0].wave
 	var name: String = TfPanel.PLAYERS.keys()[dice.below(TfPanel.PLAYERS.size())]
-	var player: TfPlayer = TfPlayer.new(TfAppraisal.new(board), TfPlayer.Habits.new(TfPanel.PLAYERS[name]), TfDice.new(0))
+	var player: TfPlayer = TfPlayer.new(
+		TfAppraisal.new(board), TfPlayer.Habits.new(TfPanel.PLAYERS[name]), TfDice.new(0)
+	)
 	var is_alike: bool = player.play().state() == TfPanel.final_states(board, 0, [0], [name])[0]
 	return found if is_alike else found.merged({"parted": "panel 1's " + name, "item": item})
 
@@ -60,7 +62,9 @@ func _random_move(game: TfGame, dice: TfDice) -> Array:
 	var standing: int = game.towers[slot]
 	var models: Array = rules.towers.values() if standing < 0 else Array(rules.models[standing].upgrades)
 	var sells: bool = models.is_empty() or dice.chance(10)
-	return TfGame.move_for(rules, game.tick, slot, TfGame.EMPTY if sells else models[dice.below(models.size())])
+	return TfGame.move_for(
+		rules, game.tick, slot, TfGame.EMPTY if sells else models[dice.below(models.size())]
+	)
 
 
 ## What the core is told of a random level. As text, since JSON's numbers are too short.
@@ -99,7 +103,10 @@ func _idle_share(board: TfBoard, moves: Array[Array]) -> float:
 			for slot: int in game.towers.size():
 				var standing: TfRules.Model = board.rules.models[game.towers[slot]]
 				if game.towers[slot] == TfGame.EMPTY:
-					can_buy = can_buy or board.lines().any(func(line: String) -> bool: return game.can_build(slot, line))
+					can_buy = (
+						can_buy
+						or board.lines().any(func(line: String) -> bool: return game.can_build(slot, line))
+					)
 					continue
 				earned += standing.invested
 				for upgrade: int in standing.upgrades:

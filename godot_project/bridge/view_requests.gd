@@ -76,7 +76,9 @@ func _towers(game: TfGame) -> Array:
 	for slot: int in game.towers.size():
 		if game.towers[slot] != TfGame.EMPTY:
 			var model: TfRules.Model = _rules.models[game.towers[slot]]
-			towers.append({"slot": slot, "model": TfTowerModel.of(model, _rules, TfTheme.of(game.board.level))})
+			towers.append(
+				{"slot": slot, "model": TfTowerModel.of(model, _rules, TfTheme.of(game.board.level))}
+			)
 	return towers
 
 

@@ -38,7 +38,9 @@ func _ready() -> void:
 	if entries.is_empty():
 		var practice: TfRandomLevel = TfRandomLevel.new(_rules, TfDice.new(1), Vector2i(12, 10))
 		practice.put_at_stake("regular", 100)
-		entries.append(TfEntry.new("Practice", "# Drawn by dice, for these rules.\n" + practice.text(), _rules))
+		entries.append(
+			TfEntry.new("Practice", "# Drawn by dice, for these rules.\n" + practice.text(), _rules)
+		)
 	entry = entries[0]
 	_show_menu()
 

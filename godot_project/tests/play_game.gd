@@ -67,6 +67,25 @@ func _keyboard() -> Dictionary:
 	}
 
 
+func _branches() -> Dictionary:
+	await _hands.key(KEY_RIGHT)
+	await _hands.key(KEY_ENTER)
+	await _hands.frames(3)
+	await _hands.photograph("branches")
+	var seen: Dictionary = {"text": _hands.read(_play)}
+	await _hands.press(_play, "Upgrade2")
+	seen["moves"] = _game.replay.duplicate()
+	await _hands.key(KEY_X)
+	await _hands.key(KEY_H)
+	_play.played.skip(7)
+	_play.played.speed = 8
+	await _hands.until(func() -> bool: return _game.battle != null and _game.battle.spawned > 14)
+	await _hands.photograph("keep")
+	_play.played.skip(_game.losses.size())
+	var bought: Array = _game.replay.filter(func(move: Array) -> bool: return move[1] != "wave")
+	return seen.merged({"won": _game.is_won(), "purchases": bought.size()})
+
+
 func _pause() -> Dictionary:
 	await _hands.key(KEY_SPACE)
 	await _hands.until(func() -> bool: return _game.tick > 3)

@@ -13,7 +13,7 @@ func _initialize() -> void:
 	var runs: Array[Dictionary] = []
 	for pace: Array in request["paces"]:
 		runs.append(_watch(board, request["moves"], pace[0], pace[1]))
-	print(JSON.stringify({"runs": runs, "reach_mistakes": _reach_mistakes(board)}))
+	print(JSON.stringify({"runs": runs, "reach_mistakes": _reach_mistakes(board), "alike": _alike(board)}))
 	quit()
 
 
@@ -64,3 +64,16 @@ func _reach_mistakes(board: TfBoard) -> int:
 				):
 					mistakes += 1
 	return mistakes
+
+
+## How many towers and enemies look like another.
+func _alike(board: TfBoard) -> int:
+	var theme: TfTheme = TfTheme.of(board.level)
+	var models: Array = board.rules.models.map(TfTowerModel.of.bind(board.rules, theme))
+	models.append_array(board.rules.kinds.map(TfEnemyModel.of.bind(board.rules, theme)))
+	var shapes: Dictionary = {}
+	for model: MeshInstance3D in models:
+		var parts: Array = [model] + model.get_children()
+		shapes[parts.map(func(part: MeshInstance3D) -> int: return hash(part.mesh.get_faces()))] = true
+		model.free()
+	return models.size() - shapes.size()

@@ -126,7 +126,9 @@ func _add_walker(enemy: TfEnemy) -> void:
 	var body: Node3D = TfEnemyModel.of(enemy.kind, _game.board.rules, _theme)
 	_walkers[enemy] = TfWalker.new(body, _grid, enemy.road, step_of(enemy))
 	# What an enemy splits into is all on one spot, so each keeps to a side of its own.
-	var others: Array = _battle.alive.filter(func(other: TfEnemy) -> bool: return other.position == enemy.position)
+	var others: Array = _battle.alive.filter(
+		func(other: TfEnemy) -> bool: return other.position == enemy.position
+	)
 	if others.size() > 1:
 		body.position.x = lerpf(-0.28, 0.28, maxf(others.find(enemy), 0) / (others.size() - 1))
 	_walkers[enemy].show_between(0.0)
@@ -142,7 +144,7 @@ func _show(event: Dictionary) -> void:
 	elif "slot" in event:
 		_shoot(event["slot"], _heart_of(event["target"]), event["chained"])
 	elif event["parent"] != null:
-		_effects.ring(_heart_of(event["parent"]), TfFeatureTower.colour_of(event["parent"].kind.index + 1), 0.8)
+		_effects.split(_heart_of(event["parent"]), TfFeatureTower.colour_of(event["parent"].kind.index + 1))
 
 
 func _heart_of(enemy: TfEnemy) -> Vector3:

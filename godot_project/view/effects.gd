@@ -85,7 +85,9 @@ func bolt(points: PackedVector3Array) -> void:
 	for jump: int in points.size() - 1:
 		var from: Vector3 = points[jump]
 		for leg: int in 3:
-			var to: Vector3 = points[jump].lerp(points[jump + 1], (leg + 1) / 3.0) + Vector3.UP * [0.22, -0.1, 0][leg]
+			var to: Vector3 = (
+				points[jump].lerp(points[jump + 1], (leg + 1) / 3.0) + Vector3.UP * [0.22, -0.1, 0][leg]
+			)
 			_beam(from, to, BOLT, "Chain")
 			from = to
 		_start(_solid(_ball, BOLT), 0, 3, _flash.bind(from, 0.35))
@@ -96,9 +98,10 @@ func heal(from: Vector3, to: Vector3) -> void:
 	figure("+", to, HEALING, 0, 2.2)
 
 
-## A ring that spreads from [param at].
-func ring(at: Vector3, colour: Color, radius: float, delay: int = 0) -> void:
-	_start(_solid(_ring, colour), delay, 3, _ripple.bind(at, radius))
+func split(at: Vector3, colour: Color) -> void:
+	var ring: MeshInstance3D = _solid(_ring, colour)
+	ring.set_meta("effect", "Split")
+	_start(ring, 0, 4, _ripple.bind(at, 0.8))
 
 
 func spark(at: Vector3) -> void:
@@ -119,7 +122,7 @@ func shoot(model: TfRules.Model, from: Vector3, to: Vector3) -> void:
 	_start(_solid(_ball, IRON if is_ball else colour), 0, 1, fly)
 	_start(_solid(_ball, colour), 1, 2, _flash.bind(to, 0.6 if splashes else 0.3))
 	if splashes:
-		ring(to, colour, sqrt(model.splash_squared) / 10.0, 1)
+		_start(_solid(_ring, colour), 1, 3, _ripple.bind(to, sqrt(model.splash_squared) / 10.0))
 
 
 ## Pieces that fly apart, [param delay] ticks from now.
@@ -165,7 +168,9 @@ static func _along(line: Vector3) -> Quaternion:
 
 func _beam(from: Vector3, to: Vector3, colour: Color, title: String) -> void:
 	var fade: Callable = func(node: Node3D, share: float) -> void:
-		var shape: Vector3 = Vector3(0.11 - 0.08 * share, 0.11 - 0.08 * share, from.distance_to(to) * 1.15 + 0.01)
+		var shape: Vector3 = Vector3(
+			0.11 - 0.08 * share, 0.11 - 0.08 * share, from.distance_to(to) * 1.15 + 0.01
+		)
 		node.transform = Transform3D(Basis(_along(to - from)) * Basis.from_scale(shape), from.lerp(to, 0.5))
 	var beam: MeshInstance3D = _solid(_ball, colour)
 	beam.set_meta("effect", title)

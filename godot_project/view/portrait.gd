@@ -33,7 +33,9 @@ func draw(level: TfLevel, width: int, height: int, towers: Array = [], enemies: 
 		targets.append(walker.position)
 		scene.add_child(walker)
 	for tower: Dictionary in towers:
-		var model: Node3D = tower["model"] if "model" in tower else TfTowerModel.build(tower["kind"], tower["tier"], theme)
+		var model: Node3D = (
+			tower["model"] if "model" in tower else TfTowerModel.build(tower["kind"], tower["tier"], theme)
+		)
 		model.position = grid.slot_position(int(tower["slot"]))
 		TfTowerModel.aim(model, _nearest(model.position, targets))
 		scene.add_child(model)

@@ -39,8 +39,14 @@ func show_state(enemy: TfEnemy, battle: TfBattle) -> void:
 	var flicker: float = 1.0 + 0.25 * sin(battle.tick * 2.1 + to)
 	var shield: float = float(enemy.shield) / maxi(enemy.full_shield, 1)
 	var bubble: float = bounds.get_longest_axis_size() * (0.9 + 0.5 * shield)
-	_mark("Shield", enemy.shield > 0, Transform3D(Basis.from_scale(Vector3.ONE * bubble), bounds.get_center()))
-	_mark("Burn", enemy.burning_until > battle.now, Transform3D(Basis.from_scale(Vector3(1, flicker, 1)), top * 0.6))
+	_mark(
+		"Shield", enemy.shield > 0, Transform3D(Basis.from_scale(Vector3.ONE * bubble), bounds.get_center())
+	)
+	_mark(
+		"Burn",
+		enemy.burning_until > battle.now,
+		Transform3D(Basis.from_scale(Vector3(1, flicker, 1)), top * 0.6)
+	)
 	_mark("Stun", enemy.stunned_until > battle.now, Transform3D(Basis(Vector3.UP, battle.tick), top))
 	_body.material_override = null if battle.is_seen(enemy) else TfEffects.paint(TfEffects.UNSEEN)
 	_bar.visible = _body.material_override == null

@@ -17,13 +17,15 @@ def empty_project_with(folder, *addons):
 
 @pytest.fixture(scope="session")
 def their_project(made_once):
-    return made_once("their game", lambda folder: empty_project_with(folder, "towerforge", "onnx"))
+    return made_once(
+        "their game", lambda folder: empty_project_with(folder, "towerforge", "onnx", "towerforge_core")
+    )
 
 
 @pytest.fixture(scope="session")
 def project_without_extension(made_once, their_project):
     def copy_without(folder):
-        left_out = shutil.ignore_patterns("onnx", "extension_list.cfg")
+        left_out = shutil.ignore_patterns("onnx", "towerforge_core", "extension_list.cfg")
         shutil.copytree(their_project, folder, ignore=left_out, dirs_exist_ok=True)
 
     return made_once("no extension", copy_without)

@@ -17,10 +17,11 @@ SECONDS = 280
 
 
 def copy_of_project(folder: Path) -> Path:
-    """The project, policies and all. The extension's folder is large, so it is linked."""
-    source, extension = ready_project(), "addons/onnx/bin"
+    """The project, policies and all. The extensions' builds are linked."""
+    source = ready_project()
     shutil.copytree(source, folder, ignore=shutil.ignore_patterns("bin", "shader_cache", "editor"))
-    (folder / extension).symlink_to(source / extension)
+    for built in ("addons/onnx/bin", "addons/towerforge_core/bin"):
+        (folder / built).symlink_to(source / built)
     return folder
 
 

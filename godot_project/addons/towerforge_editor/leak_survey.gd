@@ -84,7 +84,9 @@ func _watch(moves: Array[Array]) -> void:
 
 ## Returns the lives that this enemy took, of the [param most] that there were to take.
 func _count(enemy: TfEnemy, most: int) -> int:
-	for step: int in range(_board.road_starts[enemy.road], mini(enemy.position, enemy.goal) / TfUnits.CELL + 1):
+	for step: int in range(
+		_board.road_starts[enemy.road], mini(enemy.position, enemy.goal) / TfUnits.CELL + 1
+	):
 		arrivals[step] += 1
 	var taken: int = mini(enemy.kind.lives, most) if enemy.position >= enemy.goal else 0
 	if taken > 0:

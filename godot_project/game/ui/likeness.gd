@@ -31,7 +31,9 @@ func _init(model: MeshInstance3D) -> void:
 
 ## The picture of a tower. [param keeper] holds it, and gives the same one next time.
 static func of_tower(keeper: Node, board: TfBoard, model: int) -> Texture2D:
-	var build: Callable = TfTowerModel.of.bind(board.rules.models[model], board.rules, TfTheme.of(board.level))
+	var build: Callable = TfTowerModel.of.bind(
+		board.rules.models[model], board.rules, TfTheme.of(board.level)
+	)
 	return _kept(keeper, "tower %d" % model, build)
 
 

@@ -48,7 +48,9 @@ func _flyer(height: float) -> void:
 	for side: float in SIDES:
 		var wrist: Vector3 = _heart + Vector3(side * 0.24, 0.15, -0.1)
 		_pen.sheet(_heart, wrist, _heart + Vector3(side * 0.18, 0.02, 0.2), _skin.lightened(0.3))
-		_pen.sheet(wrist, _heart + Vector3(side * 0.48, 0.05, 0.06), _heart + Vector3(side * 0.18, 0.02, 0.2), _skin)
+		_pen.sheet(
+			wrist, _heart + Vector3(side * 0.48, 0.05, 0.06), _heart + Vector3(side * 0.18, 0.02, 0.2), _skin
+		)
 
 
 func _blob(buds: int) -> void:
@@ -76,12 +78,16 @@ func _walker() -> void:
 	var wards: bool = _figures["takes"].values().any(func(share: float) -> bool: return share < 1)
 	if wards or _figures["heal"] > 0 or _figures["hidden"]:
 		_pen.lathe(Vector3.ZERO, [0.18, 0, 0.13, 0.2, 0.07, 0.34], 7, _skin)
-		_pen.lathe(Vector3.UP * 0.45, [0, 0, 0.17 if wards else 0.11, 0, 0.07, 0.05, 0, 0.25], 6, _skin.darkened(0.3))
+		_pen.lathe(
+			Vector3.UP * 0.45, [0, 0, 0.17 if wards else 0.11, 0, 0.07, 0.05, 0, 0.25], 6, _skin.darkened(0.3)
+		)
 	else:
 		_pen.ball(_heart, Vector3(0.15, 0.15, 0.13), _skin, 0.0, 8)
 		for side: float in SIDES:
 			_pen.box(Vector3(side * 0.07, 0, side * 0.04), Vector3(0.07, 0.1, 0.11), DARK, 0.7)
-			_pen.rod(Vector3(side * 0.13, 0.27, 0), Vector3(side * 0.21, 0.14, -side * 0.06), 0.035, 0.045, _skin)
+			_pen.rod(
+				Vector3(side * 0.13, 0.27, 0), Vector3(side * 0.21, 0.14, -side * 0.06), 0.035, 0.045, _skin
+			)
 	_pen.ball(Vector3.UP * 0.4, Vector3.ONE * 0.1, DARK if _figures["hidden"] else _skin.lightened(0.25))
 	TfEnemyModel.eyes(_pen, Vector3(0.045, 0.41, -0.08), 0.03, BONE)
 
@@ -92,7 +98,9 @@ func _outfit() -> void:
 	if _figures["armour"] > 0:
 		_pen.lathe(_crown + Vector3.DOWN * 0.06, [0.115, 0, 0.09, 0.06, 0, 0.1], 6, STEEL)
 	if _figures["shield"] > 0:
-		_pen.turned(_heart + Vector3(-0.1, 0, -0.15), Vector3.FORWARD, [0, 0, 0.15, 0, 0, 0.05], 6, TfEffects.SHIELD)
+		_pen.turned(
+			_heart + Vector3(-0.1, 0, -0.15), Vector3.FORWARD, [0, 0, 0.15, 0, 0, 0.05], 6, TfEffects.SHIELD
+		)
 	if _figures["heal"] > 0:
 		var top: Vector3 = _crown + Vector3(0.22, 0.08, -0.05)
 		_pen.rod(top + Vector3.DOWN * 0.55, top, 0.016, 0.016, TfTowerModel.WOOD, 4)

@@ -59,13 +59,17 @@ func _weapon() -> void:
 	elif _figures["chain"] > 0:
 		_head.rod(ORIGIN, Vector3.UP * 0.42, 0.05, 0.03, IRON)
 		for coil: int in mini(_figures["chain"], 5):
-			_head.lathe(Vector3.UP * (0.06 + 0.07 * coil), [0, 0, 0.18 - 0.02 * coil, 0.02, 0, 0.04], 8, _colour)
+			_head.lathe(
+				Vector3.UP * (0.06 + 0.07 * coil), [0, 0, 0.18 - 0.02 * coil, 0.02, 0, 0.04], 8, _colour
+			)
 		_head.ball(Vector3.UP * 0.48, Vector3.ONE * 0.11, BOLT)
 	elif _figures["burn"] > 0:
 		_head.lathe(ORIGIN, [0.1, 0, 0.21, 0.1, 0.18, 0.22, 0, 0.2], 8, IRON)
 		for tongue: int in 5:
 			var foot: Vector3 = TfSculptor.around(tongue / 4.0, 0.1 * int(tongue < 4), 0.19)
-			_head.crystal(foot, foot + Vector3.UP * (0.17 + 0.04 * tongue), 0.06, FLAME.lerp(BOLT, tongue / 6.0))
+			_head.crystal(
+				foot, foot + Vector3.UP * (0.17 + 0.04 * tongue), 0.06, FLAME.lerp(BOLT, tongue / 6.0)
+			)
 	elif _figures["splash"] > 0 and _figures["damage"] > 0:
 		var bore: Vector3 = Vector3(0, 1.4 if _figures["min_reach"] > 0 else 0.35, -1)
 		_head.turned(Vector3(0, 0.08, 0.12), bore, [0, 0, 0.15, 0.06, 0.13, 0.34], 8, IRON)
@@ -77,7 +81,14 @@ func _weapon() -> void:
 			var from: Vector3 = Vector3((barrel - (barrels - 1) * 0.5) * 0.08, 0.15, 0)
 			_head.rod(from, from + Vector3.FORWARD * length, 0.036, 0.028, IRON)
 		for side: float in [-1.0, 1.0] if _figures["reach"] >= 3.2 else []:
-			_head.rod(Vector3(0, 0.15, 0.1 - length), Vector3(side * 0.3, 0.15, 0.25 - length), 0.035, 0.014, WOOD, 4)
+			_head.rod(
+				Vector3(0, 0.15, 0.1 - length),
+				Vector3(side * 0.3, 0.15, 0.25 - length),
+				0.035,
+				0.014,
+				WOOD,
+				4
+			)
 
 
 func _effects() -> void:

@@ -8,6 +8,7 @@ import pytest
 from samples import WINDING
 from windows import copy_of_project, run_in_window
 
+from python_agent.config.rules_file import GAMES
 from python_agent.engine.install.game import POLICIES
 from python_agent.paths import GODOT_PROJECT
 
@@ -15,10 +16,10 @@ FIRST_STEPS = (GODOT_PROJECT / "levels/1_first_steps.level").read_text()
 MARKUP = "[b]Not bold[/b] [img]res://none.png[/img]"
 
 
-def play(project: Path, home: Path, request: dict, *arguments: str) -> dict:
+def play(project: Path, home: Path, request: dict, *arguments: str, **environment: str) -> dict:
     (home / "request.json").write_text(json.dumps(request))
     script = ["--script", "res://tests/play_game.gd", "--", *arguments, home / "request.json"]
-    return run_in_window(project, home, ["--resolution", "640x360", *script])
+    return run_in_window(project, home, ["--resolution", "640x360", *script], **environment)
 
 
 @pytest.fixture(scope="module")
@@ -112,3 +113,18 @@ def test_without_working_policies_it_says_so_and_people_still_play(project, tmp_
     assert ("is missing" if fault == "files" else "ONNX extension") in seen["designer"][-1]
     assert ("is damaged" if fault == "files" else "ONNX extension") in seen["defender"]
     assert seen["moves"] == [[0, "build", 1, "basic"]]
+
+
+@pytest.mark.slow
+def test_under_keep_the_shop_offers_each_branch_with_what_it_does_and_the_defender_finishes(
+    project, tmp_path
+):
+    level = f"--level={GODOT_PROJECT / 'levels/7_haunted_ford.level'}"
+    seen = play(project, tmp_path, {"scenes": ["branches"]}, level, TOWERFORGE_RULES=str(GAMES["keep"]))[
+        "branches"
+    ]
+    text = "\n".join(seen["text"])
+    assert "shows hidden enemies, aims at the strongest" in text
+    assert {"Arrow", "Poison", "Lightning", "Mortar", "Banner", "Barracks"} <= set(seen["text"])
+    assert seen["moves"][1][1::2] == ["upgrade", "repeater"]
+    assert seen["won"] and seen["purchases"] > 10

@@ -2,7 +2,10 @@
 
 import pytest
 from godot_scripts import run_script
+from samples import straight
 
+from python_agent import load_settings
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.install.project import imported_project
 from python_agent.paths import GODOT_PROJECT
 
@@ -13,8 +16,9 @@ PROGRAM = (GODOT_PROJECT / "levels/3_twin_passes.level").read_text()
 def moves(godot):
     """The winning replay, with a tower sold and built again in the middle of the last wave."""
     replay = godot.playtest([PROGRAM], [0])[0]["replay"]
-    tick, (_, _, slot, tower) = replay[-1][0], replay[0]
-    return [*replay, [tick + 40, "sell", slot], [tick + 45, "build", slot, tower]]
+    last = max(at for at, move in enumerate(replay) if move[1] == "wave")
+    tick, (_, _, slot, tower) = replay[last][0], replay[0]
+    return [*replay[: last + 1], [tick + 40, "sell", slot], [tick + 45, "build", slot, tower]]
 
 
 @pytest.fixture(scope="module")
@@ -42,3 +46,24 @@ def test_every_enemy_is_drawn_and_every_effect_ends(watched):
 
 def test_the_reach_preview_is_the_reach_that_towers_have(watched):
     assert watched["reach_mistakes"] == 0
+
+
+def test_every_ability_is_seen_and_watching_changes_nothing():
+    wave = "wave 3 guard, 2 shaman gap 0.3, 2 slime, 2 shade"
+    program = straight(wave, "slot 4 1\nslot 15 1", gold=2000)
+    towers = {0: "lightning", 3: "poison", 4: "barracks", 1: "mortar"}
+    moves = [*([0, "build", *pair] for pair in towers.items()), [0, "upgrade", 0], [0, "wave"]]
+    request = {"program": program, "rules": "keep", "moves": moves, "paces": [[4, 0.05]]}
+    watched = run_script(imported_project(), "res://tests/watch_game.gd", request)
+    [run] = watched["runs"]
+    assert {"Chain", "Burn", "Shield", "Healing", "Soldier", "Split", "Hidden", "Stun"} <= run[
+        "sights"
+    ].keys()
+    assert (run["missing_enemies"], run["left_over"], watched["reach_mistakes"], watched["alike"]) == (
+        0,
+        0,
+        0,
+        0,
+    )
+    with GodotClient(load_settings(None, ["environment.rules=keep"])) as godot:
+        assert run["hash"] == godot.replay([program], [moves])[0]["hash"]

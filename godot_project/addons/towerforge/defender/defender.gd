@@ -60,7 +60,9 @@ func decide(game: TfGame) -> Array:
 ## A purchase while a wave runs, or nothing. Ask after each tick, until there is none: it runs its
 ## network only when it can pay for something new.
 func react(game: TfGame) -> Array:
-	var is_waiting: bool = _awaited.slice(0, 2) == [game.get_instance_id(), game.wave] and game.gold < _awaited[2]
+	var is_waiting: bool = (
+		_awaited.slice(0, 2) == [game.get_instance_id(), game.wave] and game.gold < _awaited[2]
+	)
 	return [] if problem or not _sees_features or game.battle == null or is_waiting else _choose(game)
 
 
@@ -70,7 +72,9 @@ func probabilities(game: TfGame, mask: PackedByteArray) -> PackedFloat32Array:
 		var seen: TfFeatureObserver = TfFeatureObserver.new(game, 0, true)
 		return _run(seen.inputs, TfFeatureObserver.shapes(seen.choices, game.towers.size()), mask)
 	study(game.board)
-	return _run(_observer.observe(game), TfDefenderObserver.shapes(game.board.rules, game.towers.size()), mask)
+	return _run(
+		_observer.observe(game), TfDefenderObserver.shapes(game.board.rules, game.towers.size()), mask
+	)
 
 
 ## A whole game on [param board], unfinished only if there is a [member problem].

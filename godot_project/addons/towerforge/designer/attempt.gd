@@ -17,7 +17,9 @@ var distance: float = 0.0
 
 
 ## A designer that was [param trained_by] another panel has its level's strength fitted to this one.
-func _init(builder: TfBuilder, judge: TfPlaytest = TfPlaytest.new(), trained_by: int = TfPanel.VERSION) -> void:
+func _init(
+	builder: TfBuilder, judge: TfPlaytest = TfPlaytest.new(), trained_by: int = TfPanel.VERSION
+) -> void:
 	var brief: Dictionary = builder.brief
 	program = builder.text()
 	level = builder.level

@@ -73,7 +73,9 @@ func _read(rules: TfRules) -> void:
 
 func _read_units(data: Dictionary, rules: TfRules) -> void:
 	var names: Array = rules.models.map(func(model: TfRules.Model) -> String: return model.name)
-	var kinds: Dictionary = _manifest.table(data.get("towers", {}), "towers", names if rules.format > 1 else rules.towers.keys())
+	var kinds: Dictionary = _manifest.table(
+		data.get("towers", {}), "towers", names if rules.format > 1 else rules.towers.keys()
+	)
 	for kind: String in kinds:
 		var tiers: Array = _manifest.list(kinds[kind], "towers." + kind, 1, MAX_TIERS)
 		towers[kind] = tiers.map(_manifest.model.bind("towers." + kind))

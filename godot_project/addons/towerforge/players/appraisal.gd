@@ -75,4 +75,6 @@ static func punch_of(model: TfRules.Model, rules: TfRules, kind: int) -> int:
 	var tenths_apart: int = maxi(ticks_apart * enemy["speed"] / 10000, 1)
 	var bystanders: int = (enemy["pack"] - 1) * 15
 	var hits_percent: int = 100 + mini(int(sqrt(model.splash_squared)) * 80 / tenths_apart, bystanders)
-	return mini(model.damage[kind] * hits_percent * TfBoard.STEP / (model.reload * enemy["speed"]), MOST_PUNCH)
+	return mini(
+		model.damage[kind] * hits_percent * TfBoard.STEP / (model.reload * enemy["speed"]), MOST_PUNCH
+	)

@@ -89,5 +89,7 @@ func take_moves(rules: TfRules) -> Array[Array]:
 	var words: PackedInt64Array = take_several(3 * take())
 	for at: int in range(0, words.size(), 3):
 		var slot: int = words[at + 1]
-		moves.append([words[at], "wave"] if slot < 0 else TfGame.move_for(rules, words[at], slot, words[at + 2]))
+		moves.append(
+			[words[at], "wave"] if slot < 0 else TfGame.move_for(rules, words[at], slot, words[at + 2])
+		)
 	return moves

@@ -54,7 +54,11 @@ static func play(board: TfBoard, first_seed: int, games: int, players: Array) ->
 		if core:
 			game = TfCoreGame.restored(board, states.pop_front())
 		else:
-			game = TfPlayer.new(appraisal, TfPlayer.Habits.new(PLAYERS[name]), TfDice.new(first_seed, number)).play()
+			game = (
+				TfPlayer
+				. new(appraisal, TfPlayer.Habits.new(PLAYERS[name]), TfDice.new(first_seed, number))
+				. play()
+			)
 		played.get_or_add(name, []).append(game)
 		best = game if best == null or game.lives > best.lives else best
 	if core:
@@ -63,7 +67,9 @@ static func play(board: TfBoard, first_seed: int, games: int, players: Array) ->
 
 
 ## The [method TfGame.state] in which the games of these [param numbers] end. It needs the core.
-static func final_states(board: TfBoard, first_seed: int, numbers: Array, players: Array) -> Array[PackedInt64Array]:
+static func final_states(
+	board: TfBoard, first_seed: int, numbers: Array, players: Array
+) -> Array[PackedInt64Array]:
 	var seats: PackedInt64Array = []
 	for number: int in numbers:
 		seats.append_array(PLAYERS[players[number % players.size()]])
@@ -115,7 +121,9 @@ static func add_verdict(result: Dictionary, level: TfLevel, wins_with_nothing: b
 	var gap: float = result["by_player"]["careless"] - result["by_player"]["expert"]
 	if roundi(gap * 1e6) < MIN_SKILL_GAP_PERCENT * 10000:
 		reasons.append("careless play costs under %d%% more lives than expert play" % MIN_SKILL_GAP_PERCENT)
-	result.merge({"difficulty": result["lives_lost_share"], "unreal": reasons, "real_game": reasons.is_empty()})
+	result.merge(
+		{"difficulty": result["lives_lost_share"], "unreal": reasons, "real_game": reasons.is_empty()}
+	)
 
 
 ## What [param level] has too few of for a real game.

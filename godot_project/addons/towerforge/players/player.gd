@@ -70,7 +70,9 @@ func shop(game: TfGame) -> void:
 	if _spent == 0:
 		budget = maxi(budget, mini(cheapest, game.gold))
 	while budget >= cheapest:
-		var purchase: Vector2i = _on_a_whim(game, budget) if _dice.chance(_habits.whim) else _best(game, budget)
+		var purchase: Vector2i = (
+			_on_a_whim(game, budget) if _dice.chance(_habits.whim) else _best(game, budget)
+		)
 		if purchase == NO_PURCHASE:
 			return
 		budget -= _appraisal.costs[purchase.y]

@@ -76,8 +76,12 @@ func fitted_strength(level: TfLevel, rules: TfRules, difficulty: float, first_se
 func _by_panel_2(board: TfBoard, first_seed: int) -> Dictionary:
 	var core: TfCore = TfCore.of(board)
 	var names: Array = TfPanel.PLAYERS.keys()
-	var seats: int = players.reduce(func(bits: int, name: String) -> int: return bits | 1 << names.find(name), 0)
-	core.ask(TfCore.Request.PLAYTEST, [first_seed, seats, games, games if games else most_games, int(games == 0)])
+	var seats: int = players.reduce(
+		func(bits: int, name: String) -> int: return bits | 1 << names.find(name), 0
+	)
+	core.ask(
+		TfCore.Request.PLAYTEST, [first_seed, seats, games, games if games else most_games, int(games == 0)]
+	)
 	var result: Dictionary = {"by_player": {}, "games": 0, "rules": board.rules.fingerprint, "panel": panel}
 	var lost: float = 0.0
 	for name: String in names:
@@ -89,7 +93,11 @@ func _by_panel_2(board: TfBoard, first_seed: int) -> Dictionary:
 			lost += share
 	result["lives_lost_share"] = lost / result["by_player"].size()
 	result["difficulty_error"] = core.take_share()
-	result["notes"] = ["The level is so long that fewer games, recipes or players' pressures were tried."] if core.take() else []
+	result["notes"] = (
+		["The level is so long that fewer games, recipes or players' pressures were tried."]
+		if core.take()
+		else []
+	)
 	var wins_with_nothing: bool = core.take()
 	result["winnable"] = core.take() > 0
 	_take_waves(core, board.level.waves.size(), result)

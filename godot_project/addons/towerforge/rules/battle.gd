@@ -110,7 +110,9 @@ func bury() -> void:
 			bounty = mini(bounty + enemy.kind.bounty, TfUnits.MOST_GOLD)
 			for _child: int in enemy.kind.children:
 				var kind: TfKind = _board.rules.kinds[enemy.kind.child]
-				_enter(kind, enemy.road, enemy.scale, maxi(TfUnits.scaled(kind.health, enemy.scale), 1), enemy)
+				_enter(
+					kind, enemy.road, enemy.scale, maxi(TfUnits.scaled(kind.health, enemy.scale), 1), enemy
+				)
 
 
 func record(event: Dictionary) -> void:
@@ -146,7 +148,11 @@ func _walk_and_leak() -> void:
 
 ## Groups follow each other. On a full map the next enemy waits.
 func _spawn() -> void:
-	while _group < _groups.size() and _spawn_at <= now and alive.size() < _board.rules.environment["max_enemies"]:
+	while (
+		_group < _groups.size()
+		and _spawn_at <= now
+		and alive.size() < _board.rules.environment["max_enemies"]
+	):
 		var group: TfBoard.Group = _groups[_group]
 		var road: int = group.road - 1 if group.road > 0 else spawned % _board.level.roads.size()
 		_enter(_board.rules.kinds[group.kind], road, group.scale, group.health, null)

@@ -76,7 +76,9 @@ func groups(wave: int) -> Array[Group]:
 		group.road = stated["road"]
 		group.scale = scale_of(rules, wave, stated["health"], level.strength)
 		if rules.format == 1:
-			group.health = TfUnits.POINT * health_of(rules, group.kind, wave, stated["health"], level.strength)
+			group.health = (
+				TfUnits.POINT * health_of(rules, group.kind, wave, stated["health"], level.strength)
+			)
 		else:
 			group.health = maxi(TfUnits.scaled(rules.kinds[group.kind].health, group.scale), 1)
 		group.gap = roundi(stated["gap"] * 1000) if "gap" in stated else rules.kinds[group.kind].gap

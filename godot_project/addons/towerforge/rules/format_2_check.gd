@@ -62,7 +62,9 @@ func _rows(table: String, given: Variant, keys: Dictionary, least: int) -> Array
 		for row: Variant in given:
 			var stated: Dictionary = read(row, keys, _in_row.bind(table, rows.size()))
 			if "name" in stated and stated["name"] in _names(rows):
-				complain(_in_row("name", table, rows.size()), "'%s' is named twice; rename one" % stated["name"])
+				complain(
+					_in_row("name", table, rows.size()), "'%s' is named twice; rename one" % stated["name"]
+				)
 			rows.append(stated)
 	return rows
 
@@ -103,7 +105,11 @@ func _check_enemies(enemies: Array, towers: Array) -> void:
 	for index: int in enemies.size():
 		# A type that no tower has is allowed, unless it looks like a slip for one that a tower has.
 		for type: String in enemies[index]["takes"]:
-			if type not in types and nearest(type, types) and nearest(type, types) not in enemies[index]["takes"]:
+			if (
+				type not in types
+				and nearest(type, types)
+				and nearest(type, types) not in enemies[index]["takes"]
+			):
 				complain(_in_row("takes." + type, "enemies", index), unknown("damage type", type, types))
 		var enemy: Dictionary = enemies[index]
 		var generation: int = 1

@@ -24,12 +24,18 @@ func read(table: Variant, keys: Dictionary, place: Callable) -> Dictionary:
 			break
 		var key: String = TfFormat2.word_for(written)
 		var value: Variant = flat[written]
-		if value == null or (value is String and not value.strip_edges()) or Array(key.split("_")).any(NOTES.has):
+		if (
+			value == null
+			or (value is String and not value.strip_edges())
+			or Array(key.split("_")).any(NOTES.has)
+		):
 			continue
 		if "takes" in keys and key.begins_with("takes."):
 			stated.get_or_add("takes", {})[key.substr(6)] = _number(value, keys["takes"], place.call(key))
 		elif key not in keys or key == "takes":
-			var known: Array = keys.keys().map(func(one: String) -> String: return one.replace("takes", "takes.TYPE"))
+			var known: Array = keys.keys().map(
+				func(one: String) -> String: return one.replace("takes", "takes.TYPE")
+			)
 			complain(place.call(key), unknown("key", key, known))
 		elif key in stated:
 			complain(place.call(key), "it is stated twice; keep one")
@@ -69,7 +75,9 @@ static func _edit_distance(first: String, second: String) -> int:
 	for at: int in first.length():
 		var row: Array = [at + 1]
 		for other: int in second.length():
-			row.append(mini(mini(row[other], above[other + 1]) + 1, above[other] + int(first[at] != second[other])))
+			row.append(
+				mini(mini(row[other], above[other + 1]) + 1, above[other] + int(first[at] != second[other]))
+			)
 		above = row
 	return above[-1]
 
@@ -102,7 +110,9 @@ func _value(value: Variant, key: Array, place: String) -> Variant:
 		TfFormat2.Type.CHOICE:
 			result = _choice(value, place, key[2])
 		TfFormat2.Type.CHOICES:
-			var words: Array = value if value is Array else Array(_text(value).replace(",", " ").split(" ", false))
+			var words: Array = (
+				value if value is Array else Array(_text(value).replace(",", " ").split(" ", false))
+			)
 			var chosen: Array = words.map(_choice.bind(place, key[2]))
 			result = key[2].filter(func(word: String) -> bool: return word in chosen)
 		TfFormat2.Type.NAMES:

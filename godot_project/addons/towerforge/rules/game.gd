@@ -81,7 +81,9 @@ func can_build(slot: int, tower: String) -> bool:
 
 ## With no name to upgrade [param into], it is the tower's first upgrade.
 func can_upgrade(slot: int, into: String = "") -> bool:
-	return can_sell(slot) and _upgrade(slot, into) != EMPTY and gold >= _rules.models[_upgrade(slot, into)].cost
+	return (
+		can_sell(slot) and _upgrade(slot, into) != EMPTY and gold >= _rules.models[_upgrade(slot, into)].cost
+	)
 
 
 func can_sell(slot: int) -> bool:
@@ -123,7 +125,10 @@ static func move_for(rules: TfRules, at_tick: int, slot: int, model: int) -> Arr
 	var bought: TfRules.Model = rules.models[model]
 	if bought.parent < 0:
 		return [at_tick, "build", slot, bought.name]
-	return [at_tick, "upgrade", slot] + ([bought.name] if rules.models[bought.parent].upgrades.size() > 1 else [])
+	return (
+		[at_tick, "upgrade", slot]
+		+ ([bought.name] if rules.models[bought.parent].upgrades.size() > 1 else [])
+	)
 
 
 ## Makes a move of a [member replay] now, whatever its tick.
@@ -163,7 +168,9 @@ func advance(ticks: int = TfBoard.NEVER) -> void:
 
 ## What clearing a wave pays: the bonus, interest, the towers' income, and each resource beside a tower.
 func income() -> int:
-	var total: int = _rules.economy["wave_bonus"] + TfUnits.share(gold, roundi(_rules.terms["interest"] * 1000))
+	var total: int = (
+		_rules.economy["wave_bonus"] + TfUnits.share(gold, roundi(_rules.terms["interest"] * 1000))
+	)
 	for model: int in towers:
 		total += 0 if model == EMPTY else _rules.models[model].arms.income
 	for resource: int in board.miners.size():

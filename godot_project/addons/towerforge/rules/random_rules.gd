@@ -125,7 +125,9 @@ func _make_wild() -> void:
 		tower["blocker_health"] = maxf(tower["blocker_health"], 0.001)
 	for enemy: Dictionary in data["enemies"]:
 		_mix_in(enemy, TfFormat2.ENEMY, ["speed", "split_count", "gap"])
-		enemy["immune"] = TfFormat2.ENEMY["immune"][2].filter(func(_word: String) -> bool: return _dice.chance(15))
+		enemy["immune"] = TfFormat2.ENEMY["immune"][2].filter(
+			func(_word: String) -> bool: return _dice.chance(15)
+		)
 
 
 ## Some keys get an everyday value, and a few the least or the most that they may have.
@@ -137,5 +139,9 @@ func _mix_in(row: Dictionary, keys: Dictionary, spared: Array[String]) -> void:
 			row[key] = true
 		elif keys[key][0] in [TfFormat2.Type.WHOLE, TfFormat2.Type.NUMBER]:
 			var value: float = _about(8.0) * (1.0 if keys[key][3] > 1 else 0.3)
-			value = keys[key][2 + _dice.below(2)] if _dice.chance(8) else clampf(value, keys[key][2], keys[key][3])
+			value = (
+				keys[key][2 + _dice.below(2)]
+				if _dice.chance(8)
+				else clampf(value, keys[key][2], keys[key][3])
+			)
 			row[key] = ceilf(value) if keys[key][0] == TfFormat2.Type.WHOLE else value

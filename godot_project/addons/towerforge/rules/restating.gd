@@ -26,7 +26,9 @@ static func in_format_2(rules: TfRules, briefly: bool = false) -> Dictionary:
 static func warnings(rules: TfRules) -> PackedStringArray:
 	var found: PackedStringArray = []
 	var detects: bool = rules.models.any(func(model: TfRules.Model) -> bool: return model.arms.detects)
-	var types: Array = rules.models.map(func(model: TfRules.Model) -> String: return model.figures["damage_type"])
+	var types: Array = rules.models.map(
+		func(model: TfRules.Model) -> String: return model.figures["damage_type"]
+	)
 	for kind: TfKind in rules.kinds if rules.models else []:
 		var name: String = kind.figures["name"]
 		if not rules.models.any(func(model: TfRules.Model) -> bool: return model.damage[kind.index] > 0):
@@ -39,7 +41,9 @@ static func warnings(rules: TfRules) -> PackedStringArray:
 	return found
 
 
-static func _row(rules: TfRules, figures: Dictionary, keys: Dictionary, parent: Dictionary, briefly: bool) -> Dictionary:
+static func _row(
+	rules: TfRules, figures: Dictionary, keys: Dictionary, parent: Dictionary, briefly: bool
+) -> Dictionary:
 	var row: Dictionary = _stated(figures, keys, parent, briefly)
 	return row.merged({"name": figures["title"]}, true) if rules.format > 1 else row
 

@@ -115,7 +115,9 @@ func _read_format_1(given: Variant, settings: Dictionary) -> void:
 
 func _read_format_2(given: Dictionary, settings: Dictionary) -> void:
 	if given.get("format") is float and given["format"] > 2:
-		problems.append("rules format %d is newer than this Towerforge reads; upgrade Towerforge" % given["format"])
+		problems.append(
+			"rules format %d is newer than this Towerforge reads; upgrade Towerforge" % given["format"]
+		)
 		return
 	if given.get_or_add("environment", {}) is Dictionary:
 		given["environment"].merge(settings, true)
@@ -212,6 +214,7 @@ func _rough_enemy(kind: TfKind, usual_health: int) -> Dictionary:
 		"bounty": kind.bounty,
 		"lives": kind.lives,
 		"gap_percent": maxi(kind.gap / 10, 1),
-		"pack": 1 if kind.figures["boss"] else clampi(roundi(7.0 * sqrt(float(usual_health) / kind.health)), 1, 14),
+		"pack":
+		1 if kind.figures["boss"] else clampi(roundi(7.0 * sqrt(float(usual_health) / kind.health)), 1, 14),
 		"flying": kind.figures["flying"],
 	}

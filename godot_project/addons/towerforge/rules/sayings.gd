@@ -15,7 +15,10 @@ static func of_tower(figures: Dictionary) -> PackedStringArray:
 		[figures["slow"] > 0, "slows by %d%%" % roundi(figures["slow"] * 100)],
 		[figures["stun_seconds"] > 0, "stuns for {stun_seconds} s"],
 		[figures["knockback"] > 0, "knocks back"],
-		[figures["boost_damage"] > 0, "towers near it deal %d%% more" % roundi(figures["boost_damage"] * 100)],
+		[
+			figures["boost_damage"] > 0,
+			"towers near it deal %d%% more" % roundi(figures["boost_damage"] * 100)
+		],
 		[figures["boost_rate"] > 0, "towers near it fire %d%% faster" % roundi(figures["boost_rate"] * 100)],
 		[figures["detects"], "shows hidden enemies"],
 		[figures["income"] > 0, "pays {income} gold a wave"],
@@ -40,7 +43,9 @@ static func of_enemy(figures: Dictionary) -> PackedStringArray:
 		[figures["immune"].size() > 0, "no " + " or ".join(PackedStringArray(figures["immune"]))],
 	]
 	for type: String in figures["takes"]:
-		sayings.append([figures["takes"][type] != 1, ("resists " if figures["takes"][type] < 1 else "weak to ") + type])
+		sayings.append(
+			[figures["takes"][type] != 1, ("resists " if figures["takes"][type] < 1 else "weak to ") + type]
+		)
 	return _those_that_hold(sayings, _as_words(figures))
 
 

@@ -3,19 +3,23 @@
 #include <math.h>
 
 /* Each wave further on counts this much less. */
-#define DISCOUNT 0.6
+#define DISCOUNT 0.7
 /* The smaller this is, the more a player minds the threat that it is weakest against. */
-#define EASE 0.35
+#define EASE 0.6
 /* Towers this far apart no longer share enemies. */
 #define NEIGHBOURHOOD 4.5
 #define MENDING_SECONDS 4
+/* A second tower that adds more than this share of the first one's work counts in full. */
+#define STACKS 0.93
 /* An enemy that is held is not yet dead. */
-#define HELD_WORTH 0.7
+#define HELD_WORTH 0.4
 
 /* A tower, or a slot that could take one, with what its neighbours give it. */
 typedef struct {
 	int slot, model, far;
 	double boost, sight;
+	/* How many neighbours have effects that do not stack. */
+	double rivals;
 	/* By threat: the rate of the neighbours' fire, and the seconds by which they delay an enemy. */
 	double fire[MOST_THREATS], lag[MOST_THREATS];
 	/* By threat, for the tower that stands there: its rate, its delay, and the share that it kills of what it sees. */
@@ -160,10 +164,12 @@ static Match match(Appraisal *appraisal, int model, const Threat *threat) {
 		}
 	}
 	Effect effect = (*effects)[model];
-	double rate = effect.alone + (effect.crowd - effect.alone) * lesser((threat->count - 1) / (TRIAL_CROWD - 1), 1);
+	double crowded = lesser((threat->count - 1) / (TRIAL_CROWD - 1), 1);
+	double rate = effect.alone + (effect.crowd - effect.alone) * crowded;
+	double second = effect.second_alone + (effect.second_in_crowd - effect.second_alone) * crowded;
 	/* On average half of the last blow is wasted. */
 	double waste = (double)rules->hits[model * rules->kind_count + threat->kind].blow / 2;
-	return (Match){ rate / (threat->count * (threat->health + waste)), effect.delay };
+	return (Match){ rate / (threat->count * (threat->health + waste)), effect.delay, second > STACKS ? 1 : second };
 }
 
 static const Outlook *outlook_for(Appraisal *appraisal, int wave, int foresight) {
@@ -224,10 +230,12 @@ static void gather_fire(const Appraisal *appraisal, Site *site, const Site *towe
 	const Place *slots = appraisal->board->slots;
 	memset(site->fire, 0, sizeof site->fire);
 	memset(site->lag, 0, sizeof site->lag);
+	site->rivals = 0;
 	for (const Site *other = towers; other < towers + count; other++) {
 		int apart = distance(slots[site->slot], slots[other->slot]);
 		if (other->slot != site->slot && apart < NEIGHBOURHOOD * NEIGHBOURHOOD) {
 			double nearness = 1 - sqrt(apart) / NEIGHBOURHOOD;
+			site->rivals += appraisal->outlook->matches[other->model][0].second < 1 ? 1.5 * nearness : 0;
 			for (int index = 0; index < appraisal->outlook->count; index++) {
 				site->fire[index] += nearness * other->rate[index];
 				site->lag[index] += nearness * other->delay[index];
@@ -258,6 +266,10 @@ static inline void find_own_part(const Appraisal *appraisal, const Site *site, i
 		double busy = busy_seconds(in_reach, threat->count, threat->gap) + lesser(site->lag[index], 2 * in_reach);
 		double held = own.delay * in_reach;
 		kills[index] = own.rate * busy * site->boost;
+		if (own.second < 1) {
+			/* Towers that stand share what is lost between them. A new one bears all of its own. */
+			kills[index] /= 1 + (1 / own.second - 1) * site->rivals * (site->model == NONE ? 1 : 0.5);
+		}
 		part[index] = kills[index];
 		if (held > 0) {
 			/* Delays of one kind do not add up. */

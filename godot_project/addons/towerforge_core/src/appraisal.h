@@ -21,9 +21,9 @@ typedef struct {
 	double weight;
 } Threat;
 
-/* A model against a threat: the share of it that falls in each busy second, and Effect's delay. */
+/* A model against a threat: the share of it that falls in each busy second, and Effect's delay and second. */
 typedef struct {
-	double rate, delay;
+	double rate, delay, second;
 } Match;
 
 typedef struct {

@@ -11,6 +11,8 @@ typedef struct {
 	double alone, crowd;
 	/* The seconds that an enemy loses for each second that it would have been in reach. */
 	double delay;
+	/* The share of its own work that a second such tower adds, against one enemy and a crowd. Burns do not stack. */
+	double second_alone, second_in_crowd;
 } Effect;
 
 /* The seconds in which a tower has a target among `count` enemies, each `in_reach` for so long. */
