@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from python_agent import Order, generate
-from python_agent.config.schema import Render, Settings
+from python_agent.config.schema import Environment, Render, Settings
 from python_agent.engine.bridge.client import GodotClient, usable_cores
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.paths import cache_folder
@@ -88,3 +88,9 @@ def some_levels(made_once):
     order = Order(count=40, difficulty=(0.2, 0.7))
     with patch("python_agent.jobs.generation.delivery._draw_report"):
         return made_once("levels", lambda out: generate(out, order, formats="json"))
+
+
+@pytest.fixture(scope="session")
+def panel_1():
+    with GodotClient(Settings(environment=Environment(panel=1))) as shared:
+        yield shared

@@ -34,7 +34,8 @@ func _ready() -> void:
 		add_child(sheet)
 		return
 	_forge = Towerforge.new(_rules)
-	entries = TfEntry.list(TfEntry.SHIPPED, _rules) + TfEntry.list(TfEntry.SAVED, _rules)
+	for folder: String in [TfEntry.SHIPPED, TfEntry.SHIPPED.path_join("keep"), TfEntry.SAVED]:
+		entries.append_array(TfEntry.list(folder, _rules))
 	if entries.is_empty():
 		var practice: TfRandomLevel = TfRandomLevel.new(_rules, TfDice.new(1), Vector2i(12, 10))
 		practice.put_at_stake("regular", 100)

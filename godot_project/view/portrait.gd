@@ -21,7 +21,8 @@ func _notification(what: int) -> void:
 
 ## An RGB picture. [param towers] are [code]{slot, kind, tier}[/code] and [param enemies] are
 ## [code]{kind, road, step}[/code], with slot and road as indices. Either may bring its own
-## [code]model[/code]. Towers aim at the nearest enemy. With neither, the level's tower skin stands on every slot.
+## [code]model[/code]. Towers aim at the nearest enemy.
+## With neither, the level's tower skin stands on every slot.
 func draw(level: TfLevel, width: int, height: int, towers: Array = [], enemies: Array = []) -> Image:
 	var scene: Node3D = TfScenery.build(level, towers.is_empty() and enemies.is_empty())
 	var grid: TfGrid = TfGrid.new(level)

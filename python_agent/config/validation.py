@@ -128,6 +128,6 @@ def _tower_names(rules: str) -> list[str]:
     """Empty unless the rules are readable and of format 1: the engine explains what is wrong with others."""
     try:
         document = json.loads(rules_json(rules))
-        return [str(tower["name"]) for tower in document["towers"] if document["format"] == 1]
+        return [str(tower["name"]) for tower in document["towers"] if document.get("format", 1) == 1]
     except (InputError, ValueError, LookupError, TypeError, RecursionError):
         return []

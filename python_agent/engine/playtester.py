@@ -80,7 +80,7 @@ class _Copy:
         self._words, self._seconds = words, seconds
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self._process: Any = None
-        self._is_ended, self._starting = False, threading.Lock()
+        self._is_ended, self._is_late, self._starting = False, False, threading.Lock()
 
     def answer(self, request: Message) -> Message:
         with self._starting:
@@ -88,16 +88,14 @@ class _Copy:
                 raise PlaytesterError("the playtester was stopped")
             if self._process is None:
                 self._process = start_child(self._words, self._stderr, {}, piped=True)
-                # What it started could otherwise hold its output open after it has died.
-                threading.Thread(target=lambda: (self._process.wait(), self.kill()), daemon=True).start()
-        is_late = threading.Event()
-        deadline = threading.Timer(self._seconds, lambda: (is_late.set(), self.kill()))
+                threading.Thread(target=self._outlive, daemon=True).start()
+        deadline = threading.Timer(self._seconds, self._time_out)
         deadline.start()
         try:
             line = self._exchange(request)
         finally:
             deadline.cancel()
-        if is_late.is_set():
+        if self._is_late:
             advice = "flush each line, or raise engine.playtester_timeout"
             problem = f"gave no answer to game {request['id']} within {self._seconds:g} s; {advice}"
         elif not line:
@@ -128,6 +126,15 @@ class _Copy:
         self.kill()
         if self._process is not None:
             self._process.wait()
+
+    def _time_out(self) -> None:
+        self._is_late = True
+        self.kill()
+
+    def _outlive(self) -> None:
+        """What it started could otherwise hold its output open after it has died."""
+        self._process.wait()
+        self.kill()
 
     def _exchange(self, request: Message) -> bytes:
         with suppress(BrokenPipeError):

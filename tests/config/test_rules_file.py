@@ -167,6 +167,4 @@ def test_a_studio_starts_checks_shows_and_plays_its_rules(tmp_path):
     assert {"pressure", "difficulty_error", "cheap_wins"} <= level["playtest"].keys()
     assert towerforge("import", "a.json", "--rules=game", "--out=b.level", cwd=tmp_path).returncode == 0
     assert "towers arrow\nwave 5 wolf gap 0.3 delay 2\n" in (tmp_path / "b.level").read_text()
-    assert (
-        "choose from classic, keep" in towerforge("playtest", "a.level", "--rules=kep", cwd=tmp_path).stderr
-    )
+    assert "did you mean keep" in towerforge("playtest", "a.level", "--rules=kep", cwd=tmp_path).stderr

@@ -14,6 +14,8 @@ from python_agent import Order, generate, load_settings, playtest
 from python_agent.levels.brief import overlap, road_cells
 
 pytestmark = pytest.mark.usefixtures("files")
+# The release measured with this panel.
+PANEL_1 = "--set=environment.panel=1"
 
 
 def succeeding(*words):
@@ -38,7 +40,7 @@ def extras_by_node(path):
 
 
 def test_a_program_exports_the_same_json_and_the_same_named_nodes(files, recorded):
-    succeeding("export", "level/valley.level", "--to=json,glb", "--out=again")
+    succeeding("export", "level/valley.level", "--to=json,glb", "--out=again", PANEL_1)
     assert within(recorded("level/valley.json"), json.loads((files / "again/valley.json").read_text()))
     assert within(*(extras_by_node(files / folder / "valley.glb") for folder in ("level", "again")))
 
@@ -72,7 +74,7 @@ def test_settings_load_to_the_same_values(recorded, name):
 
 def test_a_level_in_a_pack_keeps_its_theme_and_skins(files, recorded, validate_glb):
     pack = "--pack=docs/examples/harbour"
-    succeeding("export", "dressed/level_001.level", pack, "--to=json,glb", "--out=again")
+    succeeding("export", "dressed/level_001.level", pack, "--to=json,glb", "--out=again", PANEL_1)
     stored = recorded("dressed/level_001.json")
     assert stored["skins"] and within(stored, json.loads((files / "again/level_001.json").read_text()))
     assert validate_glb(files / "again/level_001.glb")["issues"]["numErrors"] == 0
@@ -94,7 +96,7 @@ def test_a_server_finishes_the_jobs_of_a_killed_one_and_has_every_route(recorded
         )
         assert within(recorded("job.json"), done)
         assert [(job["state"], job["starts"]) for job in (interrupted, played)] == [("done", 2), ("done", 1)]
-        assert played["result"][0]["difficulty"] == recorded("level/valley.json")["playtest"]["difficulty"]
+        assert played["result"][0]["difficulty"] == playtest(["level/valley.level"])[0]["difficulty"]
         assert server.get(f"/sets/{interrupted['id']}/levels/level_002.json").json()["size"] == [9, 8]
         assert server.get(f"/sets/{done['id']}/levels/level_001.glb").content[:4] == b"glTF"
         routes = surface.routes(server.get("/openapi.json").json())
@@ -129,6 +131,7 @@ def test_a_stopped_run_resumes_and_ends_with_all_its_files_and_fields(files, rec
     rows = list(map(json.loads, lines.splitlines()))
     assert lines.startswith(before)
     assert [row["episodes"] for row in rows if row["stage"] == "ppo"][-3:] == [16, 24, 32]
+    assert summary.get("panel", 1) == 1
     assert (summary["episodes"], summary["onnx_difference"] < 1e-4) == (32, True)
     assert set(fields[f"{agent} summary"]) <= surface.fields(summary)
     assert set(fields[f"{agent} metrics"]) <= surface.fields(rows)

@@ -60,7 +60,8 @@ static func of(model: TfRules.Model, rules: TfRules, theme: TfTheme) -> Node3D:
 	return _assembled(_made[key], model.tier, theme)
 
 
-## By name alone: an unknown [param kind] is an obelisk in a colour of its own. Tiers past the top look like it.
+## By name alone: an unknown [param kind] is an obelisk in a colour of its own.
+## Tiers past the top look like it.
 static func build(kind: String, tier: int, theme: TfTheme = null) -> Node3D:
 	var models: Array = theme.pack.towers.get(kind, []) if theme else []
 	if not models.is_empty() and theme.tower_skin == null:

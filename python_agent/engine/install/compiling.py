@@ -98,12 +98,8 @@ class Extension:
             # Should this build fail, Godot would complain of the missing library at every start.
             (self.built / self.description).unlink(missing_ok=True)
         fingerprint = self._fingerprint()
-        command = [
-            *install_compiler(),
-            *FLAGS,
-            *LIBRARY_FLAGS,
-            *(one for one in self.sources if one.suffix == ".c"),
-        ]
+        command: list[str | Path] = [*install_compiler(), *FLAGS, *LIBRARY_FLAGS]
+        command += [source for source in self.sources if source.suffix == ".c"]
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
             run_program([find_godot(), "--headless", "--dump-gdextension-interface"], seconds=60, cwd=scratch)

@@ -40,7 +40,8 @@ def measure(plan: Plan) -> Result:
             [report] = godot.playtest([long_level(enemies, strength)], [0])
             seconds = time.perf_counter() - started
             engine = godot.simulators.engines[0].process
-            megabytes = max(megabytes, psutil.Process(engine and engine.pid).memory_info().rss / 2**20)
+            assert engine is not None
+            megabytes = max(megabytes, psutil.Process(engine.pid).memory_info().rss / 2**20)
         details = {key: report[key] for key in ("games", "difficulty", "difficulty_error", "notes")}
         rows[name] = Result(seconds, MOST_SECONDS, "s", 1, details)
     slowest = max(row.ours for row in rows.values())

@@ -8,6 +8,7 @@ from samples import WINDING, towerforge
 
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.install.game import ready_project
+from python_agent.jobs.studies.players import levels_under, survey_defender
 from python_agent.learning.tasks.drills import held_out_levels, validation_levels
 from python_agent.learning.training.defender_results import beside_the_panel
 from python_agent.paths import EXPORTS
@@ -22,18 +23,21 @@ def level(tmp_path):
 
 
 @pytest.mark.slow
-def test_inside_godot_it_loses_a_fifth_fewer_lives_than_the_expert_on_the_held_out_levels():
+def test_inside_godot_the_classic_one_loses_a_fifth_fewer_lives_than_the_expert_on_the_held_out_levels():
     programs = held_out_levels(200)
     ready_project()
     with GodotClient() as godot:
-        losses = [report["lives_lost_share"] for report in godot.policy_playtest(programs, SHIPPED)]
+        godot.use_panel(1)
+        reports = godot.policy_playtest(programs, EXPORTS / "defender_classic.onnx")
+        losses = [report["lives_lost_share"] for report in reports]
         found = beside_the_panel(losses, godot.playtest(programs, [0] * len(programs)))
 
     assert len(set(programs)) == 200
     assert found["lives_lost_share"] < 0.8 * found["by_player"]["expert"]
 
 
-def test_drills_spread_over_sizes_and_roads_and_put_lives_at_stake(godot):
+def test_drills_spread_over_sizes_and_roads_and_put_lives_at_stake(panel_1):
+    godot = panel_1
     programs = validation_levels(godot, 40)
 
     levels = [found["level"] for found in godot.inspect(programs)]
@@ -42,6 +46,13 @@ def test_drills_spread_over_sizes_and_roads_and_put_lives_at_stake(godot):
     assert {len(level["roads"]) for level in levels} == {1, 2, 3}
     assert {7, 20} <= {side for level in levels for side in level["size"]} <= set(range(7, 21))
     assert 0.2 < np.mean(lost) < 0.6
+
+
+@pytest.mark.parametrize("count", [30, pytest.param(200, marks=pytest.mark.slow)])
+def test_under_rules_that_it_never_saw_it_loses_no_more_than_the_veteran(godot, count):
+    ready_project()
+    found = survey_defender(godot, levels_under(godot, True, count))
+    assert found["lives_lost_share"] <= found["veteran"]
 
 
 def test_it_takes_over_a_persons_game():

@@ -4,7 +4,7 @@ from python_agent.paths import GODOT_PROJECT
 
 
 def test_the_shipped_levels_are_real_games_that_get_harder(godot):
-    programs, inspections = read_levels(godot, sorted((GODOT_PROJECT / "levels").glob("[1-5]*.level")))
+    programs, inspections = read_levels(godot, sorted((GODOT_PROJECT / "levels").glob("*.level")))
     reports = confirmed_playtests(godot, programs, [0] * len(programs))
 
     assert all(report["winnable"] and report["real_game"] for report in reports)
@@ -18,7 +18,7 @@ def test_the_shipped_levels_are_real_games_that_get_harder(godot):
 
 def test_keeps_levels_are_real_games_with_no_cheap_win():
     reports = playtest(
-        sorted(GODOT_PROJECT.glob("levels/[67]*.level")),
+        sorted(GODOT_PROJECT.glob("levels/keep/*.level")),
         settings=load_settings(None, ["environment.rules=keep"]),
     )
     assert [(one["winnable"], one["real_game"], one["cheap_wins"], one["dead_lines"]) for one in reports] == [

@@ -119,7 +119,7 @@ def test_without_working_policies_it_says_so_and_people_still_play(project, tmp_
 def test_under_keep_the_shop_offers_each_branch_with_what_it_does_and_the_defender_finishes(
     project, tmp_path
 ):
-    level = f"--level={GODOT_PROJECT / 'levels/7_haunted_ford.level'}"
+    level = f"--level={GODOT_PROJECT / 'levels/keep/2_haunted_ford.level'}"
     seen = play(project, tmp_path, {"scenes": ["branches"]}, level, TOWERFORGE_RULES=str(GAMES["keep"]))[
         "branches"
     ]

@@ -1,5 +1,5 @@
 extends SceneTree
-## The shipped defender plays programs until it has decided enough. Prints its actions and probabilities.
+## A shipped defender plays programs until it has decided enough. Prints its actions and probabilities.
 
 const DECISIONS: int = 1000
 
@@ -9,15 +9,23 @@ func _initialize() -> void:
 	var defender: TfDefender = TfDefender.new(rules)
 	var answers: Array[Dictionary] = []
 	var decisions: int = 0
-	for program: String in JSON.parse_string(FileAccess.get_file_as_string(OS.get_cmdline_user_args()[0])):
+	var request: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(OS.get_cmdline_user_args()[0]))
+	var is_live: bool = request["version"] == 2
+	for program: String in request["programs"]:
 		if decisions >= DECISIONS:
 			break
-		var board: TfBoard = TfBoard.new(TfLevelFile.parse(program, rules).level, rules)
-		var defence: TfDefence = TfDefence.new(TfDefenderObserver.new(board))
+		var board: TfBoard = TfPrograms.board(program, rules)
+		var defence: RefCounted = (
+			TfLiveDefence.new(board, 6) if is_live else TfDefence.new(TfDefenderObserver.new(board))
+		)
 		var actions: Array[int] = []
 		var outputs: PackedFloat32Array = []
 		while not defence.game.is_over() and not defender.problem:
-			var chances: PackedFloat32Array = defender.probabilities(defence.game, defence.mask)
+			var chances: PackedFloat32Array = (
+				defender.probabilities_for(defence.observer)
+				if is_live
+				else defender.probabilities(defence.game, defence.mask)
+			)
 			outputs.append_array(chances)
 			actions.append(chances.find(Array(chances).max()))
 			defence.step(actions[-1])

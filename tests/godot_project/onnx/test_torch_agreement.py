@@ -4,6 +4,7 @@ import base64
 from pathlib import Path
 
 import numpy as np
+import pytest
 import torch
 from godot_scripts import run_script
 
@@ -64,12 +65,14 @@ def test_the_designer_agrees_with_torch(godot):
     assert_agreement(written, theirs)
 
 
-def test_the_defender_agrees_with_torch(godot):
-    played = run_script(ready_project(), HERE / "defend_levels.gd", godot.drills(range(130)))
+@pytest.mark.parametrize(("version", "file"), [(1, "defender_classic.onnx"), (2, "defender.onnx")])
+def test_the_defender_agrees_with_torch(godot, version, file):
+    request = {"version": version, "programs": godot.drills(range(130 // version), version, version - 1)}
+    played = run_script(ready_project(), HERE / "defend_levels.gd", request)
 
-    envs = BatchedDefenderEnv(godot)
+    envs = BatchedDefenderEnv(godot, version)
     network = DefenderNetwork(envs.shapes, Defender()).eval()
-    load_weights(network, EXPORTS / "defender.onnx")
+    load_weights(network, EXPORTS / file)
     theirs = []
     for answer in played:
         steps = [envs.advance({0: move})[0] for move in (answer["program"], *answer["actions"][:-1])]

@@ -9,6 +9,11 @@ from python_agent.engine.bridge.client import GodotClient
 
 
 @pytest.fixture(scope="module")
+def godot(panel_1):
+    return panel_1
+
+
+@pytest.fixture(scope="module")
 def programs(godot):
     briefs = [{"size": [10, 10], "road_length": 20 + index % 24} for index in range(80)]
     return [draft["program"] for draft in godot.draft(briefs, range(80))]

@@ -11,7 +11,7 @@ from PIL import Image
 from samples import WINDING, tiny_settings, towerforge
 
 from python_agent import InputError, Order, generate
-from python_agent.jobs.importing import importer
+from python_agent.jobs.importing import fitting
 from python_agent.jobs.importing.importer import Options, imported
 from python_agent.learning.tasks.briefs import BriefSource
 from python_agent.levels.tmx import tmx
@@ -72,7 +72,7 @@ def map_of(content, size=(8, 6), head='orientation="orthogonal"'):
 def read(tmp_path, godot, monkeypatch, caplog):
     """Level JSON for a map's text. Its strength is left unfitted."""
     (tmp_path / "my tiles.tsx").write_text("\ufeff" + TILESET)
-    monkeypatch.setattr(importer, "HALVINGS", 1)
+    monkeypatch.setattr(fitting, "HALVINGS", 1)
     caplog.set_level(logging.INFO)
 
     def level(text, name="map.tmx", **options):

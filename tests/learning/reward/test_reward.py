@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from samples import WINDING, tiny_settings
+import samples
+from samples import tiny_settings
 
 from python_agent.config.schema import Reward
 from python_agent.learning.policies.writing import at_random, write_programs
@@ -11,9 +12,10 @@ from python_agent.learning.reward.judge import Judge
 from python_agent.learning.reward.total import LevelReward
 from python_agent.levels.brief import Brief, Target, cells_of, road_cells
 
+WINDING = samples.WINDING.replace("strength 100", "strength 170")
 BLANK = "size 10x8\nroad 0 0\ngo east 1\nslot 5 5\nwave 1 normal\n"
-TRIVIAL = WINDING.replace("strength 100", "strength 1")
-UNWINNABLE = WINDING.replace("strength 100", "strength 3000")
+TRIVIAL = WINDING.replace("strength 170", "strength 1")
+UNWINNABLE = WINDING.replace("strength 170", "strength 3000")
 ELSEWHERE = WINDING.replace(
     "road 0 1\n  go east 7\n  go south 2\n  go west 5", "road 7 0\n  go west 5\n  go south 3"
 )

@@ -19,6 +19,7 @@ var problem: String:
 
 var _policy: TfPolicyFile
 var _sees_features: bool
+var _classic: TfDefender
 var _observer: TfDefenderObserver
 ## The game, the wave and the gold that it is waiting for.
 var _awaited: Array = [0, 0, 0]
@@ -53,7 +54,8 @@ func decide(game: TfGame) -> Array:
 	if _sees_features:
 		return _choose(game)
 	study(game.board)
-	var action: int = _likeliest(game, _observer.mask(game))
+	var mask: PackedByteArray = _observer.mask(game)
+	var action: int = _likeliest(probabilities(game, mask), mask) if mask.count(1) > 1 else 0
 	return [] if problem else _observer.move(game, action)
 
 
@@ -66,14 +68,24 @@ func react(game: TfGame) -> Array:
 	return [] if problem or not _sees_features or game.battle == null or is_waiting else _choose(game)
 
 
-## The policy's probability for each action, given the legal ones in [param mask].
+## The probability of each action of a [TfDefence], given the legal ones in [param mask].
+## Those are the actions of inputs version 1, so for the shipped file the classic defender answers.
 func probabilities(game: TfGame, mask: PackedByteArray) -> PackedFloat32Array:
 	if _sees_features:
-		var seen: TfFeatureObserver = TfFeatureObserver.new(game, 0, true)
-		return _run(seen.inputs, TfFeatureObserver.shapes(seen.choices, game.towers.size()), mask)
+		_classic = _classic if _classic else TfDefender.new(game.board.rules, TfPolicyFile.CLASSIC_DEFENDER)
+		var chances: PackedFloat32Array = _classic.probabilities(game, mask)
+		_policy.problem = problem if problem else _classic.problem
+		return chances
 	study(game.board)
 	return _run(
 		_observer.observe(game), TfDefenderObserver.shapes(game.board.rules, game.towers.size()), mask
+	)
+
+
+## The same for a file of inputs version 2, and the actions of what it has [param seen].
+func probabilities_for(seen: TfFeatureObserver) -> PackedFloat32Array:
+	return _run(
+		seen.inputs, TfFeatureObserver.shapes(seen.choices, (seen.mask.size() - 1) / seen.choices), seen.mask
 	)
 
 
@@ -90,14 +102,13 @@ func play(board: TfBoard) -> TfGame:
 
 func _choose(game: TfGame) -> Array:
 	var seen: TfFeatureObserver = TfFeatureObserver.new(game)
-	var action: int = _likeliest(game, seen.mask)
+	var action: int = _likeliest(probabilities_for(seen), seen.mask) if seen.has_a_choice() else 0
 	if action == TfFeatureObserver.WAIT:
 		_awaited = [game.get_instance_id(), game.wave + int(game.battle == null), seen.next_price]
 	return [] if problem else seen.move(action)
 
 
-func _likeliest(game: TfGame, mask: PackedByteArray) -> int:
-	var chances: PackedFloat32Array = probabilities(game, mask) if mask.count(1) > 1 else PackedFloat32Array()
+func _likeliest(chances: PackedFloat32Array, mask: PackedByteArray) -> int:
 	var best: int = 0
 	for action: int in chances.size():
 		if mask[action] == 1 and chances[action] > chances[best]:

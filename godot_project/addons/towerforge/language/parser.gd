@@ -3,7 +3,7 @@ class_name TfParser
 extends RefCounted
 ## Turns the text of a level program into statements. Letter case, spacing and comments are free.
 
-const WAVE_FORM: String = "wave COUNT ENEMY [health PERCENT] [road ROAD] [gap SECONDS] [delay SECONDS], COUNT ENEMY ..."
+const WAVE_FORM: String = "wave COUNT ENEMY [health PERCENT] [road ROAD] [gap SECONDS] [delay SECONDS], ..."
 const MOST_REMEMBERED: int = 20000
 const LONGEST_REMEMBERED: int = 80
 

@@ -40,7 +40,8 @@ static func heights(level: TfLevel, cells: PackedInt32Array) -> Array[Array]:
 	return statements
 
 
-## With the towers that may meet them. A group whose road is beyond [param road_count] takes every road in turn.
+## With the towers that may meet them.
+## A group whose road is beyond [param road_count] takes every road in turn.
 static func waves(level: TfLevel, road_count: int) -> Array[Array]:
 	var statements: Array[Array] = []
 	if level.towers:

@@ -4,8 +4,8 @@ extends RefCounted
 ## Rules as the data of a file of format 2, and what in them may not be meant.
 
 
-## Every key is stated, or with [param briefly] only those that differ from their default or the tower's parent.
-## Format 2 does not round damage and slows as format 1 does, so games of restated rules differ slightly.
+## Every key is stated, or [param briefly] only those that differ from their default or the tower's parent.
+## Format 2 does not round damage and slows as format 1 does, so restated rules play slightly differently.
 static func in_format_2(rules: TfRules, briefly: bool = false) -> Dictionary:
 	var data: Dictionary = {"format": 2, "name": rules.name, "themes": rules.themes}
 	data["economy"] = _stated(rules.terms, TfFormat2.ECONOMY, {}, false)
