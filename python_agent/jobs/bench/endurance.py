@@ -1,12 +1,12 @@
 """A full playtest of levels with as many waves and enemies as a level may have."""
 
-import time
+from functools import partial
 
 import psutil
 
 from python_agent.config.schema import Engine, Environment
 from python_agent.engine.bridge.client import GodotClient
-from python_agent.jobs.bench.measuring import Plan, Result
+from python_agent.jobs.bench.measuring import Plan, Result, timed
 
 MOST_SECONDS = 30
 MOST_MEGABYTES = 1024
@@ -36,14 +36,14 @@ def measure(plan: Plan) -> Result:
     for name, (rules, enemies, strength) in LEVELS.items():
         own = {"environment": Environment(rules=rules), "engine": Engine(workers=1)}
         with GodotClient(plan.settings.model_copy(update=own)) as godot:
-            started = time.perf_counter()
-            [report] = godot.playtest([long_level(enemies, strength)], [0])
-            seconds = time.perf_counter() - started
+            godot.playtest([long_level(enemies, strength, 1)], [0])
+            tenth, _ = timed(partial(godot.playtest, [long_level(enemies, strength, 20)], [0]))()
+            seconds, [report] = timed(partial(godot.playtest, [long_level(enemies, strength)], [0]))()
             engine = godot.simulators.engines[0].process
             assert engine is not None
             megabytes = max(megabytes, psutil.Process(engine.pid).memory_info().rss / 2**20)
         details = {key: report[key] for key in ("games", "difficulty", "difficulty_error", "notes")}
-        rows[name] = Result(seconds, MOST_SECONDS, "s", 1, details)
+        rows[name] = Result(seconds, MOST_SECONDS, "s", 1, details | {"times_20_waves": seconds / tenth})
     slowest = max(row.ours for row in rows.values())
     return Result(
         slowest, MOST_SECONDS, "s", 1, also=rows | {"memory": Result(megabytes, MOST_MEGABYTES, "MB", 1)}

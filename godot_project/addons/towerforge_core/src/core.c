@@ -51,6 +51,7 @@ static void answer(Core *core, int64_t request, Reader *in, Writer *out) {
 		panel_1_play(&core->board, in, out);
 	} else if (request == PANEL_2_GAME) {
 		int player = (int)take_within(in, 0, PLAYERS - 1);
+		panel_of(core)->is_hasty = false;
 		panel_play(panel_of(core), game, player, (uint64_t)take(in));
 		game_put_moves(game, out);
 		game_save(game, out);

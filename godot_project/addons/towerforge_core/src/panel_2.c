@@ -5,6 +5,10 @@
 #define EXPERT_WORK INT64_C(150000000)
 #define RECIPE_WORK INT64_C(300000000)
 
+/* Even in haste it searches in full on levels of up to this many waves. */
+#define SHORT_LEVEL 12.0
+#define USUAL_RECIPES 64
+
 /* How someone plays. */
 typedef struct {
 	/* How many waves it reads. */
@@ -153,12 +157,17 @@ static void open_plainly(Panel *panel) {
 	}
 }
 
+static double effort(const Panel *panel) {
+	double brevity = SHORT_LEVEL / panel->board->wave_count;
+	return panel->is_hasty && brevity < 1 ? brevity * brevity : 1;
+}
+
 static void try_line(Panel *panel, Recipe recipe, int64_t last_work) {
 	Board *board = panel->board;
 	int line = (int)board->rules.models[recipe.last].line, slots[MOST_SLOTS];
 	int count = recipe_slots(board, recipe.ranked_by, slots);
 	for (recipe.towers = 1; recipe.towers <= count && !panel->cheap_wins[line].towers; recipe.towers++) {
-		if (board->work > last_work) {
+		if (board->work >= last_work) {
 			panel->is_cut_short = true;
 			return;
 		}
@@ -176,7 +185,8 @@ static void try_line(Panel *panel, Recipe recipe, int64_t last_work) {
 void panel_try_recipes(Panel *panel) {
 	const Rules *rules = &panel->board->rules;
 	open_plainly(panel);
-	int64_t last_work = panel->board->work + RECIPE_WORK;
+	int64_t allowed = effort(panel) < 1 ? (int64_t)(USUAL_RECIPES * effort(panel)) * panel->game_work : RECIPE_WORK;
+	int64_t last_work = panel->board->work + least_of(allowed, RECIPE_WORK);
 	for (int way = 0; way < 8 && !panel->has_tried_recipes; way++) {
 		for (int model = 0; model < rules->model_count; model++) {
 			const Model *arms = &rules->models[model];
@@ -238,10 +248,14 @@ static void play_ahead(Panel *panel, Game *best, uint64_t dice) {
 	/* A mark past the last wave makes rewinding a copy. */
 	panel->opening.marks[opening->wave] = (Mark){ opening->tick, opening->gold, opening->lives, opening->move_count };
 	game_rewind(best, opening, opening->wave);
-	int64_t trials = least_of(EXPERT_TRIALS, EXPERT_WORK / panel->game_work);
+	int64_t trials = least_of((int64_t)(EXPERT_TRIALS * effort(panel)), EXPERT_WORK / panel->game_work);
 	for (int64_t trial = 0; trial < trials && best->lives < board->lives; trial++) {
 		int last_loss = best->wave - 1;
 		while (best->losses[last_loss] == 0) {
+			last_loss--;
+		}
+		/* Once it has bought all that it ever did, there is little left to do otherwise. */
+		while (last_loss > 0 && best->move_count - best->marks[last_loss].moves == (size_t)(best->wave - last_loss)) {
 			last_loss--;
 		}
 		Style style = another_way(&board->rules, &dice);

@@ -22,6 +22,8 @@ typedef struct {
 	/* The best game that needs no dice. Each of the expert's games sets out to better it. */
 	Game opening;
 	Game trial;
+	/* For a quick look, the longer the level, the less the expert searches. */
+	bool is_hasty;
 	bool has_opening, has_tried_recipes;
 	/* The work of one ordinary game. */
 	int64_t game_work;

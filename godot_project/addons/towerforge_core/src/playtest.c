@@ -3,9 +3,13 @@
 #include <math.h>
 
 /* It lies below the promised 0.02, since the error is itself an estimate. */
-#define WANTED_ERROR 0.018
+#define WANTED_ERROR 0.017
 /* Fewer games would often miss a rare defeat, and then understate the error. */
-static const int FIRST_GAMES[PLAYERS] = { 20, 20, 20, 20, 6 };
+#define FIRST_GAMES 20
+/* An expert who needs no search to lose nothing plays every game alike. */
+#define FLAWLESS_GAMES 2
+/* Squared. Without it, stopping once the error is small understates the error by an eighth. */
+#define UNSEEN_DEVIATION 0.1
 #define GAMES_FOR_PRESSURE 3
 #define HALVINGS 7
 #define LEAST_PRESSURE (1.0 / 32)
@@ -51,27 +55,37 @@ static double pressure_of(Game *trial, const Game *played, int wave) {
 	return sqrt(low * high);
 }
 
-/* Of its mean. */
-static double variance_of(const Tally *tally) {
-	double spread =
-		tally->games < 2 ? 0.25 : (tally->squares - tally->lost * tally->lost / tally->games) / (tally->games - 1);
-	return tally->games && spread > 1e-12 ? spread / tally->games : 0;
+static double squared_deviations(const Tally *tally) {
+	double sum = tally->games ? tally->squares - tally->lost * tally->lost / tally->games : 0;
+	return sum > 1e-9 ? sum : 0;
+}
+
+/* Of a player's mean. Where chance matters to anyone, a player may have a rare game that is yet to be seen. */
+static double variance_of(const Tally *tallies, int player) {
+	int games = tallies[player].games;
+	bool is_chancy = false;
+	for (int other = 0; other < PLAYERS; other++) {
+		is_chancy |= squared_deviations(&tallies[other]) > 0;
+	}
+	double unseen = is_chancy && (player != EXPERT || tallies[player].lost > 0) ? UNSEEN_DEVIATION : 0;
+	return games < 2 ? 0.25 * games : (squared_deviations(&tallies[player]) + unseen) / (games - 1) / games;
 }
 
 static double error_of(const Tally *tallies) {
 	double variance = 0, players = 0;
 	for (int player = 0; player < PLAYERS; player++) {
-		variance += variance_of(&tallies[player]);
+		variance += variance_of(tallies, player);
 		players += tallies[player].games > 0;
 	}
 	return sqrt(variance) / players;
 }
 
 /* Whoever has played least of its first games; after those, whoever lessens the error most for the work. */
-static int next_player(const Tally *tallies, int64_t players, bool in_turn) {
+static int next_player(const Tally *tallies, int64_t players, bool in_turn, bool is_flawless) {
 	int next = NONE;
 	for (int player = 0; player < PLAYERS; player++) {
-		if (players >> player & 1 && (in_turn || tallies[player].games < FIRST_GAMES[player])) {
+		int first = player == EXPERT && is_flawless ? FLAWLESS_GAMES : FIRST_GAMES;
+		if (players >> player & 1 && (in_turn || tallies[player].games < first)) {
 			next = next == NONE || tallies[player].games < tallies[next].games ? player : next;
 		}
 	}
@@ -80,7 +94,7 @@ static int next_player(const Tally *tallies, int64_t players, bool in_turn) {
 	}
 	double most = 0;
 	for (int player = 0; player < PLAYERS; player++) {
-		double gain = variance_of(&tallies[player]) / (tallies[player].work + 1);
+		double gain = variance_of(tallies, player) / (tallies[player].work + 1);
 		next = gain > most ? player : next;
 		most = gain > most ? gain : most;
 	}
@@ -149,13 +163,14 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 	game_open(&game, board);
 	game_open(&best, board);
 	best.lives = -1;
+	panel->is_hasty = !is_thorough;
 	/* Done first, the work that games share is counted to none of them, whatever was played before. */
 	if (is_thorough) {
 		panel_try_recipes(panel);
 	}
 	int64_t game_work = 0;
 	for (int64_t games = 0; games < most; games++) {
-		int player = next_player(tallies, players, games < least);
+		int player = next_player(tallies, players, games < least, panel->opening.lives == board->lives);
 		is_cut_short = player != NONE && games >= least && game_work > GAME_WORK && tallies[player].games >= 2;
 		if (player == NONE || is_cut_short) {
 			break;
