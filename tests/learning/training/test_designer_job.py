@@ -198,3 +198,10 @@ def test_a_folder_that_is_not_free_is_refused_and_left_alone(finished, tmp_path)
     with FileLock(tmp_path / "run/.lock"):
         refused(tmp_path / "run", "another trainer")
     assert (tmp_path / "thesis.txt").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_it_trains_under_rules_whose_enemies_have_other_names(tmp_path):
+    summary = train(tmp_path / "run", "environment.rules=keep")
+    assert (summary["episodes"], summary["panel"]) == (48, 2)
+    assert "grunt" in "".join(path.read_text() for path in (tmp_path / "run").glob("levels/*.level"))
