@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_uppercase
@@ -16,6 +17,7 @@ MOST_COLUMNS = 26 * 27
 # Their cells stay text, however much they look like numbers.
 NAME_KEYS = {"name", "upgrade_of", "damage_type", "splits_into", "tower_types", "themes"}
 HEADINGS = {"name", "cost", "damage", "health", "speed"}
+TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
 _SPACES = re.compile(r"(?<=\d)[\s'\N{RIGHT SINGLE QUOTATION MARK}](?=\d{3}\b)|\s+(?=%)")
 _FORMULA = re.compile(r"^'?(?=[=+@-])")
 
@@ -37,7 +39,7 @@ def number_in(text: str, decimal: str = ".") -> float | None:
 
 def read_sheet(path: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """Its rows by heading, and where they stand in the file: the `file`, the `rows` and the `columns`."""
-    text = read_text(path, MAX_BYTES)
+    text = unicodedata.normalize("NFC", read_text(path, MAX_BYTES))
     if "\0" in text:
         raise InputError(f"{path}: not UTF-8 text; save it as CSV in UTF-8")
     separator, top, grid = _laid_out(path, text)
@@ -51,6 +53,11 @@ def read_sheet(path: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
         if any(row) and not next(filter(None, row)).startswith("#")
     }
     _check_widths(path, keys, rows, separator)
+    for number, row in list(rows.items())[-1:]:
+        if next(filter(None, row)).lower().strip(":") in TOTALS:
+            raise InputError(
+                f"{path}, row {number}: it looks like a row of totals; start it with # or move it up"
+            )
     cells = [
         cell for row in rows.values() for key, cell in zip(keys, row, strict=False) if key not in NAME_KEYS
     ]

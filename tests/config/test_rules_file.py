@@ -1,9 +1,11 @@
 import csv
 import io
 import json
+import os
+import subprocess
 
 import pytest
-from samples import WINDING, towerforge
+from samples import WINDING, command, towerforge
 
 from python_agent import InputError, read_rules, write_rules
 from python_agent.config.rules_file import GAMES, rules_json
@@ -95,6 +97,7 @@ def test_a_table_as_spreadsheets_save_it_gives_the_same_rules(saved, engine_read
         ({"towers": "name,cost,reload,reach\na,5,1,5,\nb,5,1,"}, "row 2|more cells"),
         ({"towers": "name,cost,Cost\na,1,2"}, "row 1, column C|two columns"),
         ({"towers": 'name,cost,notes\na,1,"big\nb,2,small\n'}, "row 2|not closed"),
+        ({"towers": "name,cost\na,1\nb,2\nTotal,3"}, "row 4|totals"),
         ({"towers": "a,1\nb,2"}, "no row has the headings"),
         ({"towers": sheet().encode("utf-16")}, "save it as UTF-8"),
         ({"towers": "name,cost\n" + "".join(f"t{at},1\n" for at in range(65))}, "0 to 64 towers"),
@@ -168,3 +171,13 @@ def test_a_studio_starts_checks_shows_and_plays_its_rules(tmp_path):
     assert towerforge("import", "a.json", "--rules=game", "--out=b.level", cwd=tmp_path).returncode == 0
     assert "towers arrow\nwave 5 wolf gap 0.3 delay 2\n" in (tmp_path / "b.level").read_text()
     assert "did you mean keep" in towerforge("playtest", "a.level", "--rules=kep", cwd=tmp_path).stderr
+
+
+def test_a_name_is_the_same_however_its_accents_are_composed_and_prints_on_any_terminal(saved, engine_reads):
+    assert (
+        len({engine_reads(saved(enemies=f"name,health,speed\nZo{e},1,1")) for e in ("\xeb", "e\u0308")}) == 1
+    )
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    path = saved(enemies="name,health,speed\nZo\xeb,1,1")
+    done = subprocess.run(command("rules", "check", path), capture_output=True, env=environment)
+    assert (done.returncode, b"zo\\xeb" in done.stdout) == (0, True)

@@ -24,7 +24,7 @@ static func in_format_2(rules: TfRules, briefly: bool = false) -> Dictionary:
 
 
 static func warnings(rules: TfRules) -> PackedStringArray:
-	var found: PackedStringArray = []
+	var found: PackedStringArray = [] if rules.models else [TfPlaytest.NO_TOWERS]
 	var detects: bool = rules.models.any(func(model: TfRules.Model) -> bool: return model.arms.detects)
 	var types: Array = rules.models.map(
 		func(model: TfRules.Model) -> String: return model.figures["damage_type"]

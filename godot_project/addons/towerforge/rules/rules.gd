@@ -139,13 +139,22 @@ func _read_format_2(given: Dictionary, settings: Dictionary) -> void:
 	for kind: TfKind in kinds:
 		enemies.append(_rough_enemy(kind, healths[healths.size() / 2]))
 		kind.gap = roundi(kind.gap * 0.1 / environment["enemy_spawn_rate"])
-	var played: Array = [MECHANICS, format, environment, terms.duplicate()]
-	for key: String in ["gold", "lives", "health_range"]:
-		played[-1].erase(key)
-	for rows: Array in [models, kinds]:
-		for row: RefCounted in rows:
-			played.append(row.get("figures").merged({"title": ""}, true))
-	fingerprint = JSON.stringify(played).sha256_text().left(16)
+	var played: Array = [MECHANICS, format, _unusual(environment, TfFormat2.ENVIRONMENT)]
+	played.append(_unusual(terms, TfFormat2.ECONOMY))
+	for model: Model in models:
+		played.append(_unusual(model.figures, TfFormat2.TOWER))
+	for kind: TfKind in kinds:
+		played.append(_unusual(kind.figures, TfFormat2.ENEMY))
+	fingerprint = JSON.stringify(played, "", true, true).sha256_text().left(16)
+
+
+## Defaults stay out of the hash, so that a new key changes that of no rules which lack it.
+func _unusual(figures: Dictionary, keys: Dictionary) -> Dictionary:
+	var found: Dictionary = {}
+	for key: String in keys:
+		if keys[key][0] != TfFormat2.Type.RANGE and figures[key] != keys[key][1]:
+			found[key] = figures[key]
+	return found
 
 
 func _read(data: Dictionary) -> void:
