@@ -142,5 +142,6 @@ func _policy_playtest(request: Dictionary) -> TfMessage:
 		var played: Dictionary[String, Array] = {"defender": [defender.play(board)]}
 		# It rolls no dice, so every game would be this one.
 		var fixed: Dictionary = {"difficulty_error": 0.0, "pressure": null, "cheap_wins": null, "notes": []}
+		fixed["panel"] = defender.panel
 		results.append(TfPanel.report(played).merged(fixed, true))
 	return TfMessage.new({"problem": defender.problem} if defender.problem else {"results": results})

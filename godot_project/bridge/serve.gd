@@ -71,6 +71,7 @@ func _configure(request: Dictionary) -> TfMessage:
 	var facts: Dictionary = {
 		"rules": rules.fingerprint,
 		"themes": TfPacks.themes(rules),
+		"towers": rules.towers.keys(),
 		"enemies": rules.enemy_names,
 		"packs": packs,
 		"rules_format": rules.format,

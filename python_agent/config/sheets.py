@@ -50,7 +50,7 @@ def read_sheet(path: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     rows = {
         number: row
         for number, row in enumerate(grid[top + 1 :], top + 2)
-        if any(row) and not next(filter(None, row)).startswith("#")
+        if any(row) and not re.match(r"#(?!\d)", next(filter(None, row)))
     }
     _check_widths(path, keys, rows, separator)
     for number, row in list(rows.items())[-1:]:

@@ -28,6 +28,8 @@ def open_policy(
         if found.get(name) != value:
             raise InputError(
                 f"{path}: its {name} is {found.get(name)}, but {value} is needed; train it again"
+                + " with `towerforge train --rules RULES`, and give the result as --policy"
+                * (name == "rules")
             )
     return session
 

@@ -181,3 +181,8 @@ def test_a_name_is_the_same_however_its_accents_are_composed_and_prints_on_any_t
     path = saved(enemies="name,health,speed\nZo\xeb,1,1")
     done = subprocess.run(command("rules", "check", path), capture_output=True, env=environment)
     assert (done.returncode, b"zo\\xeb" in done.stdout) == (0, True)
+
+
+def test_a_hash_sign_starts_a_comment_unless_it_numbers_a_name(saved):
+    towers = json.loads(rules_json(saved("name,cost\n#1 Gun,5\n#old,3\n# note")))["towers"]
+    assert towers == [{"name": "#1 Gun", "cost": 5}]

@@ -9,7 +9,7 @@ from samples import WINDING, towerforge
 from python_agent import InputError, TowerforgeError, load_settings, playtest
 from python_agent.paths import ROOT
 
-EXAMPLE = shlex.join([sys.executable, str(ROOT / "docs/examples/playtester.py")])
+EXAMPLE = shlex.join(["env", sys.executable, str(ROOT / "docs/examples/playtester.py")])
 PROGRAM = """
 import json, os, subprocess, sys, time
 helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
@@ -119,3 +119,17 @@ def test_the_example_fits_a_map_under_rules_with_no_towers(tmp_path):
     assert (report["difficulty"], report["difficulty_error"] <= 0.02) == (pytest.approx(0.4, abs=0.1), True)
     assert (tmp_path / "c.level").read_text().endswith("strength 100\n")
     assert "no towers" in towerforge("playtest", "c.level", "--rules=rough.toml", cwd=tmp_path).stderr
+    assert (
+        towerforge(
+            "export", "c.level", "--rules=rough.toml", "--to=json,glb", "--out=.", cwd=tmp_path
+        ).returncode
+        == 0
+    )
+    assert json.loads((tmp_path / "c.json").read_text())["playtest"]["difficulty"] is None
+
+
+def test_a_file_that_is_no_program_is_named_with_the_reason(level, tmp_path):
+    (tmp_path / "bot").write_text("no first line says what runs this")
+    (tmp_path / "bot").chmod(0o755)
+    with pytest.raises(TowerforgeError, match=r"cannot run .*bot: Exec format error"):
+        playtest([level], playtester=str(tmp_path / "bot"))

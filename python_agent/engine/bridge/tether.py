@@ -13,4 +13,7 @@ PR_SET_PDEATHSIG = 1
 if __name__ == "__main__":
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() == int(sys.argv[1]):
-        os.execv(sys.argv[2], sys.argv[2:])
+        try:
+            os.execvp(sys.argv[2], sys.argv[2:])
+        except OSError as error:
+            sys.exit(f"cannot run {sys.argv[2]}: {error.strerror}")

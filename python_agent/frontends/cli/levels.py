@@ -80,7 +80,10 @@ def export(
     settings = settings_from(config, overrides, packs, rules=rules)
     with GodotClient(settings) as godot:
         programs, inspections = read_levels(godot, levels)
-        reports = confirmed_playtests(godot, programs, [0] * len(programs))
+        # Rules with no towers are for a playtester of one's own, so their levels go out unplayed.
+        reports = [{"replay": [], "rules": godot.facts["rules"]}] * len(programs)
+        if godot.facts["towers"]:
+            reports = confirmed_playtests(godot, programs, [0] * len(programs))
         for path, program, found, report in zip(levels, programs, inspections, reports, strict=True):
             played = Played.of(program, found["level"], report)
             try:

@@ -21,7 +21,7 @@ def check(rules: Named = "classic") -> None:
 
     found = read_rules(rules)
     for table, sayings in found.sayings.items():
-        print(f"{len(sayings)} {table}")
+        print(f"{table} ({len(sayings)})")
         for name, words in sayings.items():
             print(f"  {name}: {', '.join(words) or 'plain'}")
     for warning in found.warnings:
@@ -59,4 +59,4 @@ def init(
 
     rules = read_rules(start or (path if path in GAMES else "keep"))
     written = write_rules(rules, Path(path) if Path(path).suffix else Path(path, "rules.toml"), force)
-    print(f"Wrote {', '.join(map(str, written))}. Play it: towerforge play --rules {written[0]}")
+    print(f"Wrote {', '.join(map(str, written))}. After an edit: towerforge rules check {written[0]}")

@@ -52,17 +52,20 @@ class Judge:
 def fitted(godot: GodotClient, program: str, difficulty: float, judge: Judge) -> str:
     """The program at the scale that comes nearest the difficulty, by halving."""
     low, high = map(float, STRENGTHS)
-    tries: list[tuple[bool, float, float, str]] = []
+    tries: list[tuple[bool, float, float, float, str]] = []
     while judge.may_try and len(tries) < HALVINGS and not (tries and min(tries)[:2] < (False, NEAR_ENOUGH)):
         middle = math.sqrt(low * high)
         report = judge.trial(text := _scaled(godot, program, middle))
         lost = report["lives_lost_share"]
-        tries.append((not report["winnable"], abs(lost - difficulty), lost, text))
+        tries.append(
+            (not report["winnable"], abs(lost - difficulty), abs(math.log(middle / 100)), lost, text)
+        )
         low, high = (middle, high) if lost < difficulty else (low, middle)
     if not tries:
         log.warning("one game is too few to fit the waves, so they stay as they are")
         return program
-    _, error, measured, text = min(tries)
+    # Of tries that come equally near, the least changed is taken.
+    _, error, _, measured, text = min(tries)
     if error > DIFFICULTY_TOLERANCE:
         log.warning("no strength gives difficulty %.2f; the nearest gives %.2f", difficulty, measured)
     return text

@@ -17,6 +17,11 @@ var problem: String:
 	get:
 		return _policy.problem
 
+## The panel whose way of playing it shares: 2 if it buys during waves.
+var panel: int:
+	get:
+		return TfPlaytest.NEWEST_PANEL if _sees_features else TfPanel.VERSION
+
 var _policy: TfPolicyFile
 var _sees_features: bool
 var _classic: TfDefender

@@ -37,6 +37,8 @@ func report(board: TfBoard, first_seed: int = 0) -> Dictionary:
 		result["notes"] = [] if panel == TfPanel.VERSION else ["Panel 1 played, since %s." % TfCore.MISSING]
 	else:
 		result = _by_panel_2(board, first_seed)
+	if result["by_player"].size() < players.size():
+		result["notes"].append("With so few games not every player had one, so there is no difficulty.")
 	games_played += result["games"]
 	return result.merged({"pressure": null, "cheap_wins": null})
 
