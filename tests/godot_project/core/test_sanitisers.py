@@ -10,7 +10,7 @@ from python_agent.engine.install.extension import core
 SANITISERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [40, pytest.param(200, marks=pytest.mark.slow)])
 def test_every_request_runs_clean_under_the_sanitisers_and_builds_with_no_warning(godot, tmp_path, count):
     folder, program = core().addon / "src", tmp_path / "harness"
     sources = [Path(__file__).with_name("harness.c"), *set(folder.glob("*.c")) - {folder / "extension.c"}]

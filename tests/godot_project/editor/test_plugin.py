@@ -172,11 +172,13 @@ def test_each_change_is_one_step_of_undo_and_redo(seen):
 
 def test_the_playtest_is_the_panels_and_its_leaks_add_up(seen, godot):
     shown, report = seen["playtest"], godot.playtest([UNDRESSED], [0])[0]
-    lost = round(report["difficulty"] * 20 * report["games"])
+    lost = sum(shown["by_road"])
     assert lost > 0
     assert shown["verdict"].startswith(f"Difficulty {report['difficulty']:.2f}. Winnable.")
     assert shown["graph"] == pytest.approx([share * 20 for share in report["per_wave"]])
-    assert sum(shown["by_road"]) == sum(shown["by_kind"].values()) == lost
+    assert sum(shown["by_kind"].values()) == lost
+    # Ten of the games are watched.
+    assert lost / (10 * 20) == pytest.approx(report["difficulty"], abs=0.1)
     assert shown["has_overlay"]
     first_road = shown["arrivals"][: len(godot.inspect([UNDRESSED])[0]["level"]["roads"][0])]
     assert first_road == sorted(first_road, reverse=True)

@@ -82,7 +82,7 @@ def test_no_one_tower_is_best_everywhere(programs):
     towers = ["basic", "cannon", "archer", "frost"]
     losses = {}
     for allowed in [(tower,) for tower in towers] + [tuple(towers[:3]), tuple(towers)]:
-        with GodotClient(Settings(environment=Environment(tower_types=allowed))) as godot:
+        with GodotClient(Settings(environment=Environment(tower_types=allowed, panel=1))) as godot:
             reports = godot.playtest(levels, [0] * len(levels), 2, "expert")
         losses[allowed] = np.reshape([report["lives_lost_share"] for report in reports], (3, -1)).mean(axis=1)
     best = np.argmin([losses[tower,] for tower in towers], axis=0)

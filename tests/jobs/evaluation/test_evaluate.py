@@ -33,12 +33,13 @@ def test_the_command_sets_the_designer_beside_three_searches():
 
 @pytest.mark.parametrize("name", list(TUNED))
 @pytest.mark.slow
-def test_each_search_finds_levels_every_game_counts_and_other_seeds_judge(godot, monkeypatch, name):
+def test_each_search_finds_levels_every_game_counts_and_other_seeds_judge(panel_1, monkeypatch, name):
+    godot = panel_1
     asked, playtest = [], godot.playtest
 
-    def watched(programs, seeds, games=None, player=None):
+    def watched(programs, seeds, games=None, player=None, most_games=None):
         asked.extend((seed, games or 30) for seed in seeds)
-        return playtest(programs, seeds, games, player)
+        return playtest(programs, seeds, games, player, most_games)
 
     monkeypatch.setattr(godot, "playtest", watched)
     method = getattr(Search(godot, BatchedDesignerEnv(godot), np.random.default_rng(0)), name)

@@ -77,7 +77,8 @@ def test_an_export_agrees_with_torch_on_any_size(envs, network, metadata, rng, t
 
 
 @pytest.mark.slow
-def test_the_shipped_designer_meets_most_held_out_briefs(godot, envs, metadata, rng):
+def test_the_shipped_designer_meets_most_held_out_briefs(panel_1, envs, metadata, rng):
+    godot, metadata = panel_1, metadata | {"panel": "1"}
     briefs = held_out_briefs(godot, 2, 60)
     levels = try_briefs(envs, Judge(godot, tiny_settings()), OnnxDesigner(SHIPPED, metadata), briefs, rng)
     assert figures(levels)["usable_share"] >= 0.6

@@ -102,7 +102,7 @@ def test_the_command_leaves_a_run_whose_policy_has_learned(tmp_path, godot):
     assert str(ROOT).encode() not in (tmp_path / "defender.onnx").read_bytes()
 
     torch.manual_seed(0)
-    envs, programs = BatchedDefenderEnv(godot), validation_levels(godot, 24) * 4
+    envs, programs = BatchedDefenderEnv(godot, 2), validation_levels(godot, 24, 2, 0.8) * 4
     network = DefenderNetwork(envs.shapes, Defender())
     untrained = play_games(envs, network.decide, programs, np.random.default_rng(0))
     load_weights(network, tmp_path / "defender.onnx")
@@ -149,7 +149,7 @@ def test_the_example_adds_a_tower_and_fine_tunes_both_policies(tmp_path):
     assert done.returncode == 0, done.stderr
     (tmp_path / "a.level").write_text(WINDING)
     playtest = ["playtest", tmp_path / "a.level", "--json", f"--set=environment.rules={tmp_path}/rules.json"]
-    stale = towerforge(*playtest, "--player", EXPORTS / "defender.onnx")
+    stale = towerforge(*playtest, "--player", EXPORTS / "defender_classic.onnx")
     assert (stale.returncode, "other rules" in stale.stderr) == (2, True)
     [played] = json.loads(towerforge(*playtest, "--player", tmp_path / "defender/defender.onnx").stdout)
     assert played["winnable"]
