@@ -44,7 +44,11 @@ def test_other_seeds_measure_nearly_the_same_difficulty(godot, programs, reports
 
 def test_the_same_seed_gives_the_same_report_in_another_process(programs, reports):
     with GodotClient() as other:
+        second = other.playtest(programs[:4], [0] * 4)
+        other.use_panel(1)
         assert other.playtest(programs[:4], [0] * 4) == reports[:4]
+    with GodotClient() as other:
+        assert other.playtest(programs[:4], [0] * 4) == second
 
 
 def test_losses_by_wave_add_up_to_the_difficulty(reports):
