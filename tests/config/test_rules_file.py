@@ -9,6 +9,7 @@ from samples import WINDING, command, towerforge
 
 from python_agent import InputError, read_rules, write_rules
 from python_agent.config.rules_file import GAMES, rules_json
+from python_agent.paths import ROOT
 
 RULES = 'format = 2\ntowers = "towers.csv"\nenemies = "enemies.csv"\n'
 TOWERS = [
@@ -186,3 +187,17 @@ def test_a_name_is_the_same_however_its_accents_are_composed_and_prints_on_any_t
 def test_a_hash_sign_starts_a_comment_unless_it_numbers_a_name(saved):
     towers = json.loads(rules_json(saved("name,cost\n#1 Gun,5\n#old,3\n# note")))["towers"]
     assert towers == [{"name": "#1 Gun", "cost": 5}]
+
+
+@pytest.mark.parametrize("difficulty", [0.2, 0.4])
+def test_a_map_is_fitted_under_keep_with_health_in_its_range(tmp_path, difficulty):
+    options = "--rules=keep", f"--difficulty={difficulty}", "--out=c.level"
+    done = towerforge("import", ROOT / "docs/examples/canyon.tmx", *options, cwd=tmp_path)
+    assert float(done.stdout.split()[2]) == pytest.approx(difficulty, abs=0.1)
+    assert 80 <= int((tmp_path / "c.level").read_text().split()[-1]) <= 125
+
+
+def test_a_difficulty_that_more_enemies_cannot_reach_is_warned_of(tmp_path, caplog):
+    options = "--rules=keep", "--difficulty=0.8", "--out=c.level"
+    done = towerforge("import", ROOT / "docs/examples/canyon.tmx", *options, cwd=tmp_path)
+    assert "no strength gives difficulty 0.80" in done.stderr + caplog.text

@@ -72,15 +72,24 @@ def fitted(godot: GodotClient, program: str, difficulty: float, judge: Judge) ->
 
 
 def _scaled(godot: GodotClient, program: str, percent: float) -> str:
-    """What the rules' `health_range` forbids the strength to do, the number of enemies does."""
+    """What the rules' `health_range` forbids the strength to do, the number of enemies does.
+
+    More enemies come in the same time, since a longer stream would only pay for more towers.
+    """
     least, most = (100 * share for share in godot.facts["health_range"])
     strength = min(max(round(percent), math.ceil(least)), math.floor(most))
     if strength == round(percent):
         lines = [line for line in program.splitlines() if not line.strip().lower().startswith("strength")]
         return "\n".join([*lines, f"strength {strength}", ""])
     level = godot.inspect([program])[0]["level"]
+    gaps = dict(
+        zip(godot.facts["enemies"], (one["gap"] for one in godot.rules()["rules"]["enemies"]), strict=True)
+    )
     for wave in level["waves"]:
         room = (MOST_IN_A_WAVE - len(wave)) / sum(group["count"] for group in wave)
+        factor = min(percent / strength, room)
         for group in wave:
-            group["count"] = max(round(group["count"] * min(percent / strength, room)), 1)
+            group["count"] = max(round(group["count"] * factor), 1)
+            if factor > 1:
+                group["gap"] = round(group.get("gap", gaps[group["enemy"]]) / factor, 2)
     return godot.transcribe(level | {"strength": strength})
