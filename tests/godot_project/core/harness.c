@@ -37,7 +37,7 @@ static void play_at_random(void) {
 		int slot = rand() % (core.board.slot_count + 1) - 1, model = rand() % (core.board.rules.model_count + 1) - 1;
 		keep(&state, ASK(&state, MOVE, slot, model));
 		keep(&state, ASK(&state, ADVANCE, rand() % 20, NEVER));
-		ASK(&state, OBSERVE, 6, 1);
+		ASK(&state, OBSERVE, 6);
 		Writer cut = { state.words, (size_t)rand() % state.count, 0 };
 		if (ASK(&cut, ADVANCE, 5, NEVER)->count) {
 			abort();

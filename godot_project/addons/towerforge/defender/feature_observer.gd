@@ -28,7 +28,7 @@ func _init(game: TfGame, least_choices: int = 0, whole: bool = false) -> void:
 	choices = maxi(least_choices, choices_under(game.board.rules))
 	var core: TfCore = TfCore.of(game.board)
 	var state: PackedInt64Array = game.state()
-	core.ask(TfCore.Request.OBSERVE, PackedInt64Array([choices, 1]) + state)
+	core.ask(TfCore.Request.OBSERVE, PackedInt64Array([choices]) + state)
 	next_price = core.take()
 	var affordable: int = core.take()
 	var actions: int = 1 + game.towers.size() * choices

@@ -8,7 +8,7 @@ extends RefCounted
 const NEWEST_PANEL: int = 2
 const MOST_GAMES: int = 2000
 const NO_TOWERS: String = "these rules have no towers, so only a playtester of your own can play them"
-const STRENGTHS: Vector2i = Vector2i(1, 100000)
+const STRENGTHS: Vector2i = TfGrammar.RANGES["PERCENT"]
 ## Of each trial while a strength is fitted.
 const FITTING_GAMES: int = 25
 const NEAR_ENOUGH: float = 0.02

@@ -59,9 +59,8 @@ static void answer(Core *core, int64_t request, Reader *in, Writer *out) {
 		playtest(panel_of(core), in, out);
 	} else {
 		int choices = (int)take_within(in, 1, MOST_MODELS);
-		bool in_full = take(in) != 0;
 		game_restore(game, in);
-		observe(panel_of(core)->appraisal, game, choices, in_full, out);
+		observe(panel_of(core)->appraisal, game, choices, out);
 	}
 }
 

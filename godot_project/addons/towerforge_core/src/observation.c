@@ -119,7 +119,7 @@ static void describe_offer(const Game *game, const Offer *offer, const Market *m
 	memcpy(row + MOST_THREATS, figures, sizeof figures);
 }
 
-void observe(Appraisal *appraisal, const Game *game, int choices, bool in_full, Writer *out) {
+void observe(Appraisal *appraisal, const Game *game, int choices, Writer *out) {
 	const Board *board = game->board;
 	size_t slots = (size_t)board->slot_count, options = slots * (size_t)choices;
 	size_t count = ECONOMY_SIZE + HISTORY_SIZE + MOST_THREATS * THREAT_SIZE + slots * SLOT_SIZE + options * OPTION_SIZE;
@@ -130,9 +130,6 @@ void observe(Appraisal *appraisal, const Game *game, int choices, bool in_full, 
 	}
 	put(out, market.next_price);
 	put(out, market.affordable);
-	if (!in_full) {
-		return;
-	}
 	uint8_t *mask = zeros(1 + options, 1);
 	float *floats = zeros(count, sizeof(float)), *threats = floats + ECONOMY_SIZE + HISTORY_SIZE;
 	float *sites = threats + MOST_THREATS * THREAT_SIZE, *offers = sites + slots * SLOT_SIZE;

@@ -11,7 +11,7 @@
 #define OPTION_SIZE (MOST_THREATS + 9)
 
 /* Writes the price of the next thing that is not yet affordable, how many things are, then a byte for
- * each action that says if it is legal, and then the floats. Without `in_full` it stops after the two words. */
-void observe(Appraisal *appraisal, const Game *game, int choices, bool in_full, Writer *out);
+ * each action that says if it is legal, and then the floats. */
+void observe(Appraisal *appraisal, const Game *game, int choices, Writer *out);
 
 #endif
