@@ -11,7 +11,8 @@ var notice: TfNotice = TfNotice.new()
 var _rules: TfRules
 var _forge: Towerforge
 var _defender: TfDefender
-var _in_playtest: Array[TfEntry] = []
+var _is_playtesting: bool = false
+var _best_waves: TfRecords = TfRecords.new("endless")
 ## What to do once the chosen level has its playtest, unless the player has moved on by then.
 var _after_playtest: Callable
 
@@ -26,24 +27,16 @@ func _init(rules: TfRules) -> void:
 
 
 func _ready() -> void:
-	var problem: String = "; ".join(_rules.problems)
-	if problem or _rules.towers.is_empty():
+	var problem: String = _why_unplayable()
+	if problem:
 		var sheet: TfSheet = TfSheet.new("No levels", TfLook.RED)
-		sheet.add_text("rules.json: " + (problem if problem else TfPlaytest.NO_TOWERS))
+		sheet.add_text(problem)
 		TfWidgets.button(sheet.column, "Quit", get_tree().quit)
 		add_child(sheet)
 		return
 	_forge = Towerforge.new(_rules)
-	for folder: String in [TfEntry.SHIPPED, TfEntry.SHIPPED.path_join("keep"), TfEntry.SAVED]:
-		entries.append_array(TfEntry.list(folder, _rules))
-	if entries.is_empty():
-		var practice: TfRandomLevel = TfRandomLevel.new(_rules, TfDice.new(1), Vector2i(12, 10))
-		practice.put_at_stake("regular", 100)
-		entries.append(
-			TfEntry.new("Practice", "# Drawn by dice, for these rules.\n" + practice.text(), _rules)
-		)
-	entry = entries[0]
-	_show_menu()
+	_begin()
+	_report(_best_waves)
 
 
 ## Plays a level file, from wave [param wave] of its winning replay if that is after the first.
@@ -56,23 +49,55 @@ func play_file(path: String, wave: int = 1) -> void:
 		_play()
 
 
+## Plays endless waves on a level file, or with no [param path] on the chosen level.
+func play_endless(path: String = "") -> void:
+	if _forge != null and (not path or _open(path)):
+		_play_endless()
+
+
+func _why_unplayable() -> String:
+	if _rules.problems.is_empty() and not _rules.towers.is_empty():
+		return ""
+	return "rules.json: " + ("; ".join(_rules.problems) if _rules.problems else TfPlaytest.NO_TOWERS)
+
+
+func _begin() -> void:
+	for folder: String in [TfEntry.SHIPPED, TfEntry.SHIPPED.path_join("keep"), TfEntry.SAVED]:
+		entries.append_array(TfEntry.list(folder, _rules))
+	if entries.is_empty():
+		var practice: TfRandomLevel = TfRandomLevel.new(_rules, TfDice.new(1), Vector2i(12, 10))
+		practice.put_at_stake("regular", 100)
+		entries.append(
+			TfEntry.new("Practice", "# Drawn by dice, for these rules.\n" + practice.text(), _rules)
+		)
+	entry = entries[0]
+	_show_menu()
+
+
 func _show(next: Control) -> void:
 	if screen != null:
 		# It may be in the middle of an input event, so it stays in the tree until the frame ends.
 		screen.name = "Closed"
 		screen.process_mode = PROCESS_MODE_DISABLED
 		screen.queue_free()
-	notice.hide()
+	notice.dismiss()
 	_after_playtest = Callable()
 	screen = next
 	add_child(next)
 	move_child(next, 0)
 
 
+func _new_menu() -> TfMenuScreen:
+	var menu: TfMenuScreen = TfMenuScreen.new(TfLevelList.new(entries))
+	menu.add_sources()
+	return menu
+
+
 func _show_menu() -> void:
-	var menu: TfMenuScreen = TfMenuScreen.new(entries)
+	var menu: TfMenuScreen = _new_menu()
 	menu.chosen.connect(_choose)
-	menu.play_asked.connect(_play)
+	menu.play_asked.connect(_enter)
+	menu.endless_asked.connect(_play_endless)
 	menu.replay_asked.connect(_with_playtest.bind(_watch))
 	menu.save_asked.connect(_ask_for_file.bind(FileDialog.FILE_MODE_SAVE_FILE, _save))
 	menu.open_asked.connect(_ask_for_file.bind(FileDialog.FILE_MODE_OPEN_FILE, _open))
@@ -84,41 +109,104 @@ func _show_menu() -> void:
 func _show_match(played: TfMatch) -> void:
 	var play: TfPlayScreen = TfPlayScreen.new(entry.title, played)
 	play.left.connect(_show_menu)
-	play.restart_asked.connect(_play)
+	play.restart_asked.connect(_restart)
 	play.replay_asked.connect(_with_playtest.bind(_watch))
 	play.defender_asked.connect(_hand_over.bind(played))
 	play.refused.connect(notice.say)
+	play.settled.connect(func() -> void: play.show_sheet(_new_ending(play.played)))
 	_show(play)
+
+
+func _new_ending(played: TfMatch) -> TfEnding:
+	var sheet: TfEnding = TfEnding.new(played)
+	sheet.restart_asked.connect(_restart)
+	sheet.replay_asked.connect(_with_playtest.bind(_watch))
+	sheet.dismissed.connect(_show_menu)
+	return sheet
 
 
 func _choose(chosen: TfEntry) -> void:
 	entry = chosen
-	(screen as TfMenuScreen).show_entry(entry)
-	_with_playtest(Callable())
+	_after_playtest = Callable()
+	(screen as TfMenuScreen).show_entry(entry, _achievements())
+	_playtest_if_wanted()
+
+
+## What the player has done on the chosen level.
+func _achievements() -> PackedStringArray:
+	var wave: int = _best_waves.best(_endless_key())
+	return ["reached wave %d in endless" % wave] if wave > 0 else []
 
 
 func _with_playtest(then: Callable) -> void:
-	_after_playtest = then
-	if not entry.playtest.is_empty():
-		_on_playtested(entry.playtest, entry)
-	elif entry not in _in_playtest:
-		_in_playtest.append(entry)
+	if entry.playtest.is_empty():
+		notice.say("Looking for a win…")
+		_after_playtest = then
+		_playtest_if_wanted()
+	else:
+		then.call()
+
+
+## One at a time, so that running down a long list does not start a thread for each level.
+func _playtest_if_wanted() -> void:
+	var is_wanted: bool = entry.difficulty == TfEntry.UNMEASURED or _after_playtest.is_valid()
+	if is_wanted and entry.playtest.is_empty() and not _is_playtesting:
+		_is_playtesting = true
 		_forge.playtest_async(entry.level).connect(_on_playtested.bind(entry))
 
 
 func _on_playtested(playtest: Dictionary, of: TfEntry) -> void:
 	of.playtest = playtest
-	_in_playtest.erase(of)
+	_is_playtesting = false
 	if screen is TfMenuScreen:
 		screen.refresh()
 	if of == entry and _after_playtest.is_valid():
 		var then: Callable = _after_playtest
 		_after_playtest = Callable()
 		then.call()
+	_playtest_if_wanted()
+
+
+## Plays the chosen level, coming from outside it.
+func _enter() -> void:
+	_play()
+
+
+func _restart() -> void:
+	if (screen as TfPlayScreen).played is TfEndlessMatch:
+		_play_endless()
+	else:
+		_play()
 
 
 func _play() -> void:
 	_show_match(TfMatch.new(TfBoard.new(entry.level, _rules)))
+
+
+func _play_endless() -> void:
+	var played: TfEndlessMatch = TfEndlessMatch.new(entry, _rules, randi() >> 1)
+	if played.problem:
+		notice.say(played.problem)
+		return
+	played.best_before = _best_waves.best(_endless_key())
+	played.moved.connect(_note_wave.bind(played.game))
+	_show_match(played)
+
+
+## A wave counts from its start, so that quitting loses no record.
+func _note_wave(game: TfGame) -> void:
+	_best_waves.offer(_endless_key(), game.wave)
+	_report(_best_waves)
+
+
+func _endless_key() -> String:
+	return "%s %s" % [_rules.fingerprint, entry.digest()]
+
+
+func _report(records: TfRecords) -> void:
+	var problem: String = records.take_problem()
+	if problem:
+		notice.warn(problem)
 
 
 func _play_from(wave: int) -> void:

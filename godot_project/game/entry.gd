@@ -4,6 +4,7 @@ extends RefCounted
 
 const SHIPPED: String = "res://levels"
 const SAVED: String = "user://levels"
+const UNMEASURED: float = -1.0
 
 var title: String
 ## The program's opening comment.
@@ -14,7 +15,13 @@ var path: String = ""
 ## Null if there is a [member problem].
 var level: TfLevel
 var problem: String = ""
-var playtest: Dictionary = {}
+## A campaign states it; otherwise it comes with the playtest.
+var difficulty: float = UNMEASURED
+var playtest: Dictionary = {}:
+	set(report):
+		playtest = report
+		if difficulty == UNMEASURED:
+			difficulty = report.get("difficulty", UNMEASURED)
 
 
 func _init(named: String, text: String, rules: TfRules) -> void:
@@ -54,6 +61,11 @@ static func title_of(file_path: String) -> String:
 	var stem: String = file_path.get_file().get_basename()
 	var words: String = stem.substr(stem.find("_") + 1) if stem.get_slice("_", 0).is_valid_int() else stem
 	return words.replace("-", " ").capitalize()
+
+
+## Names the level's text in the player's records.
+func digest() -> String:
+	return program.replace("\r", "").sha256_text().left(16)
 
 
 ## Returns what went wrong, or nothing.

@@ -2,7 +2,8 @@ extends Node
 ## The main scene. Its arguments choose between the game for people, the demo and godot-rl.
 ##
 ## After [code]--[/code]: [code]--level=PATH[/code] plays that file, and with [code]--wave=N[/code]
-## starts at that wave of its winning replay; [code]--demo[/code] runs [TfDemo].
+## starts at that wave of its winning replay; [code]--endless[/code] plays its map against the director;
+## [code]--campaign=FOLDER[/code] lists that campaign; [code]--demo[/code] runs [TfDemo].
 
 const GODOT_RL_SCENE: String = "res://godot_rl/session.tscn"
 
@@ -21,17 +22,23 @@ func _ready() -> void:
 		print(JSON.stringify(outcome))
 		get_tree().quit(1 if "problem" in outcome else 0)
 	else:
-		_open_game(options.get("--level", ""), options.get("--wave", "1").to_int())
+		_open_game(options)
 
 
-func _open_game(level_path: String, wave: int) -> void:
+func _open_game(options: Dictionary[String, String]) -> void:
 	# Set here and not in the project, whose training engines draw at sizes of their own.
 	get_window().content_scale_size = Vector2i(1152, 648)
 	get_window().content_scale_mode = Window.CONTENT_SCALE_MODE_CANVAS_ITEMS
 	get_window().content_scale_aspect = Window.CONTENT_SCALE_ASPECT_EXPAND
 	if not RenderingServer.get_video_adapter_name().containsn("llvmpipe"):
 		get_viewport().msaa_3d = Viewport.MSAA_4X
+	if options.get("--campaign"):
+		add_child(TfCampaignArcade.new(TfCampaign.new(options["--campaign"])))
+		return
 	var arcade: TfArcade = TfArcade.new(TfRules.in_use())
 	add_child(arcade)
-	if level_path:
-		arcade.play_file(level_path, wave)
+	var level_path: String = options.get("--level", "")
+	if "--endless" in options:
+		arcade.play_endless(level_path)
+	elif level_path:
+		arcade.play_file(level_path, options.get("--wave", "1").to_int())

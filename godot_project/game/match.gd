@@ -7,6 +7,7 @@ extends RefCounted
 signal moved
 signal ticked
 signal pilot_changed
+signal ended
 
 enum Pilot { PERSON, DEFENDER, REPLAY }
 
@@ -22,6 +23,8 @@ var speed: int = 1
 var is_paused: bool = false
 ## How far the clock is into the next tick, from 0 to 1.
 var share: float = 0.0
+## Whether it began as a replay, whoever plays now.
+var was_replay: bool = false
 
 var _decide: Callable
 var _react: Callable
@@ -49,6 +52,7 @@ func hand_over(decide: Callable, react: Callable = Callable()) -> void:
 ## Follows a replay. Call this before the first move.
 func follow(moves: Array) -> void:
 	_moves = moves.duplicate()
+	was_replay = true
 	_seat(Pilot.REPLAY)
 
 
@@ -84,8 +88,18 @@ func _tick() -> void:
 			_pilot_move(_decide.call(game))
 		else:
 			_pilot_move([] if _moves.is_empty() else _moves.pop_front())
-	game.advance(1)
+	if game.battle != null:
+		game.advance(1)
+		if game.battle == null:
+			_after_wave()
+		if game.is_over():
+			ended.emit()
 	ticked.emit()
+
+
+## A match whose waves are not all written adds the next one here, before the game counts as over.
+func _after_wave() -> void:
+	pass
 
 
 ## A pilot without a legal move would hold the game up for ever.

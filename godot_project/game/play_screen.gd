@@ -1,14 +1,19 @@
 class_name TfPlayScreen
 extends Control
-## One level being played: the scene, the controls, and the sheets that pause or end it.
+## One level being played: the scene, the controls, and the sheet that is laid over them.
 
 signal left
 signal restart_asked
 signal replay_asked
 signal defender_asked
 signal refused(reason: String)
+## The game is over, and its last shots have landed.
+signal settled
 
 const FREE_AREA: Rect2 = Rect2(0.02, 0.1, 0.96, 0.82)
+## A large level has castles and slots right into its corners, and long waves: it keeps left of their card.
+const LARGE_SIDE: int = 20
+const FREE_AREA_IF_LARGE: Rect2 = Rect2(0.02, 0.09, 0.76, 0.8)
 const ARROWS: Dictionary[Key, Vector2] = {
 	KEY_LEFT: Vector2.LEFT, KEY_RIGHT: Vector2.RIGHT, KEY_UP: Vector2.UP, KEY_DOWN: Vector2.DOWN
 }
@@ -49,7 +54,8 @@ func _init(title: String, to_play: TfMatch) -> void:
 	stage = TfStage.new(level)
 	_action = TfAction.new(played.game)
 	cursor = TfCursor.new(played.game)
-	_orbit = TfOrbit.new(stage, level, FREE_AREA)
+	var is_large: bool = maxi(level.width, level.height) > LARGE_SIDE
+	_orbit = TfOrbit.new(stage, level, FREE_AREA_IF_LARGE if is_large else FREE_AREA)
 	for part: Node in [TfScenery.build(level), _action, cursor, _orbit, TfRoadSigns.build(level)]:
 		stage.add_child(part)
 	add_child(stage)
@@ -92,6 +98,21 @@ func _unhandled_input(event: InputEvent) -> void:
 			cursor.step(ARROWS[event.keycode], stage.camera)
 		elif not event.echo:
 			_on_key(event)
+
+
+## Holds the game until the sheet is closed.
+func show_sheet(sheet: TfSheet) -> void:
+	close_sheet()
+	cursor.hovered = TfCursor.NONE
+	_sheet = sheet
+	add_child(sheet)
+
+
+func close_sheet() -> void:
+	if _sheet != null:
+		_sheet.name = "Closed"
+		_sheet.queue_free()
+		_sheet = null
 
 
 func _on_key(event: InputEventKey) -> void:
@@ -175,7 +196,8 @@ func _change_pilot() -> void:
 func _on_ticked() -> void:
 	_ticks_over += int(played.game.is_over())
 	if _ticks_over == CLOSING_TICKS:
-		_open_ending()
+		cursor.selected = TfCursor.NONE
+		settled.emit()
 
 
 func _open_menu() -> void:
@@ -183,40 +205,10 @@ func _open_menu() -> void:
 		return
 	var sheet: TfSheet = TfSheet.new(_title)
 	sheet.add_table(KEYS)
-	TfWidgets.button(sheet.column, "Resume", _close_sheet, "Primary")
+	TfWidgets.button(sheet.column, "Resume", close_sheet, "Primary")
 	TfWidgets.button(sheet.column, "Restart", restart_asked.emit)
-	TfWidgets.button(sheet.column, "Watch the winning replay", replay_asked.emit)
+	if played is not TfEndlessMatch:
+		TfWidgets.button(sheet.column, "Watch the winning replay", replay_asked.emit)
 	TfWidgets.button(sheet.column, "Levels", left.emit)
-	sheet.dismissed.connect(_close_sheet)
-	_show_sheet(sheet)
-
-
-func _open_ending() -> void:
-	var game: TfGame = played.game
-	var lives: int = game.board.level.lives
-	var sheet: TfSheet = TfSheet.new("Victory") if game.is_won() else TfSheet.new("Defeat", TfLook.RED)
-	if game.is_won():
-		sheet.add_stars(1 + int(game.lives * 2 >= lives) + int(game.lives == lives))
-		sheet.add_text("%d of %d lives kept" % [game.lives, lives])
-	else:
-		sheet.add_text("The castle fell in wave %d of %d" % [game.wave, game.losses.size()])
-	TfWidgets.button(sheet.column, "Play again", restart_asked.emit, "" if game.is_won() else "Primary")
-	TfWidgets.button(sheet.column, "Watch the winning replay", replay_asked.emit)
-	TfWidgets.button(sheet.column, "Levels", left.emit, "Primary" if game.is_won() else "")
-	sheet.dismissed.connect(left.emit)
-	cursor.selected = TfCursor.NONE
-	_show_sheet(sheet)
-
-
-func _show_sheet(sheet: TfSheet) -> void:
-	_close_sheet()
-	cursor.hovered = TfCursor.NONE
-	_sheet = sheet
-	add_child(sheet)
-
-
-func _close_sheet() -> void:
-	if _sheet != null:
-		_sheet.name = "Closed"
-		_sheet.queue_free()
-		_sheet = null
+	sheet.dismissed.connect(close_sheet)
+	show_sheet(sheet)

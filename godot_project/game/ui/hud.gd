@@ -18,6 +18,8 @@ var _shop: TfShop
 var _lives: Label
 var _gold: Label
 var _wave: Label
+## Null unless the waves are endless.
+var _pressure: Label
 var _news: Label
 var _pilot: Button
 var _speed: Button
@@ -32,7 +34,9 @@ func _init(played: TfMatch, cursor: TfCursor) -> void:
 	var purse: BoxContainer = TfWidgets.line(TfWidgets.pin(self, PanelContainer.new(), Vector2.ZERO), false)
 	_lives = _figure(purse, "heart", 44)
 	_gold = _figure(purse, "coin", 58)
-	_wave = _figure(purse, "flag", 0)
+	_wave = _figure(purse, "flag", 34)
+	if played is TfEndlessMatch:
+		_pressure = _figure(purse, "gauge", 0)
 	_news = TfWidgets.label(TfWidgets.pin(self, PanelContainer.new(), Vector2(0.5, 0)), "")
 	var corner: Control = TfWidgets.pin(self, PanelContainer.new(), Vector2(1, 0))
 	corner.add_theme_stylebox_override("panel", TfLook.box(Color(TfLook.INK, 0.94), 14, Vector2(6, 6)))
@@ -56,13 +60,19 @@ func refresh() -> void:
 	_lives.text = str(game.lives)
 	_gold.text = str(game.gold)
 	_wave.text = "%d / %d" % [game.wave, game.losses.size()]
+	if _match is TfEndlessMatch:
+		var wave: int = _match.wave_at_hand()
+		var pressure: float = TfEndlessMatch.pressure_of(wave)
+		_wave.text = str(wave)
+		_pressure.text = "%.2f" % pressure
+		_pressure.add_theme_color_override("font_color", TfLook.RED if pressure >= 1.0 else TfLook.PAPER)
 	_pilot.text = PILOT_ACTIONS[_match.pilot]
 	_pilot.theme_type_variation = "" if _match.pilot == TfMatch.Pilot.PERSON else "Primary"
 	_speed.text = "%d×" % _match.speed
 	_pause.icon = _pause_glyphs[int(_match.is_paused)]
 	_news.text = "Paused" if _match.is_paused else PILOT_NEWS[_match.pilot]
 	if not _news.text and game.replay.is_empty():
-		_news.text = "Choose a tower, then click a stone slot to build it"
+		_news.text = "Choose a tower, then click a stone slot"
 	_news.get_parent().visible = _news.text != ""
 	tower_card.refresh()
 	_shop.refresh()

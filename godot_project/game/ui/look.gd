@@ -23,6 +23,17 @@ const GLYPHS: Dictionary[String, String] = {
 	"menu": '<path fill="#fff" d="M3 4h18v3H3zM3 10.5h18v3H3zM3 17h18v3H3z"/>',
 	"star":
 	'<path fill="#fff" d="M12 1l3.4 7.1l7.6 1l-5.6 5.4l1.4 7.7L12 18.5l-6.8 3.7l1.4-7.7L1 9.1l7.6-1z"/>',
+	"lock":
+	(
+		'<path fill="none" stroke="#fff" stroke-width="3" d="M7 11V7a5 5 0 0 1 10 0v4"/>'
+		+ '<rect x="3" y="10" width="18" height="13" rx="2" fill="#fff"/>'
+	),
+	"gauge":
+	(
+		'<path fill="none" stroke="#aab3d1" stroke-width="3.5" d="M3 19a10 10 0 0 1 12-13.5"/>'
+		+ '<path fill="none" stroke="#ff6b63" stroke-width="3.5" d="M15 5.5a10 10 0 0 1 6 13.5"/>'
+		+ '<path fill="#f6f2e8" d="M17.5 9l-3.5 9a2.6 2.6 0 1 1-3.5-3.5z"/>'
+	),
 	"knob": '<circle cx="12" cy="12" r="11" fill="#f6f2e8"/>',
 }
 

@@ -6,6 +6,7 @@ const WIDEST: float = 520.0
 
 var label: Label
 
+var _is_warning: bool = false
 var _timer: Timer = Timer.new()
 
 
@@ -25,7 +26,18 @@ func _init() -> void:
 
 
 func say(text: String) -> void:
+	_is_warning = false
 	label.text = text
 	label.custom_minimum_size.x = minf(WIDEST, text.length() * 11.0)
 	show()
 	_timer.start(1.5 + text.length() / 12.0)
+
+
+## Says something that must be read, and so outlasts [method dismiss].
+func warn(text: String) -> void:
+	say(label.text + "\n" + text if visible and _is_warning and text not in label.text else text)
+	_is_warning = true
+
+
+func dismiss() -> void:
+	visible = visible and _is_warning

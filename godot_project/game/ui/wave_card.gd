@@ -1,25 +1,33 @@
 class_name TfWaveCard
 extends PanelContainer
-## What the next wave brings, and the button that starts it.
+## What the next wave brings, a row for each kind of enemy, and the button that starts it.
 
 signal start_asked
 
-const MOST_GROUPS: int = 8
+const WIDTH: int = 270
+## With more kinds, what each does moves to its tooltip.
+const MOST_IN_FULL: int = 4
+## A longer list scrolls.
+const TALLEST: int = 330
 
 var _match: TfMatch
 var _title: Label
-var _groups: GridContainer = GridContainer.new()
+var _window: ScrollContainer = ScrollContainer.new()
+var _kinds: BoxContainer
 var _start: Button
-var _shown_wave: int = -1
+var _shown: Vector2i = -Vector2i.ONE
 
 
 func _init(played: TfMatch) -> void:
 	_match = played
-	custom_minimum_size.x = 250
+	custom_minimum_size.x = WIDTH
 	var column: BoxContainer = TfWidgets.line(self, true, 6)
 	_title = TfWidgets.label(column, "", "Note")
-	_groups.add_theme_constant_override("h_separation", 14)
-	column.add_child(_groups)
+	_window.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
+	_window.mouse_force_pass_scroll_events = false
+	column.add_child(_window)
+	_kinds = TfWidgets.line(_window, true, 3)
+	_kinds.size_flags_horizontal = SIZE_EXPAND_FILL
 	_start = TfWidgets.button(column, "Start wave", start_asked.emit, "Primary")
 	_start.tooltip_text = "Start the wave (Space)"
 
@@ -31,30 +39,59 @@ func refresh() -> void:
 	if game.battle != null:
 		var left: int = game.battle.to_come() + game.battle.alive.size()
 		_start.text = "1 enemy left" if left == 1 else "%d enemies left" % left
-	if _shown_wave != game.wave:
-		_shown_wave = game.wave
+	_title.text = _heading(game)
+	if _shown != Vector2i(game.wave, game.losses.size()):
+		_shown = Vector2i(game.wave, game.losses.size())
 		_list(game.board, game.wave)
+	_window.visible = _kinds.get_child_count() > 0
+	_window.custom_minimum_size.y = minf(_kinds.get_combined_minimum_size().y, TALLEST)
+
+
+func _heading(game: TfGame) -> String:
+	var is_endless: bool = _match is TfEndlessMatch and game.wave < TfGrammar.MAX_WAVES
+	if game.wave == game.losses.size():
+		return "The director is watching" if is_endless else "This is the last wave"
+	if not is_endless:
+		return "Next wave"
+	var sort: String = "A breather" if TfEndlessMatch.is_breather(game.wave + 1) else "Next wave"
+	return "%s, measured at %.2f" % [sort, _match.measured]
 
 
 func _list(board: TfBoard, wave: int) -> void:
-	TfWidgets.clear(_groups)
-	if wave == board.level.waves.size():
-		_title.text = "This is the last wave"
-		return
-	var groups: Array = board.level.waves[wave]
-	_title.text = "Next wave"
-	_groups.columns = 1 if board.rules.format > 1 and groups.size() <= 4 else 2
-	if groups.size() > MOST_GROUPS:
-		_title.text += ": the first %d of %d groups" % [MOST_GROUPS, groups.size()]
-	for group: Dictionary in groups.slice(0, MOST_GROUPS):
-		var kind: int = board.rules.enemy_names.find(group["enemy"])
-		var health: int = TfBoard.health_of(board.rules, kind, wave, group["health"], board.level.strength)
-		var figures: Dictionary = board.rules.kinds[kind].figures
-		var row: BoxContainer = TfWidgets.line(_groups, false, 4)
-		TfWidgets.picture(row, TfLikeness.of_enemy(self, board, kind), 40)
-		var words: BoxContainer = TfWidgets.line(row, true, -3)
-		TfWidgets.label(words, "%d %s" % [group["count"], figures["title"].replace("_", " ").to_lower()])
-		var road: String = ", road %d" % group["road"] if group["road"] > 0 else ""
-		var notes: PackedStringArray = ["%d health%s" % [health, road]]
-		notes.append_array(TfSayings.of_enemy(figures) if board.rules.format > 1 else PackedStringArray())
-		TfWidgets.paragraph(words, ", ".join(notes), 200 if _groups.columns == 1 else 80, "Note")
+	TfWidgets.clear(_kinds)
+	_window.scroll_vertical = 0
+	var groups_of: Dictionary[String, Array] = {}
+	for group: Dictionary in board.level.waves[wave] if wave < board.level.waves.size() else []:
+		groups_of.get_or_add(group["enemy"], []).append(group)
+	for enemy: String in groups_of:
+		_add_row(board, wave, groups_of[enemy], groups_of.size() <= MOST_IN_FULL)
+
+
+## [param groups] are all of one kind.
+func _add_row(board: TfBoard, wave: int, groups: Array, is_in_full: bool) -> void:
+	var kind: int = board.rules.enemy_names.find(groups[0]["enemy"])
+	var figures: Dictionary = board.rules.kinds[kind].figures
+	var count: int = 0
+	var healths: Array[int] = []
+	var roads: Dictionary[int, bool] = {}
+	for group: Dictionary in groups:
+		count += group["count"]
+		healths.append(TfBoard.health_of(board.rules, kind, wave, group["health"], board.level.strength))
+		roads[group["road"]] = true
+	var notes: PackedStringArray = [_health_words(healths.min(), healths.max())]
+	if 0 not in roads and roads.size() < board.level.roads.size():
+		roads.sort()
+		notes.append(("road " if roads.size() == 1 else "roads ") + " & ".join(roads.keys()))
+	var sayings: PackedStringArray = TfSayings.of_enemy(figures) if board.rules.format > 1 else []
+	var row: BoxContainer = TfWidgets.line(_kinds, false, 4)
+	row.mouse_filter = MOUSE_FILTER_PASS
+	row.tooltip_text = "" if is_in_full else TfWidgets.sentence(sayings)
+	TfWidgets.picture(row, TfLikeness.of_enemy(self, board, kind), 40)
+	var words: BoxContainer = TfWidgets.line(row, true, -3)
+	var title: String = "%d %s" % [count, figures["title"].replace("_", " ").to_lower()]
+	TfWidgets.paragraph(words, title, WIDTH - 76)
+	TfWidgets.paragraph(words, ", ".join(notes + sayings if is_in_full else notes), WIDTH - 76, "Note")
+
+
+func _health_words(least: int, most: int) -> String:
+	return "%d health" % most if least == most else "%d–%d health" % [least, most]

@@ -62,6 +62,10 @@ def test_play_and_edit_start_godot_on_the_project(tmp_path):
     godot.chmod(0o755)
     level = tmp_path / "my own.level"
     level.write_text(WINDING)
-    for arguments, expected in [(["play", level], ["--", f"--level={level}"]), (["edit"], ["--editor"])]:
+    for arguments, expected in [
+        (["play", level], ["--", f"--level={level}"]),
+        (["play", "--endless"], ["--", "--endless"]),
+        (["edit"], ["--editor"]),
+    ]:
         done = towerforge_process(*arguments, env=os.environ | {"GODOT": str(godot), "DISPLAY": "unused"})
         assert done.stdout.splitlines() == ["--path", str(GODOT_PROJECT), *expected], done.stderr
