@@ -18,6 +18,7 @@ IS_INSTALLED = (_PACKAGE / "bundled").is_dir()
 ROOT = _PACKAGE / "bundled" if IS_INSTALLED else _PACKAGE.parent
 PROFILES = ROOT / "configs"
 EXPORTS = ROOT / "exports"
+SHIPPED_DESIGNER, CLASSIC_DESIGNER = EXPORTS / "designer.onnx", EXPORTS / "designer_classic.onnx"
 GODOT_SOURCE = ROOT / "godot_project"
 # Godot writes into a project as it runs, so each installation works on a copy of its own.
 _INSTALLATION = zlib.crc32(f"{_PACKAGE} {Path(__file__).stat().st_ctime_ns}".encode())

@@ -73,10 +73,13 @@ func _spelled(action: int) -> Array:
 func _draft(request: Dictionary) -> TfMessage:
 	var results: Array[Dictionary] = []
 	for item: Dictionary in request["items"]:
-		var drafter: TfDrafter = TfDrafter.new(
-			item["brief"], _rules, TfDice.new(item["seed"]), request["panel"]
+		var kind: GDScript = (
+			TfMapDrafter if item["brief"].get("designer", 1) == TfMapBuilder.VERSION else TfDrafter
 		)
-		results.append({"program": drafter.builder.text(), "actions": drafter.actions})
+		var drafter: TfDrafter = kind.new(
+			item["brief"], _rules_of(item["brief"]), TfDice.new(item["seed"]), request["panel"]
+		)
+		results.append({"program": _text_of(drafter.builder), "actions": drafter.actions})
 	return TfMessage.new({"results": results})
 
 
@@ -84,7 +87,7 @@ func _draft(request: Dictionary) -> TfMessage:
 func _trace(request: Dictionary) -> TfMessage:
 	var rows: Rows = Rows.new()
 	for item: Dictionary in request["items"]:
-		var builder: TfBuilder = TfBuilder.new(item["brief"], _rules)
+		var builder: TfBuilder = TfBuilder.of(item["brief"], _rules_of(item["brief"]))
 		var observer: TfObserver = TfObserver.new(builder)
 		for action: int in item["actions"]:
 			rows.add(builder, observer)
@@ -102,7 +105,7 @@ func _write(request: Dictionary) -> TfMessage:
 		if "brief" in item:
 			_builders.resize(maxi(_builders.size(), index + 1))
 			_observers.resize(_builders.size())
-			_builders[index] = TfBuilder.new(item["brief"], _rules)
+			_builders[index] = TfBuilder.of(item["brief"], _rules_of(item["brief"]))
 			_observers[index] = TfObserver.new(_builders[index])
 		var builder: TfBuilder = _builders[index]
 		var legal: bool = true
@@ -119,5 +122,16 @@ func _write(request: Dictionary) -> TfMessage:
 		if was_paving and builder.section > TfBuilder.Section.ROAD:
 			results[-1]["roads"] = level.roads
 		if builder.section == TfBuilder.Section.FINISHED:
-			results[-1]["program"] = builder.text()
+			results[-1]["program"] = _text_of(builder)
 	return rows.message({"results": results})
+
+
+func _rules_of(brief: Dictionary) -> TfRules:
+	return TfPrograms.rules_named(brief.get("rules", ""), _rules)
+
+
+## A map that was written for other rules is still a level under the engine's, so that it can be drawn.
+func _text_of(builder: TfBuilder) -> String:
+	return (
+		builder.text() if builder.rules == _rules else TfMapBuilder.as_a_level(builder.statements(), _rules)
+	)

@@ -13,7 +13,6 @@ func handlers() -> Dictionary[String, Callable]:
 	return {
 		"inspect": _each.bind(_inspect),
 		"playtest": _with_towers.bind(_playtest),
-		"fit": _with_towers.bind(_fit),
 		"rules": _described_rules,
 		"replay": _each.bind(_replay),
 		"restate": _each.bind(_restate),
@@ -60,7 +59,6 @@ func _inspect(file: TfLevelFile, _item: Dictionary) -> Dictionary:
 		"statements": file.statements,
 		"printed": TfPrinter.text(file.statements),
 		"dead_lines": file.dead_lines(),
-		"too_small": TfPanel.too_small(file.level),
 		"cost": TfScenery.cost(file.level),
 	}
 
@@ -90,13 +88,6 @@ func _playtest(file: TfLevelFile, item: Dictionary) -> Dictionary:
 			option, type_convert(item.get(option, playtest.get(option)), typeof(playtest.get(option)))
 		)
 	return playtest.report(_board(file, item), item["seed"])
-
-
-func _fit(file: TfLevelFile, item: Dictionary) -> Dictionary:
-	var playtest: TfPlaytest = TfPlaytest.new()
-	playtest.panel = item["panel"]
-	var strength: int = playtest.fitted_strength(file.level, _rules, item["difficulty"], item["seed"])
-	return {"strength": strength, "games": playtest.games_played}
 
 
 func _board(file: TfLevelFile, item: Dictionary) -> TfBoard:

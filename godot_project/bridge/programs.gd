@@ -5,6 +5,7 @@ extends RefCounted
 ## No level file starts with this.
 const MARK: String = "\u0001"
 
+static var _games: Dictionary[String, TfRules] = {}
 static var _latest: Dictionary[String, TfRules] = {}
 
 
@@ -19,6 +20,15 @@ static func random_rules(named: String) -> TfRules:
 			named: TfRandomRules.new(named.trim_prefix("wild ").to_int(), named.begins_with("wild")).rules()
 		}
 	return _latest[named]
+
+
+## A built-in game, the seed of random rules for a designer, or nothing for the [param usual] ones.
+static func rules_named(name: String, usual: TfRules) -> TfRules:
+	if name.is_valid_int():
+		return TfRandomRules.new(name.to_int()).with_a_range_of_health().rules()
+	if name and name not in _games:
+		_games[name] = TfRules.named(name)
+	return _games.get(name, usual)
 
 
 static func rules_of(program: String, usual: TfRules) -> TfRules:

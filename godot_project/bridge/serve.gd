@@ -7,7 +7,7 @@ extends SceneTree
 const PROTOCOL: int = 1
 const CONNECT_MILLISECONDS: int = 10000
 ## Compiling them all is half of an engine's start, so each is loaded when those before it have no answer.
-const SERVANTS: Array[String] = ["level", "design", "view", "defence", "export", "study"]
+const SERVANTS: Array[String] = ["level", "design", "loop", "view", "defence", "export", "study"]
 const DRAWING: Array[String] = ["view", "export"]
 
 var _rules: TfRules
@@ -74,6 +74,7 @@ func _configure(request: Dictionary) -> TfMessage:
 		"towers": rules.towers.keys(),
 		"enemies": rules.enemy_names,
 		"packs": packs,
+		"designs": TfCore.is_built() and ClassDB.class_exists(TfPolicyFile.EXTENSION_CLASS),
 		"rules_format": rules.format,
 		"health_range": rules.terms["health_range"],
 		"panel": TfPlaytest.available(request.get("panel", TfPlaytest.NEWEST_PANEL)),

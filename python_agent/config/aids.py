@@ -14,8 +14,8 @@ Rate = Annotated[float, Field(gt=0, le=1)]
 
 class Aids(Section):
     memory: When = Field(default="never", description="When to imitate the best levels so far.")
-    mutations: When = Field(default="stuck", description="When to imitate them and add edited ones.")
-    splices: When = Field(default="stuck", description="When to imitate them and add crosses of two.")
+    mutations: When = Field(default="never", description="When to imitate them and add edited ones.")
+    splices: When = Field(default="never", description="When to imitate them and add crosses of two.")
     proposals: When = Field(default="never", description="When to imitate them and add a language model's.")
     failed_briefs: When = Field(default="never", description="When to ask missed briefs again.")
     exploration: When = Field(default="never", description="When to follow `exploration_schedule`.")
@@ -46,6 +46,11 @@ class Aids(Section):
     proposal_rounds: int = Field(default=10, ge=1, description="PPO rounds from one asking to the next.")
     proposal_tokens: int = Field(default=600, ge=1, le=8192, description="The longest proposal, in tokens.")
     proposal_seconds: float = Field(default=120.0, gt=0, le=3600, description="The longest an asking takes.")
+
+    @property
+    def are_used(self) -> bool:
+        names = ("memory", "mutations", "splices", "proposals", "failed_briefs", "exploration")
+        return any(getattr(self, name) != "never" for name in names)
 
     @model_validator(mode="after")
     def _can_be_followed(self) -> Self:

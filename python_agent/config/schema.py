@@ -10,7 +10,7 @@ from python_agent.config.art import Art
 from python_agent.config.section import Section, Share, Weight
 
 Tolerance = Annotated[float, Field(ge=0.01, le=1)]
-Side = Annotated[int, Field(ge=7, le=20)]
+Side = Annotated[int, Field(ge=7, le=32)]
 PartWeight = Literal["gameplay_weight", "visual_quality_weight", "code_quality_weight", "performance_weight"]
 Trait = Literal[
     "winding",
@@ -86,11 +86,17 @@ class Ppo(Section):
         default=0.05, description="How firmly a designer is held to its warm start, in all but the strength."
     )
     hindsight_weight: Weight = Field(
-        default=1.0, description="Weight of the pull towards the strength that would have met the brief."
+        default=1.0, description="Weight of the pull towards the sizes that would have met the brief."
     )
 
 
 class Model(Section):
+    version: int | None = Field(
+        default=None,
+        ge=1,
+        le=2,
+        description="The designer's; unset, `start_from`'s, or 1 with panel 1, a reviser or an aid, or 2.",
+    )
     width: int = Field(default=64, ge=8, le=1024, description="Size of a token's vector.")
     layers: int = Field(default=2, ge=1, le=24, description="Transformer blocks.")
     heads: int = Field(default=4, ge=1, description="Attention heads; they divide `width`.")
@@ -101,6 +107,23 @@ class Model(Section):
         if self.width % self.heads:
             raise ValueError(f"width ({self.width}) must be a multiple of heads ({self.heads})")
         return self
+
+
+class Waves(Section):
+    lesson_share: Share = Field(
+        default=0.2, description="The share of the warm start's drafts on which the script shows its waves."
+    )
+    passes: int = Field(default=2, ge=1, description="Passes over those lessons in each epoch.")
+    other_rules: Share | None = Field(
+        default=None,
+        description="The share of levels under `keep` or random rules; unset, 0.7, or 0 if rules are named.",
+    )
+    most: int = Field(default=14, ge=5, le=50, description="The most waves of a training level.")
+    learning_rate: float = Field(default=5e-4, gt=0, le=1, description="PPO's first step size for waves.")
+    policy_weight: Weight = Field(default=1.0, description="Weight of PPO's own loss, for waves and maps.")
+    search_cost: Weight = Field(
+        default=0.15, description="What it costs to play all of a level's waves once more while writing it."
+    )
 
 
 class Defender(Section):
@@ -142,7 +165,11 @@ class Environment(Section):
     )
     panel: int = Field(default=2, ge=1, le=2, description="The panel of players that measures difficulty.")
     panel_games: int = Field(
-        default=10, ge=5, le=30, multiple_of=5, description="Panel games for a training level."
+        default=10,
+        ge=5,
+        le=30,
+        multiple_of=5,
+        description="Panel games for a training level; six times as many for version 2.",
     )
     factory: str | None = Field(
         default=None, description="`FILE.py:NAME` of what makes your own environment, to train on instead."
@@ -362,6 +389,7 @@ class Settings(Section):
     warm_start: WarmStart = WarmStart()
     ppo: Ppo = Ppo()
     model: Model = Model()
+    waves: Waves = Waves()
     defender: Defender = Defender()
     environment: Environment = Environment()
     curriculum: Curriculum = Curriculum()

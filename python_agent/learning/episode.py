@@ -19,6 +19,8 @@ class Episode:
     log_probs: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     values: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     rewards: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
+    # If it was cut off before its end, the value of the state that it had come to.
+    last_value: float | None = None
 
 
 class RolloutBuffer:

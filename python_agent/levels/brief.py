@@ -1,7 +1,8 @@
 """What a person asks for."""
 
+import base64
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -41,11 +42,25 @@ class Brief:
     kept: Kept | None = None
     # For a role, the name of one of the theme's skins.
     skins: Mapping[str, str] | None = None
+    # The version of the designer that it is for, and the addon's further keys, which only version 2 reads.
+    designer: int = 1
+    more: Mapping[str, Any] = field(default_factory=dict)
 
     def to_message(self) -> Message:
         fields = ("size", "difficulty", "road_length", "theme", "roads", "resources", "skins")
         message = {name: getattr(self, name) for name in fields if getattr(self, name) is not None}
+        if self.designer > 1:
+            message |= {"designer": self.designer, "pictured": self.target is not None, **self.more}
         return message if self.kept is None else message | {"keep": self.kept.to_message()}
+
+    def for_the_loop(self, with_picture: bool = True) -> Message:
+        """All that the addon's loop needs to write the level and to judge it."""
+        message = self.to_message()
+        if self.pictured_road is not None:
+            message["pictured_road"] = sorted(self.pictured_road)
+        if self.target is not None and with_picture:
+            message["picture"] = base64.b64encode(self.picture.tobytes()).decode()
+        return message
 
     @property
     def pictured_road(self) -> Cells | None:

@@ -4,11 +4,17 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from python_agent.engine.bridge.wire import Message
 from python_agent.levels.verdict import Judged, usable
 
 # The grid that coverage is counted on: bands of difficulty, by the share of the first road's cells that turn.
 DIFFICULTY_EDGES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 TURN_EDGES = (0.14, 0.2, 0.26, 0.32)
+CONDITIONS = {
+    "paced": ("curve", "losses", "opening", "newcomers", "repeats"),
+    "well_laid_out": ("border", "gaps", "dead_lines", "hidden_slots"),
+    "no_cheap_win": ("cheap_win",),
+}
 PLACES = (len(DIFFICULTY_EDGES) + 1) * (len(TURN_EDGES) + 1)
 
 
@@ -41,6 +47,22 @@ def figures(levels: Sequence[Judged]) -> dict[str, float | None]:
         "road_overlap": _mean(level.road_overlap for level in levels),
         "ssim": _mean(level.ssim for level in levels),
         "perceptual_distance": _mean(level.perceptual_distance for level in levels),
+    } | _of_designs([level.design for level in levels if level.design is not None], len(accepted))
+
+
+def _of_designs(designs: Sequence[Message], accepted: int) -> dict[str, float | None]:
+    """The conditions that verdict 2 added. A waived one counts as held."""
+    if not designs:
+        return {}
+    return {
+        **{
+            name: _mean(set(flaws).isdisjoint(design["flaws"]) for design in designs)
+            for name, flaws in CONDITIONS.items()
+        },
+        "waived": _mean(bool(design["waived"]) for design in designs),
+        "search_waves_per_usable": sum(design["search_waves"] for design in designs) / accepted
+        if accepted
+        else None,
     }
 
 

@@ -1,4 +1,7 @@
-"""Whether a played level is usable: winnable, a real game, on brief and distinct."""
+"""Judged levels, and sets of distinct ones.
+
+The verdict on a level of today's designer is the addon's. Only that for a designer of version 1 is here.
+"""
 
 import math
 from collections import defaultdict
@@ -10,7 +13,9 @@ from python_agent.engine.bridge.wire import Message
 from python_agent.levels.brief import Brief, Cells, cells_of, overlap, road_cells
 from python_agent.levels.shapes import Shapes
 
-DIFFICULTY_TOLERANCE = 0.1
+# Verdict 1's. For pictures only, `CONFIRMED_TOLERANCE` repeats that of the addon's `verdict.gd`.
+DIFFICULTY_TOLERANCE, CONFIRMED_TOLERANCE = 0.1, 0.05
+BRIEF_FLAWS = ("difficulty", "road_length", "roads", "resources", "kept", "picture")
 LENGTH_TOLERANCE_SHARE = 0.1
 LENGTH_TOLERANCE_CELLS = 2
 MIN_PICTURE_OVERLAP = 0.7
@@ -34,6 +39,8 @@ class Judged:
     playtest: Message
     ssim: float | None = None
     perceptual_distance: float | None = None
+    # What the addon's loop returned, if that made it.
+    design: Message | None = None
 
     @property
     def level(self) -> Message:
@@ -65,6 +72,8 @@ class Judged:
     @cached_property
     def misses(self) -> list[str]:
         """The parts of the brief that do not hold."""
+        if self.design is not None:
+            return [name for name in self.design["flaws"] if name in BRIEF_FLAWS]
         holds = {
             "difficulty": self.difficulty_error <= DIFFICULTY_TOLERANCE + ROUNDING,
             "road_length": self.length_error <= 1 + ROUNDING,
@@ -80,6 +89,8 @@ class Judged:
     @property
     def flaws(self) -> list[str]:
         """The misses, after `winnable` and `real_game` if it is not."""
+        if self.design is not None:
+            return list(self.design["flaws"])
         return [name for name in ("winnable", "real_game") if not self.playtest.get(name, True)] + self.misses
 
     @property

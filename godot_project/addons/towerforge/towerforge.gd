@@ -12,17 +12,21 @@ extends RefCounted
 ## Every result has [code]problem[/code]: a sentence for the screen, or nothing.
 
 ## Which panel measures levels. Without the core it is panel 1, and each playtest's notes say so.
+## Under panel 1 the shipped designer gives way to the one of version 1.
 var panel: int = TfPlaytest.NEWEST_PANEL
+## If set, your own game plays in the place of the panel: see [TfOwnPlaytest].
+var playtester: Callable
 
 var _rules: TfRules
 var _policy_path: String
 var _policy: TfPolicyFile
+var _author: TfAuthor
 var _dresser: TfPolicyFile
 # A model serves one thread at a time.
 var _policy_lock: Mutex = Mutex.new()
 
 
-## [param policy] is a designer that was trained for [param rules]. It is opened at first use.
+## [param policy] is a designer's file. It is opened at first use.
 func _init(rules: TfRules = TfRules.new(), policy: String = TfPolicyFile.DESIGNER) -> void:
 	_rules = rules
 	_policy_path = policy
@@ -40,23 +44,34 @@ func playtest(level: Variant) -> Dictionary:
 		problem = _level_problem(built)
 	if problem:
 		return {"problem": problem}
-	return _new_playtest().report(TfBoard.new(built, _rules)).merged({"problem": ""})
+	var report: Dictionary = _new_playtest().report(TfBoard.new(built, _rules))
+	return report.merged({"problem": "" if report else "The playtester did not answer."})
 
 
-## A level for [param brief], whose keys are all optional: [code]size[/code], [code]difficulty[/code],
-## [code]road_length[/code], [code]theme[/code], [code]roads[/code], [code]resources[/code],
-## [code]picture[/code] (an [Image]), [code]seed[/code] and [code]tries[/code].
+## A level for [param brief], whose keys are all optional: see [constant TfBriefCheck.KEYS].
 ##
 ## The result has the [code]program[/code], its [code]level[/code] and [code]playtest[/code], and the
-## [code]seed[/code] that repeats it. If no try is winnable, a real game and as asked, it is the
-## nearest: [code]on_brief[/code] is false and [code]note[/code] says why.
+## [code]seed[/code] that repeats it. If no try is usable, it is the nearest: [code]on_brief[/code]
+## is false and [code]note[/code] says why.
 func generate(brief: Dictionary = {}) -> Dictionary:
 	return _generate(TfBriefCheck.new(brief, _rules), null)
 
 
+## The [code]levels[/code] of a campaign, each as [method generate] returns it. See [TfCampaignPlan].
+func campaign(description: Dictionary = {}) -> Dictionary:
+	return _campaign(TfCampaignPlan.new(description, _rules), null)
+
+
+## [method campaign] on another thread. Await the signal for the result, or connect to it.
+func campaign_async(description: Dictionary = {}) -> Signal:
+	var plan: TfCampaignPlan = TfCampaignPlan.new(description, _rules)
+	var job: TfBackgroundJob = TfBackgroundJob.new()
+	return job.start(func() -> Dictionary: return _campaign(plan, job))
+
+
 ## [method playtest] on another thread. Await the signal for the result, or connect to it.
 func playtest_async(level: Variant) -> Signal:
-	var own: Variant = _copy_of(level) if level is TfLevel else level
+	var own: Variant = level.copy() if level is TfLevel else level
 	return TfBackgroundJob.new().start(func() -> Dictionary: return playtest(own))
 
 
@@ -77,13 +92,67 @@ func _generate(check: TfBriefCheck, job: TfBackgroundJob) -> Dictionary:
 		if picture.is_empty():
 			return _failure("The brief's picture is compressed for the GPU. Import it as an Image.")
 	_policy_lock.lock()
-	if _policy == null or _policy.problem:
-		_policy = TfDesigner.open_policy(_policy_path, _rules)
-	var result: Dictionary = _failure(_policy.problem) if _policy.problem else _search(brief, picture, job)
+	_open_policy()
+	var result: Dictionary
+	if _policy.problem:
+		result = _failure(_policy.problem)
+	elif _author != null:
+		result = _design(brief, picture, job)
+	elif Array(TfBriefCheck.KEYS).slice(TfBriefCheck.KEYS.find("waves")).any(check.given.has):
+		result = _failure(
+			(
+				"A designer of version 1 takes no %s."
+				% check.given.filter(func(key: String) -> bool: return TfBriefCheck.KEYS.find(key) >= TfBriefCheck.KEYS.find("waves"))[0]
+			)
+		)
+	else:
+		result = _search(brief, picture, job)
 	_policy_lock.unlock()
 	return result
 
 
+func _campaign(plan: TfCampaignPlan, job: TfBackgroundJob) -> Dictionary:
+	var result: Dictionary = {"problem": plan.problem, "levels": []}
+	for brief: Dictionary in plan.briefs:
+		var others: Array = result["levels"].map(func(one: Dictionary) -> TfLevel: return one["level"])
+		var made: Dictionary = _generate(TfBriefCheck.new(brief.merged({"unlike": others}), _rules), job)
+		if made["problem"]:
+			return result.merged({"problem": made["problem"]}, true)
+		result["levels"].append(made.merged({"brief": brief}))
+	return result
+
+
+func _open_policy() -> void:
+	var is_classic: bool = (
+		_policy_path == TfPolicyFile.DESIGNER and TfPlaytest.available(panel) == TfPanel.VERSION
+	)
+	var path: String = TfPolicyFile.CLASSIC_DESIGNER if is_classic else _policy_path
+	if _policy != null and not _policy.problem and _policy.file_name == path.get_file():
+		return
+	_policy = TfDesigner.open_either(path, _rules)
+	_author = null
+	if not _policy.problem and _policy.metadata["inputs_version"] == str(TfMapBuilder.VERSION):
+		_author = TfPolicyAuthor.of(_policy)
+		_policy.problem = (
+			_author.problem if TfCore.is_built() else "This designer cannot work: %s." % TfCore.MISSING
+		)
+
+
+func _design(brief: Dictionary, picture: PackedByteArray, job: TfBackgroundJob) -> Dictionary:
+	var problem: String = _dress(brief, picture, TfDice.new(brief["seed"]))
+	if problem:
+		return _failure(problem)
+	brief.merge({"picture": picture, "pictured": not picture.is_empty()}, true)
+	var design: TfDesign = TfDesign.new(
+		_rules, brief.merged({"difficulty": TfBriefCheck.USUAL_DIFFICULTY}), _author
+	)
+	design.playtester = playtester
+	design.is_abandoned = func() -> bool: return job != null and job.is_abandoned
+	var result: Dictionary = design.run()
+	return _failure(result["problem"]) if result["problem"] else result
+
+
+## The loop of a designer of version 1.
 func _search(brief: Dictionary, picture: PackedByteArray, job: TfBackgroundJob) -> Dictionary:
 	var best: TfAttempt = null
 	var tries: int = 0
@@ -98,9 +167,7 @@ func _search(brief: Dictionary, picture: PackedByteArray, job: TfBackgroundJob) 
 				return _failure("The game is quitting.")
 			if not designer.step(dice):
 				return _failure(_policy.problem)
-		var attempt: TfAttempt = TfAttempt.new(
-			designer.builder, _new_playtest(), int(_policy.metadata.get("panel", "1"))
-		)
+		var attempt: TfAttempt = TfAttempt.new(designer.builder)
 		best = attempt if best == null or attempt.distance < best.distance else best
 		tries += 1
 	var note: String = "No try of %d met the brief. This is the nearest: %s."
@@ -113,6 +180,7 @@ func _search(brief: Dictionary, picture: PackedByteArray, job: TfBackgroundJob) 
 		"note": "" if best.shortfalls.is_empty() else note % [tries, "; ".join(best.shortfalls)],
 		"seed": brief["seed"],
 		"tries": tries,
+		"verdict": 1,
 	}
 
 
@@ -128,7 +196,7 @@ func _dress(brief: Dictionary, picture: PackedByteArray, dice: TfDice) -> String
 
 
 func _new_playtest() -> TfPlaytest:
-	var made: TfPlaytest = TfPlaytest.new()
+	var made: TfPlaytest = TfOwnPlaytest.new(playtester) if playtester else TfPlaytest.new()
 	made.panel = panel
 	return made
 
@@ -140,7 +208,7 @@ func _failure(problem: String) -> Dictionary:
 func _rules_problem() -> String:
 	if _rules.problems:
 		return "The rules are not valid: %s." % "; ".join(_rules.problems)
-	return "" if _rules.towers else "The panel cannot play: %s." % TfPlaytest.NO_TOWERS
+	return "" if _rules.towers or playtester else "The panel cannot play: %s." % TfPlaytest.NO_TOWERS
 
 
 func _level_problem(level: Variant) -> String:
@@ -153,17 +221,3 @@ func _level_problem(level: Variant) -> String:
 			if group["enemy"] not in _rules.enemy_names:
 				return "The level has the enemy '%s', and these rules do not." % group["enemy"]
 	return ""
-
-
-## The caller may go on changing its level while the panel plays this one.
-func _copy_of(level: TfLevel) -> TfLevel:
-	var copy: TfLevel = TfLevel.new(level.width, level.height)
-	for property: Dictionary in level.get_property_list():
-		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
-			var value: Variant = level.get(property["name"])
-			if value is Array or value is Dictionary:
-				value = value.duplicate(true)
-			elif value is PackedByteArray or value is PackedInt32Array:
-				value = value.duplicate()
-			copy.set(property["name"], value)
-	return copy

@@ -17,6 +17,7 @@ from python_agent.engine.bridge.frame_cache import FrameCache
 from python_agent.engine.bridge.pool import EnginePool
 from python_agent.engine.bridge.screen import Screen
 from python_agent.engine.bridge.wire import Message
+from python_agent.engine.playtester import Playtester
 
 MAX_WORKERS = 16
 ATLAS_PIXELS = 64 * 64 * 64
@@ -143,13 +144,28 @@ class GodotClient:
         most = max(1, 4000 // max(map(len, programs), default=1))
         return self._counted(self.simulators.results(request, items, most))
 
-    def fitted_strengths(self, programs: Sequence[str], difficulties: Sequence[float]) -> list[int]:
-        """The strength at which each program comes nearest to its difficulty."""
-        items = [
-            {"program": text, "difficulty": one} for text, one in zip(programs, difficulties, strict=True)
-        ]
-        results = self.simulators.results({"op": "fit", "panel": self._panel, "seed": 1}, items, 4)
-        return [result["strength"] for result in self._counted(results)]
+    def design(self, author: Message, briefs: Sequence[Message], **options: Any) -> list[Message]:
+        """What the addon's loop makes of each brief. See `bridge/loop_requests.gd` for the `author`."""
+        request, items = {"op": "design", **author, **options}, [{"brief": brief} for brief in briefs]
+        return self._counted(self.simulators.results(request, items, 4 if "waves" in author else 1))
+
+    def lay(self, author: Message, briefs: Sequence[Message]) -> list[Message]:
+        """The `roads` and `slots` that `design` would begin with, and their `flaws`."""
+        return self.simulators.results({"op": "lay", **author}, [{"brief": brief} for brief in briefs], 32)
+
+    def with_playtester(self, request: Message, playtester: Playtester | None) -> Message:
+        """The result of one request, for which a studio's program plays the games that are `wanted`."""
+        answers: list[Message] = []
+        while True:
+            reply = self.simulators.ask(request if playtester is None else request | {"answers": answers})
+            result = reply["results"][0] if "results" in reply else reply
+            if playtester is None or "wanted" not in result:
+                return self._counted([result])[0]
+            answers += playtester.play(result["wanted"]["level"], result["wanted"]["games"])
+
+    @cached_property
+    def wave_inputs(self) -> Message:
+        return self.simulators.ask({"op": "wave_inputs"})
 
     def _counted(self, results: list[Message]) -> list[Message]:
         with self._counting:

@@ -12,7 +12,7 @@ from python_agent.files import replacing
 from python_agent.paths import EXPORTS, GODOT_PROJECT
 
 POLICIES = "addons/towerforge/policies"
-SHIPPED = ("designer.onnx", "defender.onnx", "defender_classic.onnx", "dresser.onnx")
+SHIPPED = ("designer.onnx", "designer_classic.onnx", "defender.onnx", "defender_classic.onnx", "dresser.onnx")
 
 log = logging.getLogger(__name__)
 

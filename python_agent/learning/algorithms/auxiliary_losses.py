@@ -90,7 +90,7 @@ class AuxiliaryLosses:
         )
 
     def _better_strength(self, episode: Episode, level: Judged | None) -> float:
-        if level is None or level.brief.difficulty is None:
+        if level is None or level.brief.difficulty is None or level.design is not None:
             return np.nan
         gap = log_odds(level.brief.difficulty) - log_odds(level.playtest["difficulty"])
         return episode.actions[-1] - self._strengths.start + STEPS_FOR_AN_ODDS * gap

@@ -16,9 +16,11 @@ from python_agent.learning.episode import Episode
 AuxiliaryLoss = Callable[[np.ndarray, Tensor, Tensor], tuple[Tensor, dict[str, Tensor]]]
 
 
-def advantages_of(rewards: np.ndarray, values: np.ndarray, gamma: float, gae_lambda: float) -> np.ndarray:
-    """Generalised advantage estimates for one episode, after whose last step nothing is earned."""
-    td_errors = rewards + gamma * np.append(values[1:], 0.0) - values
+def advantages_of(
+    rewards: np.ndarray, values: np.ndarray, gamma: float, gae_lambda: float, last_value: float | None = None
+) -> np.ndarray:
+    """Generalised advantage estimates for one episode. One that was cut off goes on from `last_value`."""
+    td_errors = rewards + gamma * np.append(values[1:], last_value or 0.0) - values
     advantages = np.zeros(len(rewards), np.float32)
     later = 0.0
     for step in reversed(range(len(rewards))):
@@ -35,15 +37,23 @@ class RunningReturns:
     def __init__(self) -> None:
         self.mean, self.variance, self.updates = 0.0, 1.0, 0
 
-    def normalised(self, rewards: Sequence[np.ndarray]) -> list[np.ndarray]:
-        """Take note of these episodes' rewards, and return them so that returns have mean 0 and spread 1."""
-        returns = np.array([episode.sum() for episode in rewards], np.float64)
+    def normalised(self, episodes: Sequence[Episode], gamma: float) -> list[np.ndarray]:
+        """Take note of these episodes' returns, and give their rewards in units of the spread.
+
+        The mean is taken off as a potential, which changes no policy's rank: a share at every step, and
+        the rest where an episode really ends. Taken off the last reward alone, it would pay a discounting
+        policy to put off its end.
+        """
+        returns = np.array([episode.rewards.sum() for episode in episodes], np.float64)
         self.updates += 1
         rate = max(self.RATE, 1 / self.updates)
         self.mean += rate * (float(returns.mean()) - self.mean)
         self.variance += rate * (float(np.mean((returns - self.mean) ** 2)) - self.variance)
         spread = max(self.variance**0.5, self.LEAST_SPREAD)
-        return [np.append(episode[:-1], episode[-1] - self.mean) / spread for episode in rewards]
+        rewards = [episode.rewards - (1 - gamma) * self.mean for episode in episodes]
+        for earned, episode in zip(rewards, episodes, strict=True):
+            earned[-1] -= gamma * self.mean * (episode.last_value is None)
+        return [earned / spread for earned in rewards]
 
     def state_dict(self) -> dict[str, float]:
         return dict(vars(self))
@@ -60,14 +70,14 @@ def update(
     rng: np.random.Generator,
     returns: RunningReturns | None = None,
     auxiliary_loss: AuxiliaryLoss | None = None,
+    policy_weight: float = 1.0,
 ) -> dict[str, float]:
     """Learn from the policy's recent episodes. `progress`, 0 to 1, lowers the step size."""
     training = learner.settings
     learning_rate = training.learning_rate * (1 - 0.9 * progress)
-    rewards = [episode.rewards for episode in episodes]
-    rewards = returns.normalised(rewards) if returns else rewards
+    rewards = returns.normalised(episodes, training.gamma) if returns else [one.rewards for one in episodes]
     advantages = [
-        advantages_of(earned, episode.values, training.gamma, settings.gae_lambda)
+        advantages_of(earned, episode.values, training.gamma, settings.gae_lambda, episode.last_value)
         for earned, episode in zip(rewards, episodes, strict=True)
     ]
     targets = [advantage + episode.values for advantage, episode in zip(advantages, episodes, strict=True)]
@@ -88,7 +98,8 @@ def update(
         policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
         value_loss = 0.5 * (values - target).square().mean()
         entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
-        loss = policy_loss + settings.value_weight * value_loss - settings.entropy_weight * entropy
+        loss = policy_weight * (policy_loss - settings.entropy_weight * entropy)
+        loss = loss + settings.value_weight * value_loss
         added, figures = auxiliary_loss(indices, log_probs, taken) if auxiliary_loss else (0.0, {})
         return loss + added, {
             **figures,

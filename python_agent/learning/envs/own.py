@@ -2,7 +2,7 @@
 
 import math
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -50,19 +50,19 @@ class OwnEnv:
             observation, _ = self._env.reset(seed=seed)
         return self._inputs(observation)
 
-    def step(self, action: int) -> tuple[Arrays | None, float]:
-        """The next inputs, or None at the episode's end, and the reward."""
+    def step(self, action: int) -> tuple[Arrays | None, float, bool]:
+        """The next inputs, or None at the episode's end; the reward; and whether it was cut off."""
         with _blamed("step()"):
             observation, reward, terminated, truncated, _ = self._env.step(action)
-            reward, has_ended = float(reward), bool(terminated or truncated)
+            reward, terminated, truncated = float(reward), bool(terminated), bool(truncated)
         if not math.isfinite(reward):
             raise _broken(f"step({action}) gave the reward {reward}; it must be finite")
-        return None if has_ended else self._inputs(observation), reward
+        return None if terminated else self._inputs(observation, truncated), reward, truncated
 
     def close(self) -> None:
         self._env.close()
 
-    def _inputs(self, observation: Any) -> Arrays:
+    def _inputs(self, observation: Any, is_last: bool = False) -> Arrays:
         shapes = {"state": (self.state_size,), FEATURES: (self.actions, self.features), MASK: (self.actions,)}
         try:
             # Copies, since an environment may change its arrays in place.
@@ -78,7 +78,7 @@ class OwnEnv:
                 raise _broken(f"{name} has the shape {values.shape}, but its space says {shapes[name]}")
             if not np.isfinite(values).all():
                 raise _broken(f"{name} holds a value that is not finite")
-        if not inputs[MASK].any():
+        if not inputs[MASK].any() and not is_last:
             raise _broken(f"{MASK} allows no action; end the episode when none is left")
         return inputs
 
@@ -104,18 +104,26 @@ def play_episodes(
     episodes = []
     for start in range(0, len(seeds), len(envs)):
         playing = {at: envs[at].reset(seed) for at, seed in enumerate(seeds[start : start + len(envs)])}
-        buffer = RolloutBuffer()
+        buffer, cut_off = RolloutBuffer(), dict[int, Arrays]()
         for _ in range(max_steps):
-            obs = {name: np.stack([row[name] for row in playing.values()]) for name in INPUTS}
+            obs = _stacked(playing)
             probabilities, values = policy(obs)
             actions, log_probs = sample_actions(probabilities, rng)
             outcomes = {at: envs[at].step(int(action)) for at, action in zip(playing, actions, strict=True)}
-            rewards = np.array([reward for _, reward in outcomes.values()], np.float32)
+            rewards = np.array([reward for _, reward, _ in outcomes.values()], np.float32)
             taken = {"actions": actions, "log_probs": log_probs, "values": values, "rewards": rewards}
             buffer.add(np.array(list(playing)), **obs, **taken)
-            if not (playing := {at: after for at, (after, _) in outcomes.items() if after is not None}):
+            playing = {at: after for at, (after, _, _) in outcomes.items() if after is not None}
+            cut_off |= {at: playing.pop(at) for at in list(playing) if outcomes[at][2]}
+            if not playing:
                 break
-        episodes += [
-            Episode({}, {name: one.pop(name) for name in INPUTS}, **one) for one in buffer.by_episode()
-        ]
+        cut_off |= playing
+        last = dict(zip(cut_off, policy(_stacked(cut_off))[1].tolist(), strict=True)) if cut_off else {}
+        for at, one in enumerate(buffer.by_episode()):
+            steps = {name: one.pop(name) for name in INPUTS}
+            episodes.append(Episode({}, steps, *map(one.pop, taken), last.get(at)))
     return episodes
+
+
+def _stacked(rows: Mapping[int, Arrays]) -> Arrays:
+    return {name: np.stack([row[name] for row in rows.values()]) for name in INPUTS}

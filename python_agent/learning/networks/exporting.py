@@ -93,9 +93,11 @@ def export_difference(path: Path, ours: Sequence[np.ndarray], theirs: Sequence[n
     return difference
 
 
-def load_weights(network: nn.Module, path: Path) -> None:
+def load_weights(network: nn.Module, path: Path, content: bytes | None = None) -> None:
+    """`content` is a model that lies within the file."""
     try:
-        stored = {item.name: item for item in onnx.load_from_string(path.read_bytes()).graph.initializer}
+        model = onnx.load_from_string(path.read_bytes() if content is None else content)
+        stored = {item.name: item for item in model.graph.initializer}
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except DecodeError:

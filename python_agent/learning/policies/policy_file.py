@@ -13,9 +13,18 @@ from python_agent.learning.onnx_session import FORMAT, open_policy, policy_in, s
 from python_agent.learning.policies import revising
 from python_agent.learning.policies.graph_parts import reader_and_writer
 from python_agent.learning.policies.writing import Step
+from python_agent.paths import CLASSIC_DESIGNER, SHIPPED_DESIGNER
 
 # The name of the reviser's file, which lies beside its designer's.
 REVISER = "reviser.onnx"
+# Likewise, a designer of version 2 as it was before PPO.
+IMITATION = "imitation.onnx"
+# The metadata of a designer of version 2 that holds its network for waves.
+WAVES = "waves"
+
+
+def metadata_of(path: Path) -> dict[str, str]:
+    return open_policy(path, {}).get_modelmeta().custom_metadata_map
 
 
 def policy_metadata(agent: str, inputs_version: int, facts: Message) -> dict[str, str]:
@@ -65,7 +74,8 @@ class OnnxDesigner:
 def open_designer(
     godot: GodotClient, envs: BatchedDesignerEnv, path: Path, on_gpu: bool = False
 ) -> tuple[OnnxDesigner, revising.Revising | None]:
-    """The designer in `path`, and the reviser beside it if there is one. Its dresser is put to use."""
+    """A designer of version 1, and the reviser beside it if there is one. Its dresser is put to use."""
+    path = CLASSIC_DESIGNER if path == SHIPPED_DESIGNER else path
     designer = OnnxDesigner(path, _under_any_panel("designer", godot.vocabulary["version"], godot), on_gpu)
     if godot.skins:
         use_dresser(godot, dresser_beside(path))

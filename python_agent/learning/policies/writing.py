@@ -131,11 +131,13 @@ def _write(
         active = active[kept]
         obs = {name: rows[kept] for name, rows in progress.observations.items()}
         obs["previous"] = actions[kept].astype(np.int32)
+    last_values = dict(zip(active.tolist(), step(kept, obs)[1].tolist(), strict=True)) if len(kept) else {}
 
     written = []
     for index, steps in enumerate(buffer.by_episode()):
         counts, *taken = map(steps.pop, ("counts", "actions", "log_probs", "values"))
         episode = Episode(contexts[index], steps, *taken)
+        episode.last_value = last_values.get(index)
         written.append(Written(briefs[index], programs.get(index), episode, counts))
     return written
 

@@ -1,5 +1,6 @@
 """Has Godot build, play and draw programs, and scores the frames against their briefs' pictures."""
 
+import copy
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,12 +9,15 @@ import numpy as np
 
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import GodotClient
+from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError, SetupError
 from python_agent.levels.brief import Brief, resized
 from python_agent.levels.reading import confirmed_playtests
 from python_agent.levels.verdict import Judged
 from python_agent.stopwatch import Stopwatch
 from reward_gpu import Scorer, ScoringError, WeightsError
+
+GAMES_FOR_EACH = 6
 
 
 class Judge:
@@ -37,13 +41,16 @@ class Judge:
         progress: float = 0.0,
     ) -> list[Judged]:
         """For training: a part of the panel, and proxy frames where the settings choose them."""
-        render = self._settings.render
-        may_be_proxy = render.enable_mock_renderer and progress < render.mock_render_until
-        proxy = rng.random() < render.mock_render_probability and may_be_proxy
+        proxy = self._draws_a_proxy(rng, progress)
         seeds = rng.integers(2**31, size=len(programs)).tolist()
         with self._stopwatch.phase("play", len(programs)):
             playtests = self._godot.playtest(programs, seeds, self._settings.environment.panel_games)
         return self.judged(briefs, programs, playtests, proxy)
+
+    def _draws_a_proxy(self, rng: np.random.Generator, progress: float) -> bool:
+        render = self._settings.render
+        may_be_proxy = render.enable_mock_renderer and progress < render.mock_render_until
+        return rng.random() < render.mock_render_probability and may_be_proxy
 
     def fully(self, briefs: Sequence[Brief], programs: Sequence[str]) -> list[Judged]:
         """For reported figures: the full panel as `towerforge playtest` seeds it, and replays confirmed."""
@@ -69,3 +76,52 @@ class Judge:
         for index, ssim, distance in zip(pictures, scores.ssim, scores.perceptual_distance, strict=True):
             levels[index] = replace(levels[index], ssim=float(ssim), perceptual_distance=float(distance))
         return levels
+
+
+class WaveJudge(Judge):
+    """Its programs are only maps. The addon's loop writes their waves, and confirms and judges the levels."""
+
+    # The designer's network for waves, as an ONNX model in base64.
+    waves = ""
+
+    def with_waves(self, waves: str) -> "WaveJudge":
+        judge = copy.copy(self)
+        judge.waves = waves
+        return judge
+
+    def quickly(
+        self,
+        briefs: Sequence[Brief],
+        programs: Sequence[str],
+        rng: np.random.Generator,
+        progress: float = 0.0,
+    ) -> list[Judged]:
+        """For training: the writer explores, and fewer games confirm."""
+        games = {"confirming_games": GAMES_FOR_EACH * self._settings.environment.panel_games}
+        return self._finished(briefs, programs, games, self._draws_a_proxy(rng, progress), True)
+
+    def fully(self, briefs: Sequence[Brief], programs: Sequence[str]) -> list[Judged]:
+        return self._finished(briefs, programs, {}, False, False)
+
+    def _finished(
+        self, briefs: Sequence[Brief], maps: Sequence[str], keys: Message, proxy: bool, explores: bool
+    ) -> list[Judged]:
+        orders = [on_a_map(brief, text) | keys for brief, text in zip(briefs, maps, strict=True)]
+        with self._stopwatch.phase("play", len(maps)):
+            designs = self._godot.design({"waves": self.waves}, orders, explores=explores, records=explores)
+        levels = self.judged(briefs, maps, [design.pop("playtest") for design in designs], proxy)
+        return [
+            replace(
+                level,
+                program=design["program"],
+                inspection=level.inspection | {"level": design.pop("level")},
+                design=design,
+            )
+            for level, design in zip(levels, designs, strict=True)
+        ]
+
+
+def on_a_map(brief: Brief, program: str) -> Message:
+    """The brief for one try at waves on a finished map."""
+    # The wave that holds the place of the real ones is of the engine's rules, and the brief's may be others.
+    return brief.for_the_loop(with_picture=False) | {"map": program.rpartition("wave ")[0], "tries": 1}

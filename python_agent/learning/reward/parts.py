@@ -27,6 +27,9 @@ def of(level: Judged, settings: Reward, tolerance: float = DIFFICULTY_TOLERANCE)
 def gameplay(level: Judged, tolerance: float = DIFFICULTY_TOLERANCE) -> float:
     """Closeness to the brief. Lives lost pay nothing in themselves, so unwinnable levels never pay."""
     playtest = level.playtest
+    if level.design is not None:
+        near = 0.35 * nearness(level.difficulty_error / tolerance) + 0.2 * nearness(level.length_error)
+        return (near + 0.45 * 0.4 ** len(level.flaws)) * (1.0 if playtest["winnable"] else 0.4)
     worst_wave = max(playtest["per_wave"]) / max(playtest["difficulty"], DIFFICULTY_TOLERANCE)
     closeness = (
         0.55 * nearness(level.difficulty_error / tolerance)

@@ -9,7 +9,7 @@ import numpy as np
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
-from python_agent.learning.tasks.curriculum import Curriculum, random_scaffold
+from python_agent.learning.tasks.curriculum import Curriculum, drawn_waves, random_scaffold
 from python_agent.learning.tasks.own_targets import own_briefs
 from python_agent.learning.tasks.sketch import sketch
 from python_agent.levels.brief import Brief, Target, road_cells
@@ -20,6 +20,7 @@ SEEDS = 2**31
 DIFFICULTIES = (0.07, 0.83)
 # Each layout or target serves this many briefs, which spares drafts, renders and target features.
 USES = 2
+LOOSE_SHARE = 0.6
 
 
 class Kind(Enum):
@@ -32,8 +33,11 @@ class Kind(Enum):
 
 
 class BriefSource:
-    def __init__(self, godot: GodotClient, settings: Settings, one_size: bool = False) -> None:
+    def __init__(
+        self, godot: GodotClient, settings: Settings, one_size: bool = False, version: int = 1
+    ) -> None:
         """With `one_size`, even a user's own levels are stretched to `environment.grid_size`."""
+        self.version, self._settings = version, settings
         self.curriculum = Curriculum(settings)
         self._godot = godot
         self._side = settings.scoring.size
@@ -42,6 +46,28 @@ class BriefSource:
         self.packs: list[str] = list(godot.facts["packs"])
         self._run = -(-settings.training.batch_size // USES)
         self.own = own_briefs(godot, settings, one_size)
+
+    def layouts(
+        self, count: int, rng: np.random.Generator, progress: float, run: int
+    ) -> tuple[list[Brief], list[Kind]]:
+        """Briefs to draft, and what each draft is for."""
+        layouts = self.some_in_packs(self.curriculum.layouts(count, rng, progress, run), rng)
+        kinds = self.kinds(count, rng)
+        if self.version == 1:
+            return layouts, kinds
+        maps = [_for_a_map(*pair, rng) for pair in zip(layouts, kinds, strict=True)]
+        return [
+            self.with_waves(one, rng, kind is Kind.PLAIN) for one, kind in zip(maps, kinds, strict=True)
+        ], kinds
+
+    def with_waves(self, brief: Brief, rng: np.random.Generator, any_rules: bool = True) -> Brief:
+        """The brief for a designer of version 2, with waves and rules drawn for it."""
+        more = {"seed": int(rng.integers(SEEDS)), **brief.more}
+        more |= drawn_waves(
+            self._settings, rng, any_rules and brief.kept is None and brief.theme not in self.packs
+        )
+        difficulty = rng.uniform(*DIFFICULTIES) if brief.difficulty is None else brief.difficulty
+        return replace(brief, designer=2, difficulty=difficulty, more=more)
 
     def kinds(self, count: int, rng: np.random.Generator) -> list[Kind]:
         kinds = []
@@ -70,14 +96,17 @@ class BriefSource:
         seeds = rng.integers(SEEDS, size=len(layouts)).tolist()
         return self._godot.draft([layout.to_message() for layout in layouts], seeds)
 
-    def draw(self, count: int, rng: np.random.Generator, progress: float = 1.0) -> list[Brief]:
-        layouts = self.curriculum.layouts(-(-count // USES), rng, progress, self._run)
-        layouts = self.some_in_packs(layouts, rng)
-        patterns = self._completed(layouts, self.kinds(len(layouts), rng), rng)
+    def draw(
+        self, count: int, rng: np.random.Generator, progress: float = 1.0, any_rules: bool = True
+    ) -> list[Brief]:
+        patterns = self._completed(*self.layouts(-(-count // USES), rng, progress, self._run), rng)
         briefs = [
             replace(brief, difficulty=rng.uniform(*DIFFICULTIES)) for brief in patterns for _ in range(USES)
         ]
-        return [loosened(brief, brief.target is not None, rng, self.packs) for brief in briefs[:count]]
+        briefs = [loosened(brief, brief.target is not None, rng, self.packs) for brief in briefs[:count]]
+        if self.version == 1:
+            return briefs
+        return [self.with_waves(replace(brief, more={}), rng, any_rules) for brief in briefs]
 
     def _completed(
         self, layouts: Sequence[Brief], kinds: Sequence[Kind], rng: np.random.Generator
@@ -110,6 +139,13 @@ class BriefSource:
                     met, target=Target(next(frames), road_cells(level), found["statements"])
                 )
         return briefs
+
+
+def _for_a_map(layout: Brief, kind: Kind, rng: np.random.Generator) -> Brief:
+    """Left open, a road gets a length that lays the map out well. People's pictures keep to no such thing."""
+    is_loose = kind is not Kind.PLAIN and rng.random() < LOOSE_SHARE
+    more = {"seed": int(rng.integers(SEEDS)), "loose": is_loose}
+    return replace(layout, road_length=layout.road_length if is_loose else None, designer=2, more=more)
 
 
 def brief_met_by(level: Message) -> Brief:

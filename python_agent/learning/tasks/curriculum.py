@@ -8,6 +8,7 @@ from python_agent.levels.brief import Brief
 from python_agent.levels.kept import PARTS, Kept
 from python_agent.levels.verdict import DIFFICULTY_TOLERANCE
 
+# The longest side is that for a designer of version 1.
 LEAST_SIDE, MOST_SIDE = 7, 20
 # A curriculum never draws these, so that the held-out set can measure sizes that were not trained on.
 UNSEEN_SIDES = (9, 13, 19)
@@ -16,6 +17,10 @@ HOME_SHARE = 0.15
 RESOURCE_BRIEF_SHARE = 0.15
 MOST_RESOURCES = 5  # For each 100 cells.
 RECTANGLE_SHARE = 0.35
+PACINGS = {"rising": 0.7, "peaks": 0.15, "boss": 0.15}
+USUAL_OTHER_RULES = 0.7
+# Of the levels under other rules.
+KEEP_SHARE = 0.25
 
 
 def road_lengths(size: tuple[int, int], roads: int) -> tuple[int, int]:
@@ -67,6 +72,22 @@ class Curriculum:
 
     def _grown(self, progress: float, first: float, last: float) -> float:
         return first + (last - first) * min(1.0, progress / self._settings.growth)
+
+
+def drawn_waves(settings: Settings, rng: np.random.Generator, any_rules: bool) -> Message:
+    """Keys of a brief. Short levels are commoner, since they cost less. Random rules have seeds from 0 up."""
+    waves, share = settings.waves, settings.waves.other_rules
+    keys: Message = {
+        "waves": 5 + int((waves.most - 4) * rng.random() ** 1.5)
+        if rng.random() < 0.6
+        else min(10, waves.most),
+        "pacing": str(rng.choice(list(PACINGS), p=list(PACINGS.values()))),
+    }
+    if share is None:
+        share = USUAL_OTHER_RULES * (settings.environment.rules is None)
+    if rng.random() < share and any_rules:
+        keys["rules"] = "keep" if rng.random() < KEEP_SHARE else str(rng.integers(2**31))
+    return keys
 
 
 def random_scaffold(program: str, level: Message, rng: np.random.Generator) -> Kept:

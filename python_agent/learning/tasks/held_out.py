@@ -1,10 +1,12 @@
-"""The committed briefs that figures are quoted on. Set 1 is all 10x10; set 2 has every size.
+"""The committed briefs that figures are quoted on. Set 1 is all 10x10, and set 2 has sides up to 20.
 
-`python -m python_agent.learning.tasks.held_out` writes set 2 again.
+Set 3, for a designer of version 2, has sides up to 32, numbers of waves and curves.
+`python -m python_agent.learning.tasks.held_out` writes it again.
 """
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +14,14 @@ import numpy as np
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.files import write_atomically
-from python_agent.learning.tasks.curriculum import LEAST_SIDE, MOST_SIDE, road_lengths
+from python_agent.learning.tasks.curriculum import LEAST_SIDE, PACINGS
 from python_agent.levels.brief import Brief, Target, road_cells
 
-NEWEST = 2
+# By the designer's version.
+NEWEST_FOR = {1: 2, 2: 3}
+NEWEST = NEWEST_FOR[1]
 BRIEFS = 200
-LEAST_ROAD = 20
+LEAST_CELLS_FOR_A_BRANCH = 90
 ROAD_SHARES = (0.6, 0.25, 0.15)
 
 
@@ -28,7 +32,8 @@ def held_out_rows(version: int) -> list[Message]:
 
 def brief_of(row: Message, target: Target | None = None) -> Brief:
     size = row["size"][0], row["size"][1]
-    return Brief(size, row["difficulty"], row["road_length"], row["theme"], row["roads"], target)
+    brief = Brief(size, row["difficulty"], row["road_length"], row["theme"], row["roads"], target)
+    return replace(brief, designer=2, more=row["more"]) if "more" in row else brief
 
 
 def held_out_briefs(godot: GodotClient, version: int, count: int = BRIEFS, side: int = 64) -> list[Brief]:
@@ -59,20 +64,25 @@ def _under_any_rules(row: Message, godot: GodotClient) -> Message:
 
 
 def chosen_rows(godot: GodotClient, seed: int) -> list[Message]:
-    """Briefs of every size. Each has a draft with its roads, so each can be met."""
+    """Half have sides up to 14, and a tenth up to 32. Half have ten waves. Every fourth has a picture."""
     rng, rows = np.random.default_rng(seed), list[Message]()
-    difficulties = rng.permutation(np.linspace(0.1, 0.8, BRIEFS)).round(4).tolist()
-    while len(rows) < BRIEFS:
-        width, height = rng.integers(LEAST_SIDE, MOST_SIDE + 1, 2).tolist()
-        roads = 1 + int(rng.choice(3, p=ROAD_SHARES))
-        least, most = road_lengths((width, height), roads)
-        length = int(rng.integers(max(least, LEAST_ROAD), most + 1))
-        row = {"size": [width, height], "road_length": length, "roads": roads}
-        program = godot.draft([row], [-int(rng.integers(1, 2**31))])[0]["program"]
-        level = godot.inspect([program])[0]["level"]
-        if (len(level["roads"]), len(level["roads"][0])) == (roads, length):
-            picture = {} if len(rows) % 2 else {"picture": program}
-            rows.append({**row, "difficulty": difficulties[len(rows)], "theme": level["theme"], **picture})
+    for difficulty in rng.permutation(np.linspace(0.1, 0.8, BRIEFS)).round(4).tolist():
+        size = rng.integers(LEAST_SIDE, rng.choice([14, 22, 32], p=[0.5, 0.4, 0.1]) + 1, 2).tolist()
+        roads = 1 + int(rng.choice(3, p=ROAD_SHARES)) * (size[0] * size[1] >= LEAST_CELLS_FOR_A_BRANCH)
+        more = {"seed": -int(rng.integers(1, 2**31)), "waves": int(rng.choice([10, rng.integers(5, 26)]))}
+        more["pacing"] = rng.choice(list(PACINGS), p=list(PACINGS.values())).item()
+        row = {"size": size, "roads": roads, "road_length": None, "difficulty": difficulty, "more": more}
+        row["theme"] = rng.choice(godot.facts["themes"]).item()
+        if len(rows) % 4 == 0:
+            layout = {
+                "size": size,
+                "roads": roads,
+                "theme": row["theme"],
+                "designer": 2,
+                "seed": more["seed"],
+            }
+            row["picture"] = godot.draft([layout], [more["seed"]])[0]["program"]
+        rows.append(row)
     return rows
 
 
@@ -82,5 +92,4 @@ def _path(version: int) -> Path:
 
 if __name__ == "__main__":
     with GodotClient() as opened:
-        opened.use_panel(1)
-        write_atomically(_path(2), "".join(json.dumps(row) + "\n" for row in chosen_rows(opened, 2)))
+        write_atomically(_path(3), "".join(json.dumps(row) + "\n" for row in chosen_rows(opened, 3)))

@@ -5,8 +5,9 @@ stopped and resumed ends with the same weights as one that is not.
 """
 
 import logging
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -15,9 +16,10 @@ import numpy as np
 from python_agent.learning.algorithms import ranks
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
+from python_agent.learning.episode import Episode
 from python_agent.learning.networks.designer import DesignerNetwork
-from python_agent.learning.policies.policy_file import REVISER
-from python_agent.learning.reward.judge import Judge
+from python_agent.learning.policies.policy_file import IMITATION, REVISER, WAVES
+from python_agent.learning.reward.judge import Judge, WaveJudge
 from python_agent.learning.reward.own_terms import Term
 from python_agent.learning.tasks.briefs import BriefSource
 from python_agent.learning.training.designer_results import DesignerResults
@@ -25,7 +27,9 @@ from python_agent.learning.training.dressing_stage import prepare_dresser
 from python_agent.learning.training.job import Job
 from python_agent.learning.training.ppo_stage import PpoStage
 from python_agent.learning.training.revision_stage import RevisionStage
+from python_agent.learning.training.versions import designer_version, start_for
 from python_agent.learning.training.warm_start import Example, draft_examples, imitate_epoch
+from python_agent.learning.training.wave_stage import WaveStage
 
 DRAFTS_IN_A_ROUND = 256
 ROUNDS_OF_DRAFTS_AT_ONCE = 4
@@ -48,13 +52,20 @@ class DesignerJob:
     def __init__(self, job: Job, reward_terms: Mapping[str, Term] | None = None) -> None:
         self._job = job
         self._settings = settings = job.settings
-        self._source = BriefSource(job.godot, settings)
+        self._version = version = designer_version(settings, job.godot.facts["designs"], job.folder.resumed)
+        self._source = BriefSource(job.godot, settings, version=version)
         self._envs = BatchedDesignerEnv(job.godot)
         self._network = DesignerNetwork(job.godot.vocabulary, settings.model)
-        self._learner = Learner(self._network, settings.training, job.health.failed)
-        self._judge = Judge(job.godot, settings, job.stopwatch)
-        self._ppo = PpoStage(job, self._source, self._judge, self._network, self._learner, reward_terms)
-        self._results = DesignerResults(job, self._source, self._envs, self._judge, self._network)
+        training = settings.training.model_copy(update={"start_from": start_for(settings, version)})
+        self._learner = Learner(self._network, training, job.health.failed)
+        self._waves = WaveStage(job) if version == 2 else None
+        self._judge = (WaveJudge if version == 2 else Judge)(job.godot, settings, job.stopwatch)
+        self._ppo = PpoStage(
+            job, self._source, self._judge, self._network, self._learner, reward_terms, self._waves
+        )
+        self._results = DesignerResults(
+            job, self._source, self._envs, self._judge, self._network, self._waves
+        )
         self._revision = RevisionStage(job, self._source, self._envs, self._network.begin)
         self._at = Position(round(settings.training.max_episodes * settings.warm_start.share))
         if (state := job.folder.resumed) is not None:
@@ -62,8 +73,16 @@ class DesignerJob:
             self._learner.load_state_dict(state["learner"])
             self._ppo.load_state_dict(state["ppo"])
             self._revision.load_state_dict(state["revision"])
+            if self._waves is not None:
+                self._waves.load_state_dict(state[WAVES])
         job.saved_at = self._episodes + self._revision.episodes
-        log.info("Learning on %s; scoring with %s", self._learner.device, self._judge.scorer.perceptual)
+        perceptual = self._judge.scorer.perceptual
+        log.info(
+            "Learning on %s; scoring with %s; the designer is of version %d",
+            self._learner.device,
+            perceptual,
+            version,
+        )
 
     @property
     def _episodes(self) -> int:
@@ -79,7 +98,11 @@ class DesignerJob:
         if "warm_start" not in at.assessments:
             if at.warm_levels:
                 self._imitate(self._collect_drafts())
-                self._learner.forget_momentum()
+                for learner in filter(None, (self._learner, self._waves)):
+                    learner.forget_momentum()
+            if self._waves is not None and 0 < at.warm_levels < settings.training.max_episodes:
+                with job.stopwatch.phase("export", 0):
+                    ranks.lead(lambda: self._results.export(IMITATION)[1])
             self._ppo.begin()
             self._assess("warm_start")
         job.share_cores()
@@ -127,22 +150,48 @@ class DesignerJob:
                 examples += drafted
                 if len(examples) > len(at.difficulties):
                     at.difficulties += measured
-                    job.folder.record("drafts", self._episodes, {"difficulty": float(np.mean(measured))})
+                    found = {"difficulty": float(np.mean(measured))} if self._version == 1 else {}
+                    job.folder.record("drafts", self._episodes, found)
             job.display.update("drafts", len(examples), at.warm_levels, {})
             self._checkpoint()
         return examples
 
     def _imitate(self, examples: list[Example]) -> None:
         job, at, warm_start = self._job, self._at, self._settings.warm_start
+        lessons = self._lessons(examples) if at.epochs < warm_start.epochs else []
         while at.epochs < warm_start.epochs:
             rng = job.rng("sketches", at.epochs)
             with job.stopwatch.phase("sketch", len(examples)):
                 episodes = [example.redrawn(rng) for example in examples]
-            imitate_epoch(job, self._learner, episodes, at.epochs, self._episodes)
+            of_waves = self._waves.imitate_epoch(lessons, at.epochs) if self._waves and lessons else {}
+            imitate_epoch(job, self._learner, episodes, at.epochs, self._episodes, of_waves)
             at.epochs += 1
             if job.is_time_for_a_snapshot(at.epochs - 1, at.epochs, warm_start.epochs):
                 self._snapshot(f"Warm start, epoch {at.epochs}")
             self._checkpoint(now=True)
+
+    def _lessons(self, examples: Sequence[Example]) -> list[Episode]:
+        """The script's waves on some of the drafts. They follow from the seed, so none is stored."""
+        job, waves, lessons = self._job, self._waves, list[Episode]()
+        if waves is None:
+            return lessons
+        rng = job.rng("lessons")
+        count = math.ceil(len(examples) * self._settings.waves.lesson_share)
+        # Only the drafts of plain briefs are under all rules, so those come first.
+        chosen = sorted(rng.permutation(len(examples)), key=lambda at: _is_pictured_or_kept(examples[at]))[
+            :count
+        ]
+        orders = [(replace(examples[at].brief, kept=None), examples[at].program) for at in chosen]
+
+        def own(start: int) -> list[Episode]:
+            part = ranks.own_part(orders[start : start + DRAFTS_IN_A_ROUND])
+            return waves.lessons([brief for brief, _ in part], [text for _, text in part])
+
+        for start in range(0, count, DRAFTS_IN_A_ROUND):
+            lessons += ranks.together(partial(own, start))
+            job.display.update("lessons", len(lessons), count, {})
+            self._checkpoint()
+        return lessons
 
     def _reinforce(self) -> None:
         job, before = self._job, self._ppo.episodes
@@ -166,4 +215,8 @@ class DesignerJob:
             "learner": self._learner.state_dict(),
             "ppo": self._ppo.state_dict(),
             "revision": self._revision.state_dict(),
-        }
+        } | ({} if self._waves is None else {WAVES: self._waves.state_dict()})
+
+
+def _is_pictured_or_kept(example: Example) -> bool:
+    return example.brief.more["pictured"] or example.brief.kept is not None

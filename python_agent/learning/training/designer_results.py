@@ -1,5 +1,6 @@
 """What a designer's run shows and leaves: held-out figures, grids, the ONNX file, levels and the report."""
 
+import copy
 import json
 import logging
 from collections.abc import Mapping, Sequence
@@ -15,16 +16,17 @@ from python_agent.learning.networks.designer import DesignerNetwork
 from python_agent.learning.networks.exporting import (
     export_difference,
 )
-from python_agent.learning.policies.policy_file import OnnxDesigner, policy_metadata
+from python_agent.learning.policies.policy_file import WAVES, OnnxDesigner, policy_metadata
 from python_agent.learning.policies.writing import Designer, outputs_along, write_programs
 from python_agent.learning.reward import parts
-from python_agent.learning.reward.judge import Judge
+from python_agent.learning.reward.judge import Judge, WaveJudge
 from python_agent.learning.runs.grids import TILE, draw_grid, write_gif
 from python_agent.learning.tasks.briefs import USES, BriefSource
 from python_agent.learning.tasks.curriculum import road_lengths
-from python_agent.learning.tasks.held_out import NEWEST, held_out_briefs
+from python_agent.learning.tasks.held_out import NEWEST_FOR, held_out_briefs
 from python_agent.learning.training.assessment import programs_for, try_briefs
 from python_agent.learning.training.job import Job
+from python_agent.learning.training.wave_stage import WaveStage
 from python_agent.levels.brief import Brief
 from python_agent.levels.export import Played, export_level
 from python_agent.levels.figures import figures, known
@@ -39,6 +41,10 @@ CURVES = {
     "imitation_loss": "Warm start: loss by epoch",
     "validation_usable_share": "Usable share of the validation briefs",
     "return": "PPO: return by episode",
+    "waves/imitation_loss": "Warm start: loss on waves by epoch",
+    "usable_share": "PPO: usable share, while exploring and under all rules",
+    "waves/return": "PPO: return of the waves",
+    "search_waves_per_usable": "PPO: waves played for each usable level",
     "reward/gameplay": "Gameplay reward",
     "reward/visual": "Visual reward",
     "reward/code": "Code reward",
@@ -53,20 +59,33 @@ log = logging.getLogger(__name__)
 
 class DesignerResults:
     def __init__(
-        self, job: Job, source: BriefSource, envs: BatchedDesignerEnv, judge: Judge, network: DesignerNetwork
+        self,
+        job: Job,
+        source: BriefSource,
+        envs: BatchedDesignerEnv,
+        judge: Judge,
+        network: DesignerNetwork,
+        waves: WaveStage | None = None,
     ) -> None:
+        self._waves, self._source = waves, source
         self._job, self._envs, self._judge, self._network = job, envs, judge, network
         self._path = job.folder.path
-        self._version = NEWEST if job.settings.curriculum.enabled else 1
+        self._version = NEWEST_FOR[source.version] if job.settings.curriculum.enabled else 1
         evaluation, rng = job.settings.evaluation, job.rng("validation")
         self._held_out = held_out_briefs(
             job.godot, self._version, evaluation.briefs, job.settings.scoring.size
         )
         # Drawn a few at a time, they have many sizes.
         self._validation = [
-            brief for _ in range(evaluation.validation_briefs // USES) for brief in source.draw(USES, rng)
+            brief
+            for _ in range(evaluation.validation_briefs // USES)
+            for brief in source.draw(USES, rng, any_rules=False)
         ]
-        self._own = [replace(brief, difficulty=0.45) for brief in source.own[:OWN_PICTURE_TRIES]]
+        self._held_out = [self._for_this_designer(brief, -1 - at) for at, brief in enumerate(self._held_out)]
+        self._own = [
+            self._for_this_designer(replace(brief, difficulty=0.45), -1 - at)
+            for at, brief in enumerate(source.own[:OWN_PICTURE_TRIES])
+        ]
         self._last_assessed: list[Judged] = []
         log.info("Drawing with %s", job.godot.renderer)
 
@@ -120,7 +139,7 @@ class DesignerResults:
     def finish(self, episodes: int, assessments: Mapping[str, Mapping[str, float | None]]) -> dict[str, Any]:
         job = self._job
         with job.stopwatch.phase("export", 0):
-            designer, difference = self._export()
+            designer, difference = self.export()
         after = self.assess("after", episodes, designer)
         with job.stopwatch.phase("export", 0):
             levels = job.attempt("levels", 0, partial(self._write_levels, designer))
@@ -129,6 +148,8 @@ class DesignerResults:
             "perceptual": self._judge.scorer.perceptual,
             "briefs": len(self._held_out),
             "briefs_version": self._version,
+            "designer_version": self._source.version,
+            "verdict": self._source.version,
             **assessments,
             "after": after,
             "onnx_difference": difference,
@@ -138,6 +159,18 @@ class DesignerResults:
             (level.brief.difficulty, level.playtest["difficulty"]) for level in self._last_assessed
         ]
         return job.finish(episodes, results, CURVES, difficulties=difficulties)
+
+    def _for_this_designer(self, brief: Brief, seed: int) -> Brief:
+        """Version 2 chooses the length of a road that has no picture, so that the map is well laid out."""
+        if self._waves is None or brief.designer == 2:
+            return brief
+        length = brief.road_length if brief.target else None
+        return replace(brief, road_length=length, designer=2, more={"seed": seed})
+
+    def _current_judge(self) -> Judge:
+        if isinstance(self._judge, WaveJudge) and self._waves is not None:
+            return self._judge.with_waves(self._waves.text())
+        return self._judge
 
     def _keep_samples(self, levels: Sequence[Judged], episodes: int) -> None:
         """They can be rated while the run goes on."""
@@ -149,14 +182,18 @@ class DesignerResults:
             write_atomically(base.with_suffix(".level"), level.program)
 
     def _tried(self, designer: Designer, briefs: Sequence[Brief]) -> list[Judged]:
-        return self._job.attempt("assess", 0, partial(try_briefs, self._envs, self._judge, designer, briefs))
+        return self._job.attempt(
+            "assess", 0, partial(try_briefs, self._envs, self._current_judge(), designer, briefs)
+        )
 
-    def _export(self) -> tuple[OnnxDesigner, float]:
-        """Write `designer.onnx`, and return it with its largest difference from torch."""
-        job, network, path = self._job, self._network.cpu(), self._path / "designer.onnx"
+    def export(self, name: str = "designer.onnx") -> tuple[OnnxDesigner, float]:
+        """Write the designer as it is now, and return it with its largest difference from torch."""
+        job, network, path = self._job, copy.deepcopy(self._network).cpu(), self._path / name
         written = write_programs(self._envs, network.begin, self._held_out[:4], job.rng("export"))
         episodes = [one.episode for one in written]
         metadata = policy_metadata("designer", job.godot.vocabulary["version"], job.godot.facts)
+        if self._waves is not None:
+            metadata |= {"inputs_version": "2", "rules": "any", WAVES: self._waves.text()}
         cost = {"training_games": str(job.games), "training_seconds": f"{job.folder.seconds:.0f}"}
         network.export(episodes[0], metadata | cost, path)
         designer = OnnxDesigner(path, metadata)
@@ -172,7 +209,9 @@ class DesignerResults:
             length = round(rng.uniform(0.55, 1) * road_lengths(size, 1)[1])
             free = Brief(size, road_length=length, theme=themes[index % len(themes)])
             brief = replace(self._own[index % len(self._own)] if self._own else free, difficulty=difficulty)
-            tries = try_briefs(self._envs, self._judge, designer, [brief] * TRIES_FOR_A_FINAL_LEVEL, rng)
+            seeds = range(index * TRIES_FOR_A_FINAL_LEVEL, (index + 1) * TRIES_FOR_A_FINAL_LEVEL)
+            briefs = [self._for_this_designer(replace(brief, designer=1), seed) for seed in seeds]
+            tries = try_briefs(self._envs, self._current_judge(), designer, briefs, rng)
             tries.sort(key=lambda level: level.distance)
             good = next((level for level in tries if level.is_sound and accepted.admit(level)), None)
             best = good or tries[0]

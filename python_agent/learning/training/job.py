@@ -13,6 +13,7 @@ import torch
 
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import GodotClient, usable_cores
+from python_agent.engine.install.game import ready_project
 from python_agent.errors import InputError, LevelCrash, Stopped, TowerforgeError
 from python_agent.learning.algorithms import ranks
 from python_agent.learning.onnx_session import open_policy
@@ -211,6 +212,9 @@ def open_job(
     try:
         with ExitStack() as opened:
             opened.enter_context(ranks.joined_job(settings.training.device, settings.pipeline.rank_timeout))
+            if agent == "designer":
+                # Engines load the ONNX extension as they start.
+                ready_project(needs_extension=False)
             godot = opened.enter_context(GodotClient(settings))
             display = opened.enter_context(Display(stopwatch, is_quiet=ranks.rank() > 0))
             # Bad rules are refused before there is a folder.

@@ -13,7 +13,7 @@ from python_agent.learning.algorithms.auxiliary_losses import AuxiliaryLosses
 from python_agent.learning.algorithms.batches import shuffled
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.networks.designer import DesignerNetwork
-from python_agent.learning.reward.judge import Judge
+from python_agent.learning.reward.judge import Judge, WaveJudge
 from python_agent.learning.reward.own_terms import Term
 from python_agent.learning.reward.total import LevelReward
 from python_agent.learning.tasks.briefs import BriefSource
@@ -21,6 +21,7 @@ from python_agent.learning.training.aid_scheduler import AidBatch, AidScheduler
 from python_agent.learning.training.job import Job
 from python_agent.learning.training.reward_assignment import RewardAssigner
 from python_agent.learning.training.rollouts import Rollouts
+from python_agent.learning.training.wave_stage import WaveStage
 
 # The rounds that are on order while one is learned from.
 ROUNDS_AHEAD = {"serial": 0, "repeatable": 1, "eager": 2}
@@ -39,7 +40,9 @@ class PpoStage:
         network: DesignerNetwork,
         learner: Learner,
         reward_terms: Mapping[str, Term] | None,
+        waves: WaveStage | None = None,
     ) -> None:
+        self._waves = waves
         self.episodes = self._ordered = 0
         self._job, self._source, self._network, self._learner = job, source, network, learner
         self._reward = LevelReward(job.settings.reward, reward_terms)
@@ -87,7 +90,11 @@ class PpoStage:
                 update={"entropy_weight": settings.ppo.entropy_weight + aid.entropy_weight}
             )
             returns = self._returns if settings.reward.normalize else None
-            losses = ppo.update(self._learner, episodes, bolder, progress, rng, returns, auxiliary_loss)
+            weight = settings.waves.policy_weight
+            losses = ppo.update(
+                self._learner, episodes, bolder, progress, rng, returns, auxiliary_loss, weight
+            )
+            losses |= {} if self._waves is None else self._waves.update(levels, progress, rng)
             losses |= self._imitate(aid, rng)
         if mode != "repeatable":
             self._hand_over_weights()
@@ -105,6 +112,7 @@ class PpoStage:
             "anchor": self._auxiliary.anchor.state_dict(),
             "writer": self._writer.state_dict(),
             "aids": self._scheduler.state_dict(),
+            "wave_writer": getattr(self._rollouts.judge, "waves", None),
         }
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
@@ -114,6 +122,8 @@ class PpoStage:
         self._auxiliary.anchor.load_state_dict(state["anchor"])
         self._writer.load_state_dict(state["writer"])
         self._scheduler.load_state_dict(state["aids"])
+        if self._waves is not None:
+            self._use_waves(state["wave_writer"])
         self._retries = self._scheduler.retries
 
     def _imitate(self, aid: AidBatch, rng: np.random.Generator) -> dict[str, float]:
@@ -132,6 +142,12 @@ class PpoStage:
     def _hand_over_weights(self) -> None:
         self._writer = copy.deepcopy(self._network)
         self._rollouts.designer = self._writer.begin
+        if self._waves is not None:
+            self._use_waves(self._waves.text())
+
+    def _use_waves(self, waves: str) -> None:
+        assert isinstance(self._rollouts.judge, WaveJudge)
+        self._rollouts.judge = self._rollouts.judge.with_waves(waves)
 
     def _order(self, rounds: int, total: int) -> None:
         while self._rollouts.rounds_on_order < rounds and self._ordered < total:

@@ -43,6 +43,9 @@ class RewardAssigner:
             raise TowerforgeError(
                 f"most levels of a round could not be judged: {reason}. Mend that, and resume."
             )
+        for index, earned in parts.items():
+            if (design := levels[index].design) is not None:
+                design["own_reward"] = sum(value for name, value in earned.items() if name.startswith("own/"))
         for index, one in rewarded.items():
             one.episode.rewards = self._reward.by_step(
                 one.brief, one.counts, one.road_end, levels.get(index), parts.get(index, {})

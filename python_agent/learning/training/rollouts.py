@@ -36,9 +36,9 @@ class Rollout:
 
 class Rollouts:
     def __init__(self, job: Job, briefs: Briefs, judge: Judge, designer: Designer) -> None:
-        # A lot is written by whichever designer is here as its writing begins.
-        self.designer = designer
-        self._job, self._briefs, self._judge = job, briefs, judge
+        # A lot is written by whichever designer and judge are here as its writing begins.
+        self.designer, self.judge = designer, judge
+        self._job, self._briefs = job, briefs
         self._idle_envs: queue.LifoQueue[BatchedDesignerEnv] = queue.LifoQueue()
         for _ in range(job.background.size):
             self._idle_envs.put(BatchedDesignerEnv(job.godot))
@@ -80,7 +80,7 @@ class Rollouts:
         with job.stopwatch.phase("brief", count):
             briefs = [*retries, *self._briefs(count - len(retries), rng, progress)]
         side_by_side = training.num_parallel_envs if training.use_vectorized_env else 1
-        envs = self._idle_envs.get()
+        envs, judge = self._idle_envs.get(), self.judge
         try:
             with job.stopwatch.phase("write", count):
                 written = write_programs(
@@ -88,15 +88,17 @@ class Rollouts:
                 )
         finally:
             self._idle_envs.put(envs)
-        levels = self._judged(written, rng, progress)
+        levels = self._judged(judge, written, rng, progress)
         return [Rollout(one, levels.get(index)) for index, one in enumerate(written)]
 
-    def _judged(self, written: list[Written], rng: np.random.Generator, progress: float) -> dict[int, Judged]:
+    def _judged(
+        self, judge: Judge, written: list[Written], rng: np.random.Generator, progress: float
+    ) -> dict[int, Judged]:
         programs = {index: one.program for index, one in enumerate(written) if one.program is not None}
         while len(programs) >= sum(one.program is not None for one in written) * (1 - MOST_LEFT_OUT):
             try:
                 briefs = [written[index].brief for index in programs]
-                levels = self._judge.quickly(briefs, list(programs.values()), rng, progress)
+                levels = judge.quickly(briefs, list(programs.values()), rng, progress)
                 return dict(zip(programs, levels, strict=True))
             except LevelCrash as crash:
                 self._job.health.set_aside(crash)

@@ -1,8 +1,9 @@
 @tool
 class_name TfAttempt
 extends RefCounted
-## One level written for a brief, played by the panel, and how far it falls short.
+## One level by a designer of version 1, played by panel 1, and how far it falls short of verdict 1.
 
+const NOTE: String = "A designer of version 1 wrote it, so panel 1 played and the old verdict applies."
 const DIFFICULTY_TOLERANCE: float = 0.1
 const ROAD_TOLERANCE_PERCENT: int = 10
 const ROAD_TOLERANCE_CELLS: int = 2
@@ -16,17 +17,14 @@ var shortfalls: PackedStringArray = []
 var distance: float = 0.0
 
 
-## A designer that was [param trained_by] another panel has its level's strength fitted to this one.
-func _init(
-	builder: TfBuilder, judge: TfPlaytest = TfPlaytest.new(), trained_by: int = TfPanel.VERSION
-) -> void:
+func _init(builder: TfBuilder) -> void:
 	var brief: Dictionary = builder.brief
 	program = builder.text()
 	level = builder.level
-	if "difficulty" in brief and trained_by != TfPlaytest.available(judge.panel):
-		level.strength = judge.fitted_strength(level, builder.rules, brief["difficulty"], 1)
-		program = TfPrinter.with_strength(program, level.strength)
-	playtest = judge.report(TfBoard.new(level, builder.rules))
+	playtest = TfPanel.playtest(TfBoard.new(level, builder.rules)).merged(
+		{"pressure": null, "cheap_wins": null}
+	)
+	playtest["notes"] = [NOTE]
 	if not playtest["winnable"]:
 		_miss(100.0, "the panel never wins it")
 	if not playtest["real_game"]:

@@ -73,6 +73,12 @@ func _init(asked: Dictionary, played_by: TfRules) -> void:
 	_offer()
 
 
+## The builder that a brief's [code]designer[/code] names by its version; this one if it names none.
+static func of(asked: Dictionary, played_by: TfRules) -> TfBuilder:
+	var writes_a_map: bool = asked.get("designer", 1) == TfMapBuilder.VERSION
+	return TfMapBuilder.new(asked, played_by) if writes_a_map else TfBuilder.new(asked, played_by)
+
+
 func text() -> String:
 	return TfPrinter.text(_interpreter.statements)
 
@@ -119,7 +125,7 @@ func _apply(statement: Array) -> void:
 
 func _close_section() -> void:
 	is_kept = false
-	if section == Section.ROAD and level.roads.size() < brief.get("roads", 1) and _road_mask.starts().has(1):
+	if section == Section.ROAD and level.roads.size() < brief.get("roads", 1) and _has_room_for_a_road():
 		section = Section.ROAD_START
 		return
 	section = (section + 1) as Section
@@ -163,14 +169,12 @@ func _offer() -> void:
 			var themes: Array = [TfPacks.like(_theme)] if _theme else Array(rules.themes)
 			_allow("theme", func(word: Array) -> bool: return word[1] in themes)
 		Section.ROAD_START:
-			planes["road"] = _road_mask.starts()
+			planes["road"] = _road_starts()
 		Section.ROAD:
 			_offer_runs()
 		Section.SLOTS:
 			hints = _ground.cover + _ground.slots_beside + _ground.kin
-			mask[DONE] = int(level.slots.size() >= TfPanel.MIN_SLOTS or not _ground.open.has(1))
-			if level.slots.size() < maxi(_cells / CELLS_FOR_EACH, TfPanel.MIN_SLOTS):
-				planes["slot"] = _ground.open
+			planes = _slot_planes()
 		Section.SCENERY:
 			hints = _ground.open_around + _ground.slots_beside + _ground.kin
 			planes = _scenery_planes()
@@ -182,6 +186,20 @@ func _offer() -> void:
 			_allow(Section.keys()[section].to_lower(), func(_word: Array) -> bool: return true)
 	for word: Array in TfVocabulary.CELL_WORDS:
 		mask.append_array(planes.get(word[0], _nothing))
+
+
+func _has_room_for_a_road() -> bool:
+	return _road_mask.starts().has(1)
+
+
+func _road_starts() -> PackedByteArray:
+	return _road_mask.starts()
+
+
+func _slot_planes() -> Dictionary[String, PackedByteArray]:
+	mask[DONE] = int(level.slots.size() >= TfPanel.MIN_SLOTS or not _ground.open.has(1))
+	var is_full: bool = level.slots.size() >= maxi(_cells / CELLS_FOR_EACH, TfPanel.MIN_SLOTS)
+	return {"slot": _nothing if is_full else _ground.open}
 
 
 func _allow(keyword: String, is_allowed: Callable) -> void:

@@ -11,6 +11,8 @@ const NO_ACTION: int = -1
 const ROLL: int = 1 << 30
 
 var builder: TfBuilder
+## [method step] raises the probabilities to this power.
+var sharpness: float = 1.0
 
 var _policy: TfPolicyFile
 var _observer: TfObserver
@@ -18,21 +20,33 @@ var _inputs: Dictionary
 var _present: Dictionary
 
 
-## Never null: see [member TfPolicyFile.problem].
+## A designer of version 1, which writes whole programs. Never null: see [member TfPolicyFile.problem].
 static func open_policy(path: String, rules: TfRules) -> TfPolicyFile:
-	var policy: TfPolicyFile = TfPolicyFile.open(path, AGENT, TfVocabulary.VERSION, rules)
+	var own: String = TfPolicyFile.CLASSIC_DESIGNER if path == TfPolicyFile.DESIGNER else path
+	return _checked(TfPolicyFile.open(own, AGENT, TfVocabulary.VERSION, rules))
+
+
+## One of either version. Only one of version 1 is bound to its [param rules].
+static func open_either(path: String, rules: TfRules) -> TfPolicyFile:
+	var policy: TfPolicyFile = TfPolicyFile.open(path, AGENT, TfMapBuilder.VERSION, null)
+	if policy.metadata.get("inputs_version") == str(TfVocabulary.VERSION):
+		policy.problem = policy.mismatch(AGENT, TfVocabulary.VERSION, rules)
+	return _checked(policy)
+
+
+static func _checked(policy: TfPolicyFile) -> TfPolicyFile:
 	if (
 		not policy.problem
 		and not (policy.inputs.has_all(INPUTS) and policy.inputs["past"]["shape"].size() == 4)
 	):
-		policy.problem = "%s does not take a designer's inputs. Export it again." % path.get_file()
+		policy.problem = "%s does not take a designer's inputs. Export it again." % policy.file_name
 	return policy
 
 
 ## [param brief] comes from [TfBriefCheck], and [param picture], empty for none, from [TfBriefPicture].
 func _init(policy: TfPolicyFile, brief: Dictionary, rules: TfRules, picture: PackedByteArray = []) -> void:
 	_policy = policy
-	builder = TfBuilder.new(brief, rules)
+	builder = TfBuilder.of(brief, rules)
 	_observer = TfObserver.new(builder)
 	var cache: Array = policy.inputs["past"]["shape"]
 	_inputs = TfBriefPicture.inputs(picture, builder.level.width, builder.level.height)
@@ -72,7 +86,7 @@ func act(action: int) -> void:
 ## Draws an action from the policy and takes it. False if the policy has a problem.
 func step(dice: TfDice) -> bool:
 	var values: PackedFloat32Array = probabilities()
-	var action: int = NO_ACTION if values.is_empty() else sample(values, builder.mask, dice)
+	var action: int = NO_ACTION if values.is_empty() else sample(values, builder.mask, dice, sharpness)
 	if action != NO_ACTION:
 		act(action)
 	elif not _policy.problem:
@@ -81,13 +95,15 @@ func step(dice: TfDice) -> bool:
 
 
 ## A legal action, drawn in proportion to [param values]; [constant NO_ACTION] if they are not numbers.
-static func sample(values: PackedFloat32Array, mask: PackedByteArray, dice: TfDice) -> int:
+static func sample(
+	values: PackedFloat32Array, mask: PackedByteArray, dice: TfDice, power: float = 1.0
+) -> int:
 	var legal: PackedInt32Array = []
 	var sums: PackedFloat64Array = []
 	var total: float = 0.0
 	var action: int = mask.find(1)
 	while action >= 0:
-		total += values[action]
+		total += values[action] ** power
 		legal.append(action)
 		sums.append(total)
 		action = mask.find(1, action + 1)

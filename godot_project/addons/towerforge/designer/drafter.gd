@@ -19,12 +19,16 @@ var _cells: int
 func _init(brief: Dictionary, rules: TfRules, dice: TfDice, panel: int = TfPanel.VERSION) -> void:
 	_dice = dice
 	for _try: int in ROAD_TRIES:
-		builder = TfBuilder.new(brief, rules)
+		builder = TfBuilder.of(brief, rules)
 		_cells = builder.level.ground.size()
 		actions.clear()
 		_take_any("theme")
 		if _lay_roads():
 			break
+	_finish(panel)
+
+
+func _finish(panel: int) -> void:
 	_place_slots()
 	_place_scenery()
 	_take_any("gold")

@@ -53,7 +53,7 @@ func state() -> PackedFloat32Array:
 		_level.slots.size() * 20 / cells, _builder.scenery * 20 / cells, _level.waves.size() / 3.0
 	]:
 		values.append(minf(count, LIMIT))
-	if _builder.section > TfBuilder.Section.SCENERY:
+	if _builder.section > TfBuilder.Section.SCENERY and _builder is not TfMapBuilder:
 		if _defence.is_empty():
 			_defence = _measure_defence()
 		values.append_array(_defence)

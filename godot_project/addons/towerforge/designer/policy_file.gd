@@ -9,6 +9,7 @@ extends RefCounted
 
 const FORMAT: String = "1"
 const DESIGNER: String = "res://addons/towerforge/policies/designer.onnx"
+const CLASSIC_DESIGNER: String = "res://addons/towerforge/policies/designer_classic.onnx"
 const DEFENDER: String = "res://addons/towerforge/policies/defender.onnx"
 const CLASSIC_DEFENDER: String = "res://addons/towerforge/policies/defender_classic.onnx"
 const DRESSER: String = "res://addons/towerforge/policies/dresser.onnx"
@@ -20,7 +21,8 @@ var metadata: Dictionary = {}
 ## For each of the model's inputs, its [code]type[/code] and [code]shape[/code]; -1 is any length.
 var inputs: Dictionary = {}
 
-var _name: String
+var file_name: String
+
 # Not typed as OnnxModel, so that this script compiles where the extension is not built.
 var _model: RefCounted
 
@@ -29,10 +31,20 @@ var _model: RefCounted
 ## [param rules] is null for a policy that does not depend on them.
 static func open(path: String, agent: String, version: int, rules: TfRules) -> TfPolicyFile:
 	var policy: TfPolicyFile = TfPolicyFile.new()
-	policy._name = path.get_file()
+	policy.file_name = path.get_file()
 	policy.problem = policy._load(path, agent)
 	if not policy.problem:
 		policy.problem = policy.mismatch(agent, version, rules)
+	return policy
+
+
+## A model that is given in base64, and has no metadata to check.
+static func of_text(text: String) -> TfPolicyFile:
+	var policy: TfPolicyFile = TfPolicyFile.new()
+	policy.file_name = "The designer's network for waves"
+	policy.problem = policy._start("designer")
+	if not policy.problem:
+		policy.problem = policy._read(Marshalls.base64_to_raw(text) if text else PackedByteArray())
 	return policy
 
 
@@ -42,37 +54,46 @@ func run(tensors: Dictionary) -> Dictionary:
 		return {}
 	var outputs: Dictionary = _model.call("run", tensors)
 	if outputs.is_empty():
-		problem = "%s does not run: %s" % [_name, _model.call("get_error")]
+		problem = "%s does not run: %s" % [file_name, _model.call("get_error")]
 	return outputs
 
 
 ## Why a loaded file is not what these arguments of [method open] ask for, or nothing.
 func mismatch(agent: String, version: int, rules: TfRules) -> String:
 	if not metadata.has_all(["format", "agent", "inputs_version"]):
-		return "%s is not a Towerforge policy." % _name
+		return "%s is not a Towerforge policy." % file_name
 	if metadata["format"] != FORMAT:
-		return "%s has format %s, and this game reads format %s." % [_name, metadata["format"], FORMAT]
+		return "%s has format %s, and this game reads format %s." % [file_name, metadata["format"], FORMAT]
 	if metadata["agent"] != agent:
-		return "%s is a %s, and a %s is needed here." % [_name, metadata["agent"], agent]
+		return "%s is a %s, and a %s is needed here." % [file_name, metadata["agent"], agent]
 	if metadata["inputs_version"] != str(version):
-		var versions: Array = [_name, metadata["inputs_version"], version]
+		var versions: Array = [file_name, metadata["inputs_version"], version]
 		return "%s reads inputs of version %s, and this game gives version %d. Train it again." % versions
 	if rules != null and metadata.get("rules") != rules.fingerprint:
-		var hashes: Array = [_name, metadata.get("rules"), rules.fingerprint]
+		var hashes: Array = [file_name, metadata.get("rules"), rules.fingerprint]
 		return "%s was trained for other rules (%s; these are %s). Train it with these rules." % hashes
 	return ""
 
 
 func _load(path: String, agent: String) -> String:
+	var refusal: String = _start(agent)
+	if not refusal and not FileAccess.file_exists(path):
+		return "The %s's policy is missing: there is no file %s." % [agent, path]
+	return refusal if refusal else _read(FileAccess.get_file_as_bytes(path))
+
+
+func _start(agent: String) -> String:
 	if not ClassDB.class_exists(EXTENSION_CLASS):
 		return "The %s needs the ONNX extension, which is not built. Run ./run_headless.sh --setup." % agent
-	if not FileAccess.file_exists(path):
-		return "The %s's policy is missing: there is no file %s." % [agent, path]
 	_model = ClassDB.instantiate(EXTENSION_CLASS)
-	if not _model.call("start_runtime"):
-		return "The %s cannot start: %s." % [agent, _model.call("get_error")]
-	if not _model.call("load", FileAccess.get_file_as_bytes(path)):
-		return "%s is damaged, or is not an ONNX model: %s" % [_name, _model.call("get_error")]
+	return (
+		"" if _model.call("start_runtime") else "The %s cannot start: %s." % [agent, _model.call("get_error")]
+	)
+
+
+func _read(content: PackedByteArray) -> String:
+	if not _model.call("load", content):
+		return "%s is damaged, or is not an ONNX model: %s" % [file_name, _model.call("get_error")]
 	metadata = _model.call("get_metadata")
 	inputs = _model.call("get_inputs")
 	return ""

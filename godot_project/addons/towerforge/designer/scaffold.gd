@@ -10,6 +10,7 @@ extends RefCounted
 const PARTS: Array[String] = [
 	"theme", "roads", "slots", "resources", "scenery", "heights", "gold", "lives", "waves"
 ]
+const MAP_PARTS: Array[String] = ["roads", "slots", "resources", "scenery", "heights"]
 ## The part that each kind of ground belongs to, in the order of [enum TfLevel.Ground].
 const GROUND_PARTS: Array[String] = ["", "", "slots", "resources", "scenery", "scenery", "scenery"]
 
@@ -52,6 +53,20 @@ func _init(keep: Dictionary, rules: TfRules) -> void:
 ## The cells that a new road must leave alone. One old slot is spared, so that a level can have one.
 func closed_to_roads() -> PackedInt32Array:
 	return reserved + source.slots.slice(0, 1) if source else reserved
+
+
+## Whether [param level] has all that is kept of the map.
+func holds_in(level: TfLevel) -> bool:
+	if source == null:
+		return true
+	var ours: Dictionary = level.to_dictionary()
+	var theirs: Dictionary = source.to_dictionary()
+	if parts.any(func(part: String) -> bool: return part in MAP_PARTS and ours[part] != theirs[part]):
+		return false
+	return range(source.ground.size()).filter(_is_inside).all(
+		func(cell: int) -> bool:
+			return level.ground[cell] == source.ground[cell] and level.heights[cell] == source.heights[cell]
+	)
 
 
 func keep_roads_whole() -> void:

@@ -43,6 +43,20 @@ func _init(columns: int, rows: int) -> void:
 	heights.resize(width * height)
 
 
+## It shares nothing with this one.
+func copy() -> TfLevel:
+	var other: TfLevel = TfLevel.new(width, height)
+	for property: Dictionary in get_property_list():
+		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
+			var value: Variant = get(property["name"])
+			if value is Array or value is Dictionary:
+				value = value.duplicate(true)
+			elif value is PackedByteArray or value is PackedInt32Array:
+				value = value.duplicate()
+			other.set(property["name"], value)
+	return other
+
+
 func cell_at(place: Vector2i) -> int:
 	return place.y * width + place.x
 

@@ -56,6 +56,14 @@ static func waves(level: TfLevel, road_count: int) -> Array[Array]:
 	return statements
 
 
+## Its gold, lives, towers, waves and strength.
+static func battle(level: TfLevel) -> Array[Array]:
+	var statements: Array[Array] = [["gold", level.gold], ["lives", level.lives]]
+	statements.append_array(waves(level, level.roads.size()))
+	statements.append(["strength", level.strength])
+	return statements
+
+
 ## [param chosen] is the name of a skin by role.
 static func skins(chosen: Dictionary) -> Array[Array]:
 	var statements: Array[Array] = []

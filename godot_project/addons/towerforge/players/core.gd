@@ -6,7 +6,7 @@ extends RefCounted
 ## The core is the addon [code]towerforge_core[/code]. Without it, all but panel 2 still works.
 
 ## In the order of [code]core.c[/code].
-enum Request { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE }
+enum Request { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS }
 
 const EXTENSION_CLASS: StringName = &"TowerforgeCore"
 const MISSING: String = "the core is not built; run `towerforge setup`, and copy addons/towerforge_core too"
@@ -25,11 +25,17 @@ static func is_built() -> bool:
 	return ClassDB.class_exists(EXTENSION_CLASS)
 
 
+## The core must be built.
+static func without_a_board() -> TfCore:
+	var core: TfCore = TfCore.new()
+	core._native = ClassDB.instantiate(EXTENSION_CLASS)
+	return core
+
+
 ## Null if the core is not built. The level must not change afterwards.
 static func of(board: TfBoard) -> TfCore:
 	if board.core == null and is_built():
-		var core: TfCore = TfCore.new()
-		core._native = ClassDB.instantiate(EXTENSION_CLASS)
+		var core: TfCore = without_a_board()
 		if core.ask(Request.LOAD, PackedInt64Array([int(reports_progress)]) + TfCoreWords.of_board(board)):
 			board.core = core
 	return board.core

@@ -43,11 +43,15 @@ static func of_board(board: TfBoard) -> PackedInt64Array:
 	var lines: Array = board.first_models() if level.towers else []
 	words.append_array([lines.size() if level.towers else -1] + lines + [level.waves.size()])
 	for wave: int in level.waves.size():
-		var groups: Array[TfBoard.Group] = board.groups(wave)
-		words.append(groups.size())
-		for one: TfBoard.Group in groups:
-			words.append_array([one.kind, one.count, one.health, one.scale, one.road, one.gap, one.delay])
+		words.append_array(of_groups(board.groups(wave)))
 	return board.rules.words + PackedInt64Array(words)
+
+
+static func of_groups(groups: Array[TfBoard.Group]) -> PackedInt64Array:
+	var words: PackedInt64Array = [groups.size()]
+	for one: TfBoard.Group in groups:
+		words.append_array([one.kind, one.count, one.health, one.scale, one.road, one.gap, one.delay])
+	return words
 
 
 static func _fields(of: RefCounted, names: Array[String]) -> PackedInt64Array:

@@ -91,7 +91,9 @@ static func report(played: Dictionary[String, Array]) -> Dictionary:
 	for name: String in played:
 		games.append_array(played[name])
 		by_player[name] = _lost_share(played[name])
-		variance += _variance_of_mean(played[name])
+		variance += variance_of_mean(
+			played[name].map(func(game: TfGame) -> float: return _lost_share([game]))
+		)
 	var best: TfGame = games[0]
 	var per_wave: Array[float] = []
 	per_wave.resize(best.losses.size())
@@ -118,7 +120,7 @@ static func add_verdict(result: Dictionary, level: TfLevel, wins_with_nothing: b
 	var reasons: PackedStringArray = too_small(level)
 	if wins_with_nothing:
 		reasons.append("building nothing wins")
-	var gap: float = result["by_player"]["careless"] - result["by_player"]["expert"]
+	var gap: float = result["by_player"].get("careless", 1.0) - result["by_player"].get("expert", -1.0)
 	if roundi(gap * 1e6) < MIN_SKILL_GAP_PERCENT * 10000:
 		reasons.append("careless play costs under %d%% more lives than expert play" % MIN_SKILL_GAP_PERCENT)
 	result.merge(
@@ -146,9 +148,9 @@ static func _lost_share(games: Array) -> float:
 
 
 ## One game says nothing of the spread, so the greatest is assumed.
-static func _variance_of_mean(games: Array) -> float:
-	var mean: float = _lost_share(games)
-	var squares: float = 0.0
-	for game: TfGame in games:
-		squares += (1.0 - float(game.lives) / game.board.level.lives - mean) ** 2
-	return squares / (games.size() - 1) / games.size() if games.size() > 1 else 0.25
+static func variance_of_mean(shares: Array) -> float:
+	var sums: Array[float] = [0.0, 0.0]
+	for share: float in shares:
+		sums = [sums[0] + share - shares[0], sums[1] + (share - shares[0]) ** 2]
+	var count: int = shares.size()
+	return maxf(sums[1] - sums[0] ** 2 / count, 0) / (count - 1) / count if count > 1 else 0.25

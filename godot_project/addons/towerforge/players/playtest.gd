@@ -9,9 +9,6 @@ const NEWEST_PANEL: int = 2
 const MOST_GAMES: int = 2000
 const NO_TOWERS: String = "these rules have no towers, so only a playtester of your own can play them"
 const STRENGTHS: Vector2i = TfGrammar.RANGES["PERCENT"]
-## Of each trial while a strength is fitted.
-const FITTING_GAMES: int = 25
-const NEAR_ENOUGH: float = 0.02
 
 var panel: int = NEWEST_PANEL
 var players: Array = TfPanel.PLAYERS.keys()
@@ -49,30 +46,6 @@ func replay(board: TfBoard, player: String, of_seed: int) -> Array[Array]:
 		return TfPanel.play(board, of_seed, 1, [player])[player][0].replay
 	TfCore.of(board).ask(TfCore.Request.PANEL_2_GAME, [TfPanel.PLAYERS.keys().find(player), of_seed])
 	return TfCore.of(board).take_moves(board.rules)
-
-
-## The strength at which [param level] comes nearest to [param difficulty], searched from its own.
-func fitted_strength(level: TfLevel, rules: TfRules, difficulty: float, first_seed: int) -> int:
-	var own: int = level.strength
-	var asked_games: int = games
-	games = FITTING_GAMES
-	# The nearest trials on either side, each a strength and its difficulty.
-	var below: Vector2 = Vector2.ZERO
-	var above: Vector2 = Vector2.ZERO
-	for trial: int in 12:
-		var found: float = report(TfBoard.new(level, rules), first_seed + trial)["lives_lost_share"]
-		below = Vector2(level.strength, found) if found < difficulty else below
-		above = above if found < difficulty else Vector2(level.strength, found)
-		var next: float = level.strength * (1.5 if found < difficulty else 1 / 1.5)
-		if below and above:
-			next = lerpf(below.x, above.x, clampf(inverse_lerp(below.y, above.y, difficulty), 0.2, 0.8))
-		if absf(found - difficulty) <= NEAR_ENOUGH or roundi(next) == level.strength:
-			break
-		level.strength = clampi(roundi(next), STRENGTHS.x, STRENGTHS.y)
-	var fitted: int = level.strength
-	level.strength = own
-	games = asked_games
-	return fitted
 
 
 func _by_panel_2(board: TfBoard, first_seed: int) -> Dictionary:

@@ -67,9 +67,10 @@ static func scale_of(by: TfRules, wave: int, health: int, strength: int) -> int:
 	return roundi((1.0 + wave * by.terms["wave_health_growth"]) * health * strength * 100.0)
 
 
-func groups(wave: int) -> Array[Group]:
+## Those of the level's [param wave] (from 0), or of another one that is [param given] for its place.
+func groups(wave: int, given: Array = []) -> Array[Group]:
 	var found: Array[Group] = []
-	for stated: Dictionary in level.waves[wave]:
+	for stated: Dictionary in given if given else level.waves[wave]:
 		var group: Group = Group.new()
 		group.kind = rules.enemy_names.find(stated["enemy"])
 		group.count = stated["count"]

@@ -40,6 +40,11 @@ func several(count: int, least: int, most: int) -> PackedInt32Array:
 	return rolls
 
 
+## From a bell curve around 0, with a spread of 1.
+func normal() -> float:
+	return sqrt(-2 * log((below(MASK >> 2) + 1.0) / (MASK >> 2))) * cos(TAU * below(1 << 20) / (1 << 20))
+
+
 func chance(percent: int) -> bool:
 	return below(100) < percent
 

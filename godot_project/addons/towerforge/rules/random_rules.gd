@@ -65,6 +65,13 @@ func _init(of_seed: int, is_wild: bool = false) -> void:
 		_make_wild()
 
 
+## Half of all games hold health to a range. Levels can be written for those only by counts and timing.
+func with_a_range_of_health() -> TfRandomRules:
+	if _dice.chance(50):
+		data["economy"]["health_range"] = [[0.8, 1.25], [0.5, 2.0], [1.0, 1.0], [0.7, 1.5]][_dice.below(4)]
+	return self
+
+
 func rules() -> TfRules:
 	return TfRules.new(JSON.stringify(data))
 

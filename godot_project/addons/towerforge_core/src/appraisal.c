@@ -51,6 +51,27 @@ static double all_health(const Rules *rules, int64_t index, double health, doubl
 	return own + (double)kind->children * all_health(rules, kind->child, of_child, scale);
 }
 
+static void forget(Outlook **outlook) {
+	free(*outlook ? (*outlook)->matches : NULL);
+	free(*outlook);
+	*outlook = NULL;
+}
+
+void appraisal_reread(Appraisal *appraisal, int wave) {
+	const Board *board = appraisal->board;
+	appraisal->bounties[wave] = appraisal->sizes[wave] = 0;
+	for (int index = board->first_groups[wave]; index < board->first_groups[wave + 1]; index++) {
+		int64_t bounty = board->groups[index].count * all_bounty(&board->rules, board->groups[index].kind);
+		appraisal->bounties[wave] = least_of(appraisal->bounties[wave] + bounty, MOST_GOLD);
+		appraisal->sizes[wave] += board->groups[index].count;
+	}
+	for (int ahead = 0; ahead < MOST_FORESIGHT && ahead <= wave; ahead++) {
+		for (int far = ahead; far < MOST_FORESIGHT; far++) {
+			forget(&appraisal->outlooks[wave - ahead][far]);
+		}
+	}
+}
+
 Appraisal *appraisal_new(Board *board) {
 	const Rules *rules = &board->rules;
 	Appraisal *appraisal = zeros(0, sizeof(Appraisal));
@@ -77,11 +98,7 @@ Appraisal *appraisal_new(Board *board) {
 		appraisal->ranked[at] = slot;
 	}
 	for (int wave = 0; wave < board->wave_count; wave++) {
-		for (int index = board->first_groups[wave]; index < board->first_groups[wave + 1]; index++) {
-			int64_t bounty = board->groups[index].count * all_bounty(rules, board->groups[index].kind);
-			appraisal->bounties[wave] = least_of(appraisal->bounties[wave] + bounty, MOST_GOLD);
-			appraisal->sizes[wave] += board->groups[index].count;
-		}
+		appraisal_reread(appraisal, wave);
 	}
 	return appraisal;
 }
@@ -95,8 +112,7 @@ void appraisal_free(Appraisal *appraisal) {
 	}
 	for (int wave = 0; wave < appraisal->board->wave_count; wave++) {
 		for (int far = 0; far < MOST_FORESIGHT; far++) {
-			free(appraisal->outlooks[wave][far] ? appraisal->outlooks[wave][far]->matches : NULL);
-			free(appraisal->outlooks[wave][far]);
+			forget(&appraisal->outlooks[wave][far]);
 		}
 	}
 	free(appraisal->offers);
@@ -166,6 +182,11 @@ static Match match(Appraisal *appraisal, int model, const Threat *threat) {
 	Effect effect = (*effects)[model];
 	double crowded = lesser((threat->count - 1) / (TRIAL_CROWD - 1), 1);
 	double rate = effect.alone + (effect.crowd - effect.alone) * crowded;
+	if (appraisal->minds_density && rules->models[model].splash > 0) {
+		double denser = (double)rules->kinds[threat->kind].gap / 1000 / greater(threat->gap, 0.01);
+		double more = (rate - effect.alone) * denser * (1 + 0.4 * (1 - lesser(TRIAL_CROWD / threat->count, 1)));
+		rate = lesser(effect.alone + more, greater(rate, effect.alone * threat->count / 2));
+	}
 	double second = effect.second_alone + (effect.second_in_crowd - effect.second_alone) * crowded;
 	/* On average half of the last blow is wasted. */
 	double waste = (double)rules->hits[model * rules->kind_count + threat->kind].blow / 2;
@@ -358,10 +379,10 @@ static void value_income(Appraisal *appraisal, const Game *game, int foresight) 
 	}
 }
 
-void appraise(Appraisal *appraisal, const Game *game, int foresight) {
+/* Fills `towers` and the appraisal's `capacity`, and returns how many towers there are. */
+static int survey_towers(Appraisal *appraisal, const Game *game, int foresight, Site *towers) {
 	Board *board = appraisal->board;
 	const Outlook *outlook = appraisal->outlook = outlook_for(appraisal, game_wave_at_hand(game), foresight);
-	Site towers[MOST_MANAGED], free_slot = { .model = NONE, .far = 6 };
 	int count = 0;
 	for (int slot = 0; slot < board->slot_count && count < MOST_MANAGED; slot++) {
 		if (game->towers[slot] != NONE) {
@@ -390,6 +411,18 @@ void appraise(Appraisal *appraisal, const Game *game, int foresight) {
 			appraisal->capacity[index] += site->kills[index] * seen(appraisal, index, sight);
 		}
 	}
+	return count;
+}
+
+void appraise_capacity(Appraisal *appraisal, const Game *game) {
+	Site towers[MOST_MANAGED];
+	survey_towers(appraisal, game, 1, towers);
+}
+
+void appraise(Appraisal *appraisal, const Game *game, int foresight) {
+	Board *board = appraisal->board;
+	Site towers[MOST_MANAGED], free_slot = { .model = NONE, .far = 6 };
+	int count = survey_towers(appraisal, game, foresight, towers);
 	appraisal->offer_count = 0;
 	for (const Site *site = towers; site < towers + count; site++) {
 		add_offers(appraisal, game, site, towers, count);
@@ -404,5 +437,5 @@ void appraise(Appraisal *appraisal, const Game *game, int foresight) {
 		}
 	}
 	value_income(appraisal, game, foresight);
-	board->work += (int64_t)appraisal->offer_count * outlook->count + (count + SLOTS_IN_VIEW) * count;
+	board->work += (int64_t)appraisal->offer_count * appraisal->outlook->count + (count + SLOTS_IN_VIEW) * count;
 }

@@ -50,6 +50,9 @@ typedef struct {
 	Effect *effects[MOST_KINDS]; /* by model */
 	Outlook *outlooks[MOST_WAVES][MOST_FORESIGHT];
 
+	/* Players overlook that a splash takes more of a denser crowd. A designer must not. */
+	bool minds_density;
+
 	/* What the last call of `appraise` found. */
 	const Outlook *outlook;
 	double capacity[MOST_THREATS];
@@ -59,6 +62,10 @@ typedef struct {
 
 Appraisal *appraisal_new(Board *board);
 void appraisal_free(Appraisal *appraisal);
+/* Call it once the board's wave has been rewritten. */
+void appraisal_reread(Appraisal *appraisal, int wave);
+/* Finds only `outlook` and `capacity`, for the wave at hand. */
+void appraise_capacity(Appraisal *appraisal, const Game *game);
 /* Lists every purchase in view, affordable or not, for a player who reads `foresight` waves. */
 void appraise(Appraisal *appraisal, const Game *game, int foresight);
 /* About what the wave at hand has still to pay. */

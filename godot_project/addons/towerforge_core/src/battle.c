@@ -105,6 +105,7 @@ static void leak(Battle *battle) {
 		if (left <= 0) {
 			battle->lives_lost += kind_of(battle, enemy)->lives;
 			battle->walked += (double)battle->now;
+			battle->deepest[enemy->road] = battle->board->step_count;
 			continue;
 		}
 		battle->leak_due = least_of(battle->leak_due, soonest(battle, enemy, left));
@@ -126,6 +127,8 @@ static void bury(Battle *battle) {
 			continue;
 		}
 		const Kind *kind = kind_of(battle, &battle->enemies[index]);
+		int *deepest = &battle->deepest[battle->enemies[index].road];
+		*deepest = (int)most_of(*deepest, step_at(&battle->enemies[index], battle->now));
 		battle->bounty = least_of(battle->bounty + kind->bounty, MOST_GOLD);
 		for (int64_t child = 0; child < kind->children; child++) {
 			const Enemy *dead = &battle->enemies[index];

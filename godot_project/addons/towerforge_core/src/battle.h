@@ -40,6 +40,8 @@ typedef struct {
 	int64_t bounty, lives_lost;
 	/* The health taken from enemies and the milliseconds that leaking ones took, to measure towers by. */
 	double dealt, walked;
+	/* On each road, the furthest step at which an enemy has died or leaked in this wave. */
+	int deepest[MOST_ROADS];
 
 	int64_t leak_due;
 	bool needs_tending, has_dead;

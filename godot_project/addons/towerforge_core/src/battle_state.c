@@ -82,6 +82,7 @@ void battle_begin(Battle *battle, int wave, const int *models) {
 	const Board *board = battle->board;
 	battle->tick = battle->now = battle->of_group = battle->spawned = battle->bounty = battle->lives_lost = 0;
 	battle->alive = 0;
+	memset(battle->deepest, 0, sizeof battle->deepest);
 	battle->needs_tending = battle->has_dead = false;
 	battle->leak_due = NEVER;
 	battle->first_group = battle->group = board->first_groups[wave];

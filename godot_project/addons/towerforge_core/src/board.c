@@ -28,24 +28,22 @@ static Place *load_places(Reader *in, int count, int width) {
 	return places;
 }
 
-static void load_waves(Board *board, Reader *in) {
-	size_t room = 0;
-	int count = 0;
-	board->wave_count = (int)take_within(in, 1, MOST_WAVES);
-	for (int wave = 0; wave < board->wave_count; wave++) {
-		int end = count + (int)take_within(in, 0, MOST_GROUPS);
-		board->groups = grown(board->groups, &room, (size_t)end, sizeof(Group));
-		for (; count < end; count++) {
-			Group *group = &board->groups[count];
-			group->kind = take_within(in, 0, board->rules.kind_count - 1);
-			group->count = take_within(in, 1, 1 << 20);
-			group->health = take_within(in, 1, MOST_HEALTH);
-			group->scale = take_within(in, 0, INT64_MAX);
-			group->road = take_within(in, 0, board->road_count);
-			group->gap = take_within(in, 0, INT32_MAX);
-			group->delay = take_within(in, 0, INT32_MAX);
-		}
-		board->first_groups[wave + 1] = count;
+void board_rewrite(Board *board, int wave, Reader *in) {
+	int count = (int)take_within(in, 0, MOST_GROUPS), first = board->first_groups[wave];
+	int after = board->first_groups[wave + 1], later = board->first_groups[board->wave_count] - after;
+	board->groups = grown(board->groups, &board->group_room, (size_t)(first + count + later), sizeof(Group));
+	memmove(board->groups + first + count, board->groups + after, (size_t)later * sizeof(Group));
+	for (Group *group = board->groups + first; group < board->groups + first + count; group++) {
+		group->kind = take_within(in, 0, board->rules.kind_count - 1);
+		group->count = take_within(in, 1, 1 << 20);
+		group->health = take_within(in, 1, MOST_HEALTH);
+		group->scale = take_within(in, 0, INT64_MAX);
+		group->road = take_within(in, 0, board->road_count);
+		group->gap = take_within(in, 0, INT32_MAX);
+		group->delay = take_within(in, 0, INT32_MAX);
+	}
+	for (int next = wave + 1; next <= board->wave_count; next++) {
+		board->first_groups[next] += first + count - after;
 	}
 }
 
@@ -73,7 +71,10 @@ bool board_load(Board *board, Reader *in) {
 	for (int64_t line = 0; line < lines; line++) {
 		board->allows[take_within(in, 0, MOST_MODELS - 1)] = true;
 	}
-	load_waves(board, in);
+	board->wave_count = (int)take_within(in, 1, MOST_WAVES);
+	for (int wave = 0; wave < board->wave_count; wave++) {
+		board_rewrite(board, wave, in);
+	}
 	board->covers = zeros((size_t)(board->slot_count * board->rules.model_count), sizeof(Cover));
 	return !in->failed;
 }

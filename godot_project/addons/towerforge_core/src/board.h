@@ -83,6 +83,7 @@ typedef struct {
 	Place *route, *slots, *resources;
 	int *heights;
 	Group *groups;
+	size_t group_room;
 	Cover *covers; /* [slot][model] */
 	/* A count of the work done on this board. Unlike a clock it is the same on every machine. */
 	int64_t work;
@@ -92,6 +93,8 @@ typedef struct {
 /* After a failure `board` must still be freed. */
 bool board_load(Board *board, Reader *in);
 void board_free(Board *board);
+/* Reads other groups for one wave. */
+void board_rewrite(Board *board, int wave, Reader *in);
 Cover *board_survey(Board *board, int slot, int model);
 const int *board_entries(Board *board, int slot, int model);
 

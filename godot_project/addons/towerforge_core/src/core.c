@@ -3,11 +3,13 @@
 #include "observation.h"
 #include "panel_1.h"
 #include "playtest.h"
+#include "road_search.h"
 
-enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, LAST_REQUEST = OBSERVE };
+enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS, LAST_REQUEST = ROADS };
 
 void core_free(Core *core) {
 	if (core->has_board) {
+		cohort_free(&core->cohort);
 		panel_free(core->panel);
 		game_close(&core->game);
 	}
@@ -57,6 +59,8 @@ static void answer(Core *core, int64_t request, Reader *in, Writer *out) {
 		game_save(game, out);
 	} else if (request == PLAYTEST) {
 		playtest(panel_of(core), in, out);
+	} else if (request == COHORT) {
+		cohort_answer(&core->cohort, panel_of(core), in, out);
 	} else {
 		int choices = (int)take_within(in, 1, MOST_MODELS);
 		game_restore(game, in);
@@ -75,6 +79,8 @@ const Writer *core_ask(Core *core, const int64_t *words, size_t count) {
 			game_open(&core->game, &core->board);
 			put(&core->reply, true);
 		}
+	} else if (request == ROADS) {
+		road_search(&in, &core->reply);
 	} else if (core->has_board) {
 		answer(core, request, &in, &core->reply);
 	}

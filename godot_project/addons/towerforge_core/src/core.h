@@ -2,7 +2,7 @@
 #ifndef CORE_CORE_H
 #define CORE_CORE_H
 
-#include "panel_2.h"
+#include "cohort.h"
 
 /* All zeros is one with no board. */
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
 	Board board;
 	Game game;
 	Panel *panel;
+	Cohort cohort;
 	Writer reply;
 } Core;
 

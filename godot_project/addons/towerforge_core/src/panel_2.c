@@ -9,26 +9,6 @@
 #define SHORT_LEVEL 12.0
 #define USUAL_RECIPES 64
 
-/* How someone plays. */
-typedef struct {
-	/* How many waves it reads. */
-	int foresight;
-	/* How far it misjudges each slot and each line, for a whole game. */
-	double slot_bias, line_bias;
-	/* The chance that a purchase is made at random. Whoever always buys so does not ask if it is of use. */
-	double whim;
-	/* The ticks between having the gold and spending it. */
-	int reaction;
-	/* The share of a wave's bounty that it will wait for, to buy something better. */
-	double patience;
-	/* What it thinks of upgrades, and a line that it thinks much more of. */
-	double upgrade_taste;
-	int favourite;
-	/* It buys nothing once this many waves are over. */
-	int last_wave;
-	uint64_t seed;
-} Style;
-
 static const Style STYLES[PLAYERS] = {
 	[CARELESS] = { 1, 0.95, 0.95, 1, 250, 0, 0.5, NONE, MOST_WAVES, 0 },
 	[NOVICE] = { 1, 0.7, 0.7, 0.5, 100, 0, 1, NONE, MOST_WAVES, 0 },
@@ -36,17 +16,6 @@ static const Style STYLES[PLAYERS] = {
 	[VETERAN] = { 3, 0.15, 0.15, 0, 10, 0.4, 1, NONE, MOST_WAVES, 0 },
 	[EXPERT] = { 3, 0, 0, 0, 0, 0.4, 1, NONE, MOST_WAVES, 0 },
 };
-
-/* SplitMix64's mixing, as a number from 0 up to 1. */
-static inline double unit_from(uint64_t seed) {
-	seed = (seed ^ (seed >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
-	seed = (seed ^ (seed >> 27)) * UINT64_C(0x94D049BB133111EB);
-	return (double)((seed ^ (seed >> 31)) >> 11) * 0x1p-53;
-}
-
-static inline double roll(uint64_t *dice) {
-	return unit_from(*dice += UINT64_C(0x9E3779B97F4A7C15));
-}
 
 static inline double taste(const Style *style, int64_t subject, double bias) {
 	return bias > 0 ? 1 + bias * (2 * unit_from(style->seed ^ ((uint64_t)subject * UINT64_C(0xD1B54A32D192ED03))) - 1)
@@ -82,8 +51,7 @@ static const Offer *choose(Panel *panel, const Game *game, const Style *style, u
 	return best;
 }
 
-/* Buys what it will, and returns the gold at which it looks again. */
-static int64_t shop(Panel *panel, Game *game, const Style *style, uint64_t *dice) {
+int64_t panel_shop(Panel *panel, Game *game, const Style *style, uint64_t *dice) {
 	const Model *models = panel->board->rules.models;
 	while (game_wave_at_hand(game) < style->last_wave) {
 		const Offer *offer = choose(panel, game, style, dice);
@@ -103,15 +71,20 @@ static int64_t shop(Panel *panel, Game *game, const Style *style, uint64_t *dice
 	return NEVER;
 }
 
-static void play_on(Panel *panel, Game *game, const Style *style) {
-	uint64_t dice = style->seed;
-	while (!game_is_over(game)) {
-		int64_t wanted = shop(panel, game, style, &dice);
+void panel_play_wave(Panel *panel, Game *game, const Style *style, uint64_t *dice) {
+	do {
+		int64_t wanted = panel_shop(panel, game, style, dice);
 		if (!game->is_fighting) {
 			game_start_wave(game);
 		}
 		game_advance(game, NEVER, wanted);
 		game_advance(game, style->reaction, NEVER);
+	} while (game->is_fighting);
+}
+
+static void play_on(Panel *panel, Game *game, const Style *style) {
+	for (uint64_t dice = style->seed; !game_is_over(game);) {
+		panel_play_wave(panel, game, style, &dice);
 	}
 }
 
@@ -223,7 +196,7 @@ bool panel_wins_by_first_wave(Panel *panel) {
 	return false;
 }
 
-static Style another_way(const Rules *rules, uint64_t *dice) {
+Style another_way(const Rules *rules, uint64_t *dice) {
 	Style style = STYLES[EXPERT];
 	style.foresight = 1 + (int)(roll(dice) * MOST_FORESIGHT);
 	style.slot_bias = 0.4 * roll(dice);
@@ -265,9 +238,14 @@ static void play_ahead(Panel *panel, Game *best, uint64_t dice) {
 	}
 }
 
-void panel_play(Panel *panel, Game *game, int player, uint64_t seed) {
+Style style_of(int player, uint64_t seed) {
 	Style style = STYLES[player];
 	style.seed = (uint64_t)(unit_from(seed * PLAYERS + (uint64_t)player + 1) * 0x1p53);
+	return style;
+}
+
+void panel_play(Panel *panel, Game *game, int player, uint64_t seed) {
+	Style style = style_of(player, seed);
 	if (player == EXPERT) {
 		play_ahead(panel, game, style.seed);
 	} else {

@@ -3,8 +3,29 @@
 #define CORE_PANEL_2_H
 
 #include "appraisal.h"
+#include "dice.h"
 
 enum { CARELESS, NOVICE, REGULAR, VETERAN, EXPERT, PLAYERS };
+
+/* How someone plays. */
+typedef struct {
+	/* How many waves it reads. */
+	int foresight;
+	/* How far it misjudges each slot and each line, for a whole game. */
+	double slot_bias, line_bias;
+	/* The chance that a purchase is made at random. Whoever always buys so does not ask if it is of use. */
+	double whim;
+	/* The ticks between having the gold and spending it. */
+	int reaction;
+	/* The share of a wave's bounty that it will wait for, to buy something better. */
+	double patience;
+	/* What it thinks of upgrades, and a line that it thinks much more of. */
+	double upgrade_taste;
+	int favourite;
+	/* It buys nothing once this many waves are over. */
+	int last_wave;
+	uint64_t seed;
+} Style;
 
 /* One line of towers, upgraded towards `last`, on the slots that cover most. */
 typedef struct {
@@ -36,6 +57,12 @@ typedef struct {
 Panel *panel_new(Board *board);
 void panel_free(Panel *panel);
 void panel_play(Panel *panel, Game *game, int player, uint64_t seed);
+Style style_of(int player, uint64_t seed);
+/* One of the styles in which the expert tries to do better. */
+Style another_way(const Rules *rules, uint64_t *dice);
+/* Buys what it will, and returns the gold at which it looks again. */
+int64_t panel_shop(Panel *panel, Game *game, const Style *style, uint64_t *dice);
+void panel_play_wave(Panel *panel, Game *game, const Style *style, uint64_t *dice);
 /* Fills `cheap_wins`. */
 void panel_try_recipes(Panel *panel);
 /* Whether a player that buys nothing after the first wave can lose no life. */
@@ -43,6 +70,7 @@ bool panel_wins_by_first_wave(Panel *panel);
 
 /* recipes.c. It plays on until the game is over, and returns the most towers that it had before an upgrade. */
 int recipe_play(Game *game, Recipe recipe, const int *slots, int slot_count);
+void recipe_play_wave(Game *game, Recipe recipe, const int *slots, int slot_count);
 /* The slots from which `model` is of use, the best first. Returns how many. */
 int recipe_slots(Board *board, int model, int *slots);
 

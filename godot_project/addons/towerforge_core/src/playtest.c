@@ -1,5 +1,7 @@
 #include "playtest.h"
 
+#include "pressure.h"
+
 #include <math.h>
 
 /* It lies below the promised 0.02, since the error is itself an estimate. */
@@ -8,15 +10,17 @@
 #define FIRST_GAMES 20
 /* An expert who needs no search to lose nothing plays every game alike. */
 #define FLAWLESS_GAMES 2
+/* Each of its games is the best of many, so they differ little. */
+#define EXPERT_GAMES 8
 /* Squared. Without it, stopping once the error is small understates the error by an eighth. */
 #define UNSEEN_DEVIATION 0.1
-#define GAMES_FOR_PRESSURE 3
 #define HALVINGS 7
-#define LEAST_PRESSURE (1.0 / 32)
-#define MOST_PRESSURE 4.0
 /* A very long level gets fewer games than these would like, but never fewer than two from each player. */
 #define GAME_WORK INT64_C(700000000)
 #define PRESSURE_WORK INT64_C(300000000)
+
+/* Now and then a weak player has no answer at all to a wave, and one such game would sway a mean of few. */
+static const int GAMES_FOR_PRESSURE[PLAYERS] = { 10, 5, 3, 2, 2 };
 
 typedef struct {
 	int games;
@@ -25,35 +29,6 @@ typedef struct {
 	double by_wave[MOST_WAVES], pressures[MOST_WAVES];
 	int pressed[MOST_WAVES];
 } Tally;
-
-/* Whether the towers that `played` had in this wave, when it had them, stop enemies `scale` times as healthy. */
-static bool holds(Game *trial, const Game *played, int wave, double scale) {
-	game_rewind(trial, played, wave);
-	trial->floor = trial->lives - 1;
-	trial->battle.trial_scale = (int64_t)(scale * UNSCALED);
-	size_t end = wave + 1 < played->wave ? played->marks[wave + 1].moves : played->move_count;
-	for (size_t index = played->marks[wave].moves; index < end; index++) {
-		Move move = played->moves[index];
-		game_advance(trial, move.tick - trial->tick, NEVER);
-		if (move.slot == NONE) {
-			game_start_wave(trial);
-		} else {
-			game_place(trial, (int)move.slot, (int)move.model);
-		}
-	}
-	game_advance(trial, NEVER, NEVER);
-	trial->battle.trial_scale = UNSCALED;
-	return trial->lives > trial->floor;
-}
-
-static double pressure_of(Game *trial, const Game *played, int wave) {
-	double low = played->losses[wave] ? 1 : LEAST_PRESSURE, high = played->losses[wave] ? MOST_PRESSURE : 1;
-	for (int halving = 0; halving < HALVINGS; halving++) {
-		double middle = sqrt(low * high);
-		*(holds(trial, played, wave, 1 / middle) ? &high : &low) = middle;
-	}
-	return sqrt(low * high);
-}
 
 static double squared_deviations(const Tally *tally) {
 	double sum = tally->games ? tally->squares - tally->lost * tally->lost / tally->games : 0;
@@ -84,7 +59,7 @@ static double error_of(const Tally *tallies) {
 static int next_player(const Tally *tallies, int64_t players, bool in_turn, bool is_flawless) {
 	int next = NONE;
 	for (int player = 0; player < PLAYERS; player++) {
-		int first = player == EXPERT && is_flawless ? FLAWLESS_GAMES : FIRST_GAMES;
+		int first = player != EXPERT ? FIRST_GAMES : is_flawless ? FLAWLESS_GAMES : EXPERT_GAMES;
 		if (players >> player & 1 && (in_turn || tallies[player].games < first)) {
 			next = next == NONE || tallies[player].games < tallies[next].games ? player : next;
 		}
@@ -127,7 +102,7 @@ static void put_waves(const Tally *tallies, int waves, Writer *out) {
 
 static void press(Panel *panel, Tally *tally, const Game *game) {
 	for (int wave = 0; wave < game->wave; wave++) {
-		tally->pressures[wave] += pressure_of(&panel->trial, game, wave);
+		tally->pressures[wave] += pressure_of(&panel->trial, game, wave, HALVINGS);
 		tally->pressed[wave]++;
 	}
 }
@@ -185,7 +160,7 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 		int64_t rounds = is_thorough ? PRESSURE_WORK / (panel->game_work * HALVINGS * PLAYERS) : 0;
 		bool stands_for_all = is_thorough && tally->games == 1 && (player == REGULAR || players == 1 << player);
 		panel->is_cut_short |= is_thorough && rounds == 0;
-		if (tally->games <= least_of(rounds, GAMES_FOR_PRESSURE) || stands_for_all) {
+		if (tally->games <= least_of(rounds, GAMES_FOR_PRESSURE[player]) || stands_for_all) {
 			press(panel, tally, &game);
 		}
 		if (game.lives > best.lives) {

@@ -40,8 +40,8 @@ static Move next_purchase(const Game *game, Recipe recipe, const int *slots, int
 	return next;
 }
 
-int recipe_play(Game *game, Recipe recipe, const int *slots, int slot_count) {
-	while (!game_is_over(game)) {
+void recipe_play_wave(Game *game, Recipe recipe, const int *slots, int slot_count) {
+	for (int wave = game->wave; game->is_fighting || game->wave == wave;) {
 		Move next = next_purchase(game, recipe, slots, slot_count);
 		int64_t price = next.slot == NONE ? NEVER : game->board->rules.models[next.model].cost;
 		if (price <= game->gold) {
@@ -52,6 +52,12 @@ int recipe_play(Game *game, Recipe recipe, const int *slots, int slot_count) {
 			game_start_wave(game);
 		}
 		game_advance(game, NEVER, recipe.buys_in_waves ? price : NEVER);
+	}
+}
+
+int recipe_play(Game *game, Recipe recipe, const int *slots, int slot_count) {
+	while (!game_is_over(game)) {
+		recipe_play_wave(game, recipe, slots, slot_count);
 	}
 	return (int)least_of(game->built, recipe.towers);
 }
