@@ -3,6 +3,8 @@ from .config.schema import Settings as Settings
 from .errors import InputError as InputError
 from .errors import Stopped as Stopped
 from .errors import TowerforgeError as TowerforgeError
+from .jobs.campaigns.folder import Campaign as Campaign
+from .jobs.campaigns.making import campaign as campaign
 from .jobs.generation.delivery import Delivery as Delivery
 from .jobs.generation.delivery import generate as generate
 from .jobs.generation.order import Order as Order

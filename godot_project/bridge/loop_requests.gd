@@ -4,9 +4,19 @@ extends RefCounted
 
 ## Keys of a brief that no caller of the addon gives, and that are taken on trust. JSON has made some floats.
 const TRUSTED: Array[String] = [
-	"keep", "skins", "map", "pictured", "pictured_road", "holds", "is_imported", "designer", "loose", "rules"
+	"keep",
+	"skins",
+	"map",
+	"pictured",
+	"pictured_road",
+	"holds",
+	"is_imported",
+	"designer",
+	"loose",
+	"rules",
+	"unlike"
 ]
-const TRUSTED_WHOLES: Array[String] = ["gold", "lives", "cohort", "confirming_games"]
+const TRUSTED_WHOLES: Array[String] = ["gold", "lives", "cohort", "confirming_games", "earlier_tries"]
 
 var _rules: TfRules
 var _policies: Dictionary[String, TfPolicyAuthor] = {}
@@ -88,6 +98,7 @@ func _each(request: Dictionary, answer: Callable) -> TfMessage:
 		brief["picture"] = (
 			Marshalls.base64_to_raw(brief["picture"]) if "picture" in brief else PackedByteArray()
 		)
+		brief["unlike"] = item["brief"].get("unlike", [])
 		for key: String in TRUSTED_WHOLES.filter(brief.keys().has):
 			brief[key] = int(brief[key])
 		results.append(answer.call(TfDesign.new(rules, brief, author), author, item.merged(request)))

@@ -55,7 +55,7 @@ def rules_json(rules: str | Path) -> str:
         raise InputError(f"{path}: {error}") from None
     if len({key.lower() for key in document}) < len(document):
         raise InputError(f"{path}: a key is set twice, in different letter case; keep one")
-    document = _typed({key.lower(): value for key, value in document.items()}, "")
+    document = typed({key.lower(): value for key, value in document.items()}, "")
     if "sheets" in document:
         raise InputError(f'{path}: there is no key sheets; name a CSV file as in towers = "towers.csv"')
     for table in TABLES:
@@ -89,12 +89,12 @@ def _parsed_json(text: str) -> dict[str, Any]:
     return document
 
 
-def _typed(value: Any, key: str) -> Any:
+def typed(value: Any, key: str) -> Any:
     """YAML's scalars arrive as text, and people quote numbers in any format."""
     if isinstance(value, dict):
-        return {name: _typed(inner, name.lower()) for name, inner in value.items()}
+        return {name: typed(inner, name.lower()) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_typed(item, key) for item in value]
+        return [typed(item, key) for item in value]
     if isinstance(value, int | float) and (abs(value) > 1e99 or math.isnan(value)):
         return "a figure out of all bounds"
     if not isinstance(value, str) or key in NAME_KEYS or "," in value:

@@ -15,6 +15,7 @@ from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
 from python_agent.levels.film import film
+from python_agent.levels.schedule import schedule_csv
 from python_agent.levels.tmx import tmx
 from python_agent.pictures import PROGRAM_KEY
 
@@ -42,7 +43,9 @@ class Played:
 
     @classmethod
     def of(cls, program: str, level: Message, playtest: Message) -> "Played":
-        return cls(program, {**level, "playtest": {name: playtest.get(name) for name in PLAYTEST_FIELDS}})
+        fields = {name: playtest.get(name) for name in PLAYTEST_FIELDS}
+        fields |= {name: playtest[name] for name in ("seed", "not_checked") if playtest.get(name)}
+        return cls(program, {**level, "playtest": fields})
 
 
 def _json(_godot: GodotClient, played: Played, _render: Render) -> bytes:
@@ -75,6 +78,10 @@ def _gif(godot: GodotClient, played: Played, render: Render) -> bytes:
     return film(godot, played.program, played.level, render.width, render.height)
 
 
+def _csv(godot: GodotClient, played: Played, _render: Render) -> bytes:
+    return schedule_csv(played.level, godot.rules()["rules"])
+
+
 FORMATS: dict[str, Callable[[GodotClient, Played, Render], bytes]] = {
     "glb": _glb,
     "png": _png,
@@ -82,6 +89,7 @@ FORMATS: dict[str, Callable[[GodotClient, Played, Render], bytes]] = {
     "tscn": _tscn,
     "tmx": _tmx,
     "json": _json,
+    "csv": _csv,
 }
 
 

@@ -116,34 +116,34 @@ class Accepted:
 
     def has_room_for(self, brief: Brief, road: Cells) -> bool:
         """Whether a level with this road could be distinct."""
-        fixed_by = _fixed_by(brief)
-        others = (roads for other, roads in self._roads.items() if fixed_by is None or other is not fixed_by)
+        owner = fixed_by(brief)
+        others = (roads for other, roads in self._roads.items() if owner is None or other is not owner)
         return all(roads.most_overlap(road) < MAX_SHARED_OVERLAP for roads in others)
 
     def admit(self, judged: Judged) -> bool:
         """Add the level if it is distinct from all before it."""
         if not self.is_distinct(judged):
             return False
-        fixed_by, slots = _fixed_by(judged.brief), _free_slots(judged)
-        self._roads[fixed_by].add(judged.road)
+        owner, slots = fixed_by(judged.brief), _free_slots(judged)
+        self._roads[owner].add(judged.road)
         if not slots:
             self._programs.add(judged.program)
-        elif fixed_by is not None:
-            self._slots[fixed_by].add(slots)
+        elif owner is not None:
+            self._slots[owner].add(slots)
         return True
 
     def is_distinct(self, judged: Judged) -> bool:
-        fixed_by, slots = _fixed_by(judged.brief), _free_slots(judged)
+        owner, slots = fixed_by(judged.brief), _free_slots(judged)
         if not self.has_room_for(judged.brief, judged.road):
             return False
-        if fixed_by is None or fixed_by not in self._roads:
+        if owner is None or owner not in self._roads:
             return True
         if not slots:
             return judged.program not in self._programs
-        return self._slots[fixed_by].most_overlap(slots) < MAX_SHARED_OVERLAP
+        return self._slots[owner].most_overlap(slots) < MAX_SHARED_OVERLAP
 
 
-def _fixed_by(brief: Brief) -> Hashable:
+def fixed_by(brief: Brief) -> Hashable:
     return brief.kept if brief.kept is not None and brief.kept.fixes_roads else brief.target
 
 

@@ -167,7 +167,9 @@ func _search(brief: Dictionary, picture: PackedByteArray, job: TfBackgroundJob) 
 				return _failure("The game is quitting.")
 			if not designer.step(dice):
 				return _failure(_policy.problem)
-		var attempt: TfAttempt = TfAttempt.new(designer.builder)
+		var attempt: TfAttempt = TfAttempt.new(
+			designer.builder, mini(int(_policy.metadata.get("panel", "1")), panel)
+		)
 		best = attempt if best == null or attempt.distance < best.distance else best
 		tries += 1
 	var note: String = "No try of %d met the brief. This is the nearest: %s."

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -10,26 +11,35 @@ import typer
 
 from python_agent.errors import InputError, TowerforgeError
 from python_agent.frontends.cli.options import (
+    Enemies,
     Force,
+    Formats,
+    Games,
     Overrides,
+    Pacing,
     Packs,
+    Playtester,
     Policy,
     Rules,
     RulesConfig,
     Seed,
+    Towers,
+    Waves,
     settings_from,
 )
+
+WAIVERS_SHOWN = 8
 
 
 def generate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
     count: Annotated[int, typer.Option(metavar="N", help="How many levels.")] = 1,
     difficulty: Annotated[
-        str, typer.Option(metavar="D", help="0.1 to 0.8; or LOW:HIGH, for a campaign that rises.")
+        str, typer.Option(metavar="D", help="0.1 to 0.8; or LOW:HIGH, for a set that rises.")
     ] = "0.4",
-    size: Annotated[str | None, typer.Option(metavar="WxH", help="7x7 to 20x20; else 10x10.")] = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="7x7 to 32x32; else 10x10.")] = None,
     road_length: Annotated[int | None, typer.Option(metavar="L", help="Cells of the first road.")] = None,
-    roads: Annotated[int | None, typer.Option(metavar="N", help="1 to 3; else 1.")] = None,
+    roads: Annotated[int | None, typer.Option(metavar="N", help="1 to 4; else 1.")] = None,
     theme: Annotated[
         str | None, typer.Option(metavar="NAME", help="meadow, desert, snow or a pack's.")
     ] = None,
@@ -51,16 +61,17 @@ def generate(
             "or a rectangle as WxH+X+Y.",
         ),
     ] = "",
+    waves: Waves = None,
+    pacing: Pacing = None,
+    enemies: Enemies = "",
+    towers: Towers = "",
+    playtester: Playtester = None,
+    games: Games = None,
     seed: Seed = 0,
     tries: Annotated[int, typer.Option(metavar="K", help="At most K times N levels are tried.")] = 8,
-    shard: Annotated[
-        str, typer.Option(metavar="I/N", help="Make only part I of N, with a seed of its own.")
-    ] = "1/1",
+    shard: Annotated[str, typer.Option(metavar="I/N", help="Make only part I of N of the order.")] = "1/1",
     policy: Policy = None,
-    to: Annotated[
-        str,
-        typer.Option(metavar="FORMATS", help="Beside .level and JSON: any of glb, png, gif, tscn and tmx."),
-    ] = "glb,png",
+    to: Formats = "glb,png",
     force: Force = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print report/summary.json.")] = False,
     config: RulesConfig = None,
@@ -73,7 +84,7 @@ def generate(
     from rich.progress import MofNCompleteColumn, Progress
 
     from python_agent.jobs.generation.delivery import generate as deliver
-    from python_agent.jobs.generation.order import Order
+    from python_agent.jobs.generation.order import Order, words_in
 
     order = Order(
         count=count,
@@ -89,6 +100,10 @@ def generate(
         seed=seed,
         tries=tries,
         shard=_shard(shard),
+        waves=waves,
+        pacing=pacing,
+        enemies=words_in(enemies),
+        towers=words_in(towers),
     )
     settings, console = settings_from(config, overrides, packs, rules=rules), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -101,6 +116,8 @@ def generate(
             formats=to,
             force=force,
             settings=settings,
+            playtester=playtester,
+            games=games,
             callback=lambda made: progress.update(
                 bar, completed=len(made.levels), description=f"{made.tried} tried"
             ),
@@ -109,6 +126,11 @@ def generate(
         print(json.dumps(asdict(delivery)))
     elif delivery.levels:
         print(f"Wrote {len(delivery.levels)} of {delivery.asked} into {out}; {delivery.tried} were tried.")
+    waived = [f"{level.name}: {sentence}" for level in delivery.levels for sentence in level.waived]
+    for line in waived[:WAIVERS_SHOWN] + ["and more; report/summary.json has them all"] * (
+        len(waived) > WAIVERS_SHOWN
+    ):
+        print(line, file=sys.stderr)
     if delivery.shortfall:
         raise TowerforgeError(delivery.shortfall)
 

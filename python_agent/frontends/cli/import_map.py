@@ -11,13 +11,17 @@ from python_agent.errors import InputError
 from python_agent.files import write_atomically
 from python_agent.frontends.cli.levels import described
 from python_agent.frontends.cli.options import (
+    Enemies,
     Force,
     Games,
     Overrides,
+    Pacing,
     Packs,
     Playtester,
     Rules,
     RulesConfig,
+    Towers,
+    Waves,
     settings_from,
 )
 
@@ -47,6 +51,10 @@ def import_map(
     roadside_slots: Annotated[
         bool, typer.Option("--roadside-slots", help="Put a slot on each open cell beside a road.")
     ] = False,
+    waves: Waves = None,
+    pacing: Pacing = None,
+    enemies: Enemies = "",
+    towers: Towers = "",
     playtester: Playtester = None,
     games: Games = None,
     force: Force = False,
@@ -57,7 +65,9 @@ def import_map(
 ) -> None:
     """Turn a Tiled map or level JSON into a level program."""
     from python_agent.engine.bridge.client import GodotClient
-    from python_agent.jobs.importing.fitting import Judge
+    from python_agent.engine.install.game import ready_project
+    from python_agent.jobs.generation.order import Order, words_in
+    from python_agent.jobs.importing.fitting import Fitter
     from python_agent.jobs.importing.importer import Options, imported
     from python_agent.jobs.playtesting import own_playtester
 
@@ -73,14 +83,16 @@ def import_map(
         scale=scale,
         heights=heights,
         roadside_slots=roadside_slots,
+        order=Order(waves=waves, pacing=pacing, enemies=words_in(enemies), towers=words_in(towers)),
     )
     logging.basicConfig(format="%(message)s")
     logging.getLogger("python_agent.jobs.importing").setLevel(logging.INFO)
     settings = settings_from(config, overrides, packs, rules=rules)
+    ready_project(needs_extension=False)
     with own_playtester(playtester, settings) as own, GodotClient(settings) as godot:
-        judge = Judge(godot, own, games)
-        program = imported(godot, source, options, judge)
-        report, [found] = judge.report(program), godot.inspect([program])
+        fitter = Fitter(godot, own, games)
+        program = imported(godot, source, options, fitter)
+        report, [found] = fitter.report(program), godot.inspect([program])
     try:
         write_atomically(out, program)
     except OSError as error:

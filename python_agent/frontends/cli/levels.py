@@ -55,7 +55,8 @@ def export(
     levels: Levels,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
     to: Annotated[
-        str, typer.Option(metavar="FORMATS", help="Any of glb, png, gif, tscn, tmx and json, with commas.")
+        str,
+        typer.Option(metavar="FORMATS", help="Any of glb, png, gif, tscn, tmx, csv and json, with commas."),
     ] = "glb",
     force: Force = False,
     config: RulesConfig = None,

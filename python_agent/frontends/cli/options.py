@@ -29,6 +29,17 @@ Playtester = Annotated[
 Games = Annotated[
     int | None, typer.Option(min=1, max=10**6, metavar="N", help="The most games for each level.")
 ]
+Waves = Annotated[int | None, typer.Option(metavar="N", help="5 to 50; else 10.")]
+Pacing = Annotated[
+    str | None,
+    typer.Option(metavar="CURVE", help="rising (the default), peaks, boss, or numbers such as 1,2,1,3."),
+]
+Enemies = Annotated[str, typer.Option(metavar="A,B", help="The only enemies that come; else all.")]
+Towers = Annotated[str, typer.Option(metavar="A,B", help="The only lines that may be built; else all.")]
+Formats = Annotated[
+    str,
+    typer.Option(metavar="FORMATS", help="Beside .level and JSON: any of glb, png, gif, tscn, tmx and csv."),
+]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 Policy = Annotated[

@@ -1,9 +1,10 @@
-"""Routes for generation and playtest jobs."""
+"""Routes for generation, campaign and playtest jobs."""
 
 import json
 from contextlib import suppress
 from typing import Annotated, Any
 
+import yaml
 from fastapi import APIRouter
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
@@ -12,10 +13,12 @@ from python_agent.config.writing import settings_toml
 from python_agent.errors import InputError
 from python_agent.frontends.server.jobs import RESULT, Job
 from python_agent.frontends.server.workspace import Workspace
+from python_agent.jobs.campaigns.description import plan, read_description
 from python_agent.jobs.generation.order import Order
 from python_agent.levels.reading import MAX_LEVEL_BYTES
 
 Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9+_-]{0,39}$")]
+Name = Annotated[str, Field(pattern=r"^[^\s,;\p{Cc}]{1,64}$")]
 Program = Annotated[str, Field(max_length=MAX_LEVEL_BYTES)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -40,6 +43,42 @@ class Generation(Body):
     seed: Seed = 0
     tries: int = Field(default=8, le=100)
     policy: str = Field(default="shipped", description="`shipped`, or the name of a finished run.")
+    waves: int | None = None
+    pacing: Word | Annotated[list[float], Field(max_length=50)] | None = None
+    enemies: list[Name] = Field(default=[], max_length=64)
+    towers: list[Name] = Field(default=[], max_length=64)
+    games: int | None = Field(default=None, ge=1, le=10**6)
+
+
+class OwnLevel(Body):
+    """The options of `towerforge generate` that one level of a campaign may have."""
+
+    difficulty: float | None = None
+    size: Word | None = None
+    roads: int | None = None
+    road_length: int | None = None
+    theme: Word | None = None
+    resources: float | None = None
+    waves: int | None = None
+    pacing: Word | Annotated[list[float], Field(max_length=50)] | None = None
+    enemies: list[Name] | None = Field(default=None, max_length=64)
+    towers: list[Name] | None = Field(default=None, max_length=64)
+    seed: Seed | None = None
+
+
+class CampaignOrder(Body):
+    """The keys of a campaign's file, under the server's rules."""
+
+    levels: int | None = None
+    difficulty: float | tuple[float, float] | None = None
+    waves: int | tuple[int, int] | None = None
+    size: Word | tuple[Word, Word] | None = None
+    roads: int | tuple[int, int] | None = None
+    themes: list[Word] | None = Field(default=None, max_length=200)
+    unlock: dict[Name, int] = Field(default={}, max_length=128)
+    level: dict[int, OwnLevel] = Field(default={}, max_length=200)
+    seed: Seed = 0
+    policy: str = Field(default="shipped", description="`shipped`, or the name of a finished run.")
 
 
 class Playtest(Body):
@@ -57,10 +96,12 @@ def job_routes(workspace: Workspace) -> APIRouter:
         """Queue an order. Its levels appear in the set that is named after the job."""
         files = {"like": asked.like, "from": asked.source and asked.source.encode(errors="replace")}
         options = asked.model_dump(exclude={"like", "source", "policy"}, exclude_none=True)
-        Order(**options, source=asked.source or None)
+        Order(
+            **{name: value for name, value in options.items() if name != "games"}, source=asked.source or None
+        )
         options |= {name: f"{name}.upload" for name, content in files.items() if content}
         options |= {"policy": workspace.policy(asked.policy, "designer"), "out": "levels", "to": "level"}
-        marks = {"difficulty": ":", "size": "x", "keep": ","}
+        marks = {"difficulty": ":", "size": "x", "keep": ",", "pacing": ",", "enemies": ",", "towers": ","}
         arguments = [
             f"--{name.replace('_', '-')}="
             + (marks[name].join(map(str, value)) if isinstance(value, tuple | list) else str(value))
@@ -68,6 +109,17 @@ def job_routes(workspace: Workspace) -> APIRouter:
         ]
         uploads = {f"{name}.upload": content for name, content in files.items() if content}
         return shown(jobs.submit("generate", [*arguments, config, "--force", "--json"], uploads | settings))
+
+    @routes.post("/campaign", status_code=202)
+    def campaign(asked: CampaignOrder) -> dict[str, Any]:
+        """Queue a campaign. Each level appears, as it is made, in the set that is named after the job."""
+        keys = asked.model_dump(mode="json", exclude={"policy"}, exclude_none=True)
+        plan(workspace.godot, read_description(keys), None, None)
+        policy = workspace.policy(asked.policy, "designer")
+        arguments = ["campaign.yaml", "--out=levels", "--to=level", f"--policy={policy}", config, "--json"]
+        return shown(
+            jobs.submit("campaign", arguments, {"campaign.yaml": yaml.safe_dump(keys).encode()} | settings)
+        )
 
     @routes.post("/playtest", status_code=202)
     def playtest(asked: Playtest) -> dict[str, Any]:

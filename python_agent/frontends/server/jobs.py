@@ -19,12 +19,12 @@ from python_agent.engine.bridge.children import start_child, stop_child
 from python_agent.errors import InputError, NotFound
 from python_agent.files import write_atomically
 
-Kind = Literal["train", "generate", "playtest"]
+Kind = Literal["train", "generate", "campaign", "playtest"]
 State = Literal["queued", "running", "done", "failed", "stopped"]
 
 UNFINISHED = ("queued", "running")
 # A run takes hours, so short jobs have a lane of their own.
-LANES = (("train",), ("generate", "playtest"))
+LANES = (("train",), ("generate", "campaign", "playtest"))
 SECONDS_TO_SAVE = 60
 RESULT, LOG = "result.txt", "log.txt"
 

@@ -19,6 +19,7 @@ MEDIA = {
     "png": "image/png",
     "tmx": "application/octet-stream",
     "tscn": "application/octet-stream",
+    "csv": "text/csv; charset=utf-8",
 }
 
 
@@ -34,7 +35,7 @@ def set_routes(level_set: Callable[[str], LevelSet], settings: Settings) -> APIR
     @routes.get("/levels/{level}.{ending}", response_class=Response)
     def get_level(
         level: str,
-        ending: Literal["level", "json", "glb", "png", "tmx", "tscn"],
+        ending: Literal["level", "json", "glb", "png", "tmx", "tscn", "csv"],
         width: Annotated[
             int | None, Query(ge=96, le=2048, description="Of a PNG, which is then 4:3.")
         ] = None,

@@ -36,7 +36,7 @@ class Workspace:
 
     def set_folders(self) -> dict[str, Path]:
         """Generation jobs, the newest first, and then runs."""
-        jobs = [job.id for job in reversed(self.jobs.all()) if job.kind == "generate"]
+        jobs = [job.id for job in reversed(self.jobs.all()) if job.kind in ("generate", "campaign")]
         return {name: self.jobs.folder / name / "levels" for name in jobs} | self.runs()
 
     def level_set(self, name: str) -> LevelSet:

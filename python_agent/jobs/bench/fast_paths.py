@@ -22,7 +22,7 @@ from python_agent.learning.policies.writing import outputs_along
 from python_agent.learning.training.allocator import keep_freed_memory
 from python_agent.levels.brief import overlap
 from python_agent.levels.shapes import Shapes
-from python_agent.paths import EXPORTS
+from python_agent.paths import CLASSIC_DESIGNER
 from reward_gpu import lanes, networks, ssim
 
 
@@ -68,7 +68,7 @@ def _stock_ssim(first: torch.Tensor, second: torch.Tensor) -> Any:
 
 
 def _writing() -> np.ndarray:
-    designer = policy_file.OnnxDesigner(EXPORTS / "designer.onnx", {})
+    designer = policy_file.OnnxDesigner(CLASSIC_DESIGNER, {})
     return np.concatenate([outputs.ravel() for outputs in outputs_along(designer, work.episodes()[1])])
 
 

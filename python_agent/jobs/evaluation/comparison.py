@@ -29,13 +29,17 @@ def measured(godot: GodotClient, method: Method, briefs: Sequence[Brief], games:
         tries += 1
         levels += filter(None, [method(brief)])
     seconds, spent = time.perf_counter() - started, godot.games_played - before
+    confirming = sum(level.playtest["games"] for level in levels)
+    waves = sum(len(level.level["waves"]) for level in levels) / max(len(levels), 1)
     seeds = range(OWN_SEEDS, OWN_SEEDS + len(levels))
     levels = played_levels(
         godot, [level.brief for level in levels], [level.program for level in levels], seeds
     )
     good, handed_in, seen = usable(levels), max(len(levels), 1), Accepted()
     return {
+        "verdict": 1,
         "usable_share": len(good) / tries,
+        "search_waves_per_usable": (spent - confirming) * waves / len(good) if good else None,
         "usable_per_game": len(good) / max(spent, 1),
         "usable_per_second": len(good) / seconds,
         "coverage": coverage(good),

@@ -2,21 +2,20 @@
 
 import time
 from collections.abc import Callable, Sequence
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.evaluation.methods import OWN_SEEDS
-from python_agent.jobs.evaluation.unseen_sketches import STYLES, unseen_sketch
+from python_agent.jobs.evaluation.unseen_sketches import overlap_by_style, sketched_briefs
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.policies.edits import Tree, write_trees
 from python_agent.learning.policies.revising import MOST_ROUNDS, Attempt, Revising
 from python_agent.learning.policies.writing import Designer
-from python_agent.learning.tasks.curriculum import UNSEEN_SIDES
-from python_agent.learning.tasks.held_out import NEWEST, held_out_briefs, held_out_rows
-from python_agent.levels.brief import Brief, Target, overlap, road_cells
+from python_agent.learning.tasks.curriculum import MOST_SIDE, UNSEEN_SIDES
+from python_agent.learning.tasks.held_out import NEWEST, held_out_briefs
+from python_agent.levels.brief import Brief
 from python_agent.levels.figures import DIFFICULTY_EDGES, figures, known
 from python_agent.levels.reading import built_levels, played_levels, played_unless_missed
 from python_agent.levels.verdict import Judged, usable
@@ -25,7 +24,37 @@ from python_agent.levels.verdict import Judged, usable
 REPEATS = 3
 
 
+def shares_by_group(levels: Sequence[Judged], good: Sequence[Judged]) -> dict[str, dict[str, float]]:
+    """The usable share of each kind of brief."""
+
+    def shares(group: Callable[[Brief], str]) -> dict[str, float]:
+        names = [group(level.brief) for level in levels]
+        return {
+            name: sum(group(one.brief) == name for one in good) / names.count(name)
+            for name in sorted(set(names))
+        }
+
+    def band(brief: Brief) -> str:
+        low = 0.1 * (1 + np.digitize(brief.difficulty or 0, DIFFICULTY_EDGES))
+        return f"{low:.1f}-{low + 0.1:.1f}"
+
+    def is_trained(brief: Brief) -> bool:
+        return set(brief.size).isdisjoint(UNSEEN_SIDES) and max(brief.size) <= MOST_SIDE
+
+    found = {
+        "by_difficulty": shares(band),
+        "by_size": shares(lambda brief: "trained" if is_trained(brief) else "not_trained"),
+        "by_roads": shares(lambda brief: str(brief.roads)),
+    }
+    if levels[0].design is not None:
+        found["by_waves"] = shares(lambda brief: "5-12" if brief.more["waves"] <= 12 else "13-25")
+        found["by_pacing"] = shares(lambda brief: brief.more["pacing"])
+    return found
+
+
 class HeldOut:
+    """For a designer of version 1."""
+
     def __init__(
         self,
         godot: GodotClient,
@@ -35,58 +64,24 @@ class HeldOut:
         rng: np.random.Generator,
     ) -> None:
         self._godot, self._envs, self._designer, self._rng = godot, envs, designer, rng
-        self._rows = held_out_rows(NEWEST)[:count]
         self._trees = write_trees(envs, designer, held_out_briefs(godot, NEWEST, count), rng)
         self._levels = self._played(self._trees, 0)
 
     def one_try(self) -> dict[str, Any]:
         levels = self._levels
-        good = usable(levels)
-
-        def shares(group: Callable[[Brief], str]) -> dict[str, float]:
-            names = [group(level.brief) for level in levels]
-            return {
-                name: sum(group(one.brief) == name for one in good) / names.count(name)
-                for name in sorted(set(names))
-            }
-
-        def band(brief: Brief) -> str:
-            low = 0.1 * (1 + np.digitize(brief.difficulty or 0, DIFFICULTY_EDGES))
-            return f"{low:.1f}-{low + 0.1:.1f}"
-
         return {
             "version": NEWEST,
             "briefs": len(levels),
             **known(figures(levels)),
-            "by_difficulty": shares(band),
-            "by_size": shares(
-                lambda brief: "trained" if set(brief.size).isdisjoint(UNSEEN_SIDES) else "not_trained"
-            ),
-            "by_roads": shares(lambda brief: str(brief.roads)),
+            **shares_by_group(levels, usable(levels)),
         }
 
     def sketch_overlap(self) -> dict[str, float]:
-        """The brief gives only the size, the number of roads and the sketch."""
-        programs = [row["picture"] for row in self._rows if "picture" in row]
-        drawn = [
-            (found["level"], style) for found, style in zip(self._godot.inspect(programs), cycle(STYLES))
-        ]
-        briefs = [
-            Brief(
-                tuple(level["size"]),
-                roads=len(level["roads"]),
-                target=Target(unseen_sketch(level, style, self._rng)),
-            )
-            for level, style in drawn
-        ]
+        drawn, briefs = sketched_briefs(self._godot, len(self._trees), self._rng)
         trees = write_trees(self._envs, self._designer, briefs, self._rng)
-        by_style: dict[str, list[float]] = {"all": []}
-        for (level, style), found in zip(
-            drawn, self._godot.inspect([tree.program for tree in trees]), strict=True
-        ):
-            for name in ("all", style):
-                by_style.setdefault(name, []).append(overlap(road_cells(level), road_cells(found["level"])))
-        return {name: float(np.mean(values)) for name, values in by_style.items()}
+        return overlap_by_style(
+            drawn, [found["level"] for found in self._godot.inspect([tree.program for tree in trees])]
+        )
 
     def after_a_miss(self, revising: Revising) -> dict[str, dict[str, float | None]]:
         def revised(attempts: Sequence[Attempt]) -> list[Attempt]:

@@ -1,13 +1,17 @@
 """Sketches in styles that training never draws, whose own are solid strokes (`tasks/sketch.py`)."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import cycle
 
 import numpy as np
 from PIL import Image, ImageDraw
 
+from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
+from python_agent.learning.tasks.held_out import held_out_rows
 from python_agent.learning.tasks.sketch import loose_roads
+from python_agent.levels.brief import Brief, Target, overlap, road_cells
 
 CELL = 40
 Style = Callable[[Image.Image, list[np.ndarray], np.random.Generator], Image.Image]
@@ -67,3 +71,25 @@ STYLES: dict[str, Style] = {
     "squared_paper": _on_squared_paper,
     "photographed": _photographed,
 }
+
+
+def sketched_briefs(
+    godot: GodotClient, count: int, rng: np.random.Generator
+) -> tuple[list[Message], list[Brief]]:
+    """The pictured levels of held-out set 2, and briefs with only their size, number of roads and sketch."""
+    programs = [row["picture"] for row in held_out_rows(2)[:count] if "picture" in row]
+    levels = [found["level"] for found in godot.inspect(programs)]
+    return levels, [
+        Brief(
+            tuple(level["size"]), roads=len(level["roads"]), target=Target(unseen_sketch(level, style, rng))
+        )
+        for level, style in zip(levels, cycle(STYLES))
+    ]
+
+
+def overlap_by_style(drawn: Sequence[Message], written: Sequence[Message]) -> dict[str, float]:
+    by_style: dict[str, list[float]] = {"all": []}
+    for ours, theirs, style in zip(drawn, written, cycle(STYLES)):
+        for name in ("all", style):
+            by_style.setdefault(name, []).append(overlap(road_cells(ours), road_cells(theirs)))
+    return {name: float(np.mean(values)) for name, values in by_style.items()}

@@ -1,23 +1,28 @@
 """Carries out an order: the levels' files, and a report on the set."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import GodotClient
+from python_agent.engine.install.game import ready_project
 from python_agent.errors import InputError, SetupError, TowerforgeError
 from python_agent.files import replacing, write_atomically, write_json
+from python_agent.jobs.generation.authors import Author, author_for
+from python_agent.jobs.generation.batching import Batch
 from python_agent.jobs.generation.generator import Generator
-from python_agent.jobs.generation.order import Order, briefs_for
+from python_agent.jobs.generation.loop import Loop
+from python_agent.jobs.generation.order import Order, briefs_for, wave_keys
 from python_agent.jobs.generation.sheets import TILE, contact_sheet, difficulty_plot
+from python_agent.jobs.playtesting import own_playtester
+from python_agent.learning.tasks import curriculum
 from python_agent.levels.export import Played, chosen_formats, export_level
-from python_agent.levels.verdict import Judged
-from python_agent.paths import EXPORTS
+from python_agent.levels.verdict import CONFIRMED_TOLERANCE, DIFFICULTY_TOLERANCE, Judged
 
 FORMAT = 1
 ON_THE_SHEET = 64
@@ -31,6 +36,18 @@ REASONS = {
     "kept": "could not keep the kept parts",
     "picture": "strayed from the picture's road",
     "distinct": "were too like an earlier level",
+    "curve": "strayed from the curve",
+    "losses": "took lives too early",
+    "opening": "opened with a boss",
+    "newcomers": "brought in enemies too fast",
+    "repeats": "repeated a wave",
+    "cheap_win": "had a cheap win",
+    "border": "had too much road on the border",
+    "gaps": "left too much ground far from a road",
+    "dead_lines": "had a line that does nothing",
+    "hidden_slots": "hid a slot",
+    "slots": "had too few slots",
+    "lives": "had too few lives",
 }
 
 log = logging.getLogger(__name__)
@@ -41,6 +58,9 @@ class DeliveredLevel:
     name: str
     asked: float
     difficulty: float
+    difficulty_error: float = 0.0
+    # A sentence for each condition of a usable level that its brief ruled out.
+    waived: tuple[str, ...] = ()
 
 
 @dataclass
@@ -54,6 +74,11 @@ class Delivery:
     games: int = 0
     flaws: dict[str, int] = field(default_factory=dict)
     shortfall: str = ""
+    # The version of the designer and of its verdict; the panel, or None for a playtester of one's own.
+    verdict: int = 2
+    panel: int | None = 2
+    search_waves: int | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 def generate(
@@ -65,18 +90,29 @@ def generate(
     force: bool = False,
     settings: Settings | None = None,
     callback: Callable[[Delivery], None] | None = None,
+    playtester: str | None = None,
+    games: int | None = None,
 ) -> Delivery:
     """Write each usable level into `out` as a program, as JSON and in `formats`.
 
     A shortfall is no exception: the result says why. `callback` gets the result so far.
+    `playtester` is the command of a program that plays instead of the panel; `games` is the most for a level.
     """
     out, order, settings = Path(out), order or Order(), settings or Settings()
     endings = chosen_formats(formats, also=("level", "json"))
     check_folder(out, order, force)
-    designer = Path(policy or EXPORTS / "designer.onnx")
-    with GodotClient(settings) as godot:
+    if games is not None and games < 1:
+        raise InputError(f"--games {games}: give at least 1")
+    ready_project(needs_extension=False)
+    with own_playtester(playtester, settings) as own, GodotClient(settings) as godot:
+        author = author_for(godot, policy)
+        if author.version == 1:
+            making = _by_version_1(godot, order, author, settings, own or games)
+        else:
+            making = _by_the_loop(Loop(godot, author, own, games), order)
+            making.delivery.panel = None if own else making.delivery.panel
         try:
-            return deliver(godot, order, designer, out, endings, settings, callback or (lambda _: None))
+            return _deliver(godot, order, making, out, endings, settings, callback or (lambda _: None))
         except OSError as error:
             raise TowerforgeError(f"{out}: {error.strerror}; choose another --out folder") from None
 
@@ -101,24 +137,57 @@ def _report_folder(out: Path, order: Order) -> Path:
     return out / "report" / (f"shard_{order.shard[0]}" if order.shard[1] > 1 else "")
 
 
-def deliver(
+@dataclass(frozen=True)
+class _Making:
+    delivery: Delivery
+    maker: Batch | Generator
+    # Usable levels as they are made, by their numbers.
+    rounds: Iterable[Mapping[int, Judged]]
+
+
+def _by_the_loop(loop: Loop, order: Order) -> _Making:
+    keys, batch = wave_keys(loop.godot, order), Batch(loop, order.seed, order.tries)
+    briefs = [replace(brief, more=keys) for brief in briefs_for(loop.godot, replace(order, shard=(1, 1)))]
+    return _Making(Delivery(len(order.numbers)), batch, batch.rounds(briefs, order.numbers))
+
+
+def _by_version_1(
+    godot: GodotClient, order: Order, author: Author, settings: Settings, has_more: object
+) -> _Making:
+    briefs = briefs_for(godot, order)
+    is_large = order.source is None and max(briefs[0].size) > curriculum.MOST_SIDE
+    if has_more or wave_keys(godot, order) or is_large:
+        raise InputError(
+            f"{author.path.name} is a designer of version 1, which takes no --waves, --pacing, --enemies, "
+            f"--towers, --playtester or --games, and sides of up to {curriculum.MOST_SIDE}"
+        )
+    panel = godot.facts["panel"]
+    note = f"{author.path.name} is a designer of version 1, so panel {panel} and the old verdict apply."
+    log.warning("%s", note)
+    rng = np.random.default_rng([order.seed, order.numbers.start])
+    generator = Generator(godot, author.path, rng, on_gpu=settings.training.device == "cuda")
+    numbers = iter(order.numbers)
+    rounds = (
+        {next(numbers): level for level in found}
+        for found in generator.rounds(briefs, len(briefs) * order.tries)
+    )
+    return _Making(Delivery(len(briefs), verdict=1, panel=panel, notes=[note]), generator, rounds)
+
+
+def _deliver(
     godot: GodotClient,
     order: Order,
-    policy: Path,
+    making: _Making,
     out: Path,
     formats: Sequence[str],
     settings: Settings,
     on_progress: Callable[[Delivery], None],
 ) -> Delivery:
-    briefs, report = briefs_for(godot, order), _report_folder(out, order)
-    rng = np.random.default_rng([order.seed, order.numbers.start])
-    generator = Generator(godot, policy, rng, on_gpu=settings.training.device == "cuda")
-    delivery, shown = Delivery(len(briefs)), list[str]()
-    report.mkdir(parents=True, exist_ok=True)
+    delivery, maker, report, shown = making.delivery, making.maker, _report_folder(out, order), list[Judged]()
 
-    def counted(rounds: Iterable[list[Judged]]) -> Iterator[list[Judged]]:
-        for levels in rounds:
-            delivery.tried, delivery.revised = generator.tried, generator.revised
+    def counted() -> Iterator[Mapping[int, Judged]]:
+        for levels in making.rounds:
+            delivery.tried, delivery.revised = maker.tried, maker.revised
             yield levels
             on_progress(delivery)
 
@@ -127,30 +196,33 @@ def deliver(
         export_level(godot, played, out / name, ["json", *formats], settings.render)
         write_atomically(out / f"{name}.level", level.program)
 
-    rounds = counted(generator.rounds(briefs, len(briefs) * order.tries))
+    report.mkdir(parents=True, exist_ok=True)
+    is_a_range = order.difficulties[0] != order.difficulties[-1]
     with ThreadPoolExecutor(len(godot.simulators.engines)) as threads:
-        for levels in _rising(rounds) if briefs[0].difficulty != briefs[-1].difficulty else rounds:
-            names = [_name(order, number) for number in order.numbers[len(delivery.levels) :][: len(levels)]]
-            written = threads.map(write, names, levels)
-            for name, level, _ in zip(names, levels, written, strict=True):
-                asked = level.brief.difficulty or 0.0
-                delivery.levels.append(DeliveredLevel(name, asked, level.playtest["difficulty"]))
-                shown += [level.program] * (len(shown) < ON_THE_SHEET)
+        for found in [_rising(counted(), order)] if is_a_range else counted():
+            names, levels = [_name(order, number) for number in found], list(found.values())
+            for name, level, _ in zip(names, levels, threads.map(write, names, levels), strict=True):
+                figures = level.playtest["difficulty"], level.playtest["difficulty_error"]
+                waived = tuple((level.design or {}).get("waived", {}).values())
+                delivery.levels.append(DeliveredLevel(name, level.brief.difficulty or 0.0, *figures, waived))
+                shown += [level] * (len(shown) < ON_THE_SHEET)
                 on_progress(delivery)
-        delivery.games, delivery.flaws = godot.games_played, dict(generator.flaws.most_common())
+        delivery.games, delivery.flaws = godot.games_played, dict(maker.flaws.most_common())
+        delivery.search_waves = maker.search_waves if isinstance(maker, Batch) else None
         if len(delivery.levels) < delivery.asked:
-            delivery.shortfall = _shortfall(delivery, generator.nearest(), report / "nearest.level")
+            delivery.shortfall = _shortfall(delivery, maker.nearest(), report / "nearest.level")
         write_json(report / "summary.json", {"format": FORMAT, **asdict(delivery)})
         if delivery.levels:
-            _draw_report(godot, threads, delivery.levels, shown, report)
+            _draw_report(godot, threads, delivery, shown, report)
     return delivery
 
 
-def _rising(rounds: Iterable[list[Judged]]) -> list[list[Judged]]:
-    """Neighbouring briefs overlap, so a campaign is put in the order that was measured."""
-    return [
-        sorted((level for found in rounds for level in found), key=lambda level: level.playtest["difficulty"])
-    ]
+def _rising(rounds: Iterable[Mapping[int, Judged]], order: Order) -> dict[int, Judged]:
+    """Neighbouring briefs overlap, so a range is put in the order that was measured."""
+    levels = [level for found in rounds for level in found.values()]
+    return dict(
+        zip(order.numbers, sorted(levels, key=lambda level: level.playtest["difficulty"]), strict=False)
+    )
 
 
 def _shortfall(delivery: Delivery, nearest: Judged | None, path: Path) -> str:
@@ -160,30 +232,35 @@ def _shortfall(delivery: Delivery, nearest: Judged | None, path: Path) -> str:
     if nearest is None:
         return f"{text} Ask for fewer, or leave more of the brief open."
     write_atomically(path, nearest.program)
-    found = [
-        f"difficulty {nearest.playtest['difficulty']:.2f}",
-        f"a road of {len(nearest.level['roads'][0])} cells",
-        f"{len(nearest.level['roads'])} of {nearest.brief.roads} roads",
-        *["never won"] * (not nearest.playtest["winnable"]),
-        *nearest.playtest["unreal"],
-    ]
+    found = (
+        list(nearest.design["flaws"].values())
+        if nearest.design
+        else [
+            f"difficulty {nearest.playtest['difficulty']:.2f}",
+            f"a road of {len(nearest.level['roads'][0])} cells",
+            f"{len(nearest.level['roads'])} of {nearest.brief.roads} roads",
+            *["never won"] * (not nearest.playtest["winnable"]),
+            *nearest.playtest["unreal"],
+        ]
+    )
     return f"{text}\nThe nearest is {path}: {', '.join(found)}. Change the brief, or raise --tries."
 
 
 def _draw_report(
     godot: GodotClient,
     threads: ThreadPoolExecutor,
-    levels: Sequence[DeliveredLevel],
-    shown: Sequence[str],
+    delivery: Delivery,
+    shown: Sequence[Judged],
     folder: Path,
 ) -> None:
+    levels, near = delivery.levels, DIFFICULTY_TOLERANCE if delivery.verdict == 1 else CONFIRMED_TOLERANCE
     with replacing(folder / "difficulty.png") as scratch:
-        difficulty_plot([(level.asked, level.difficulty) for level in levels]).save(scratch)
+        difficulty_plot([(level.asked, level.difficulty) for level in levels], near).save(scratch)
     try:
-        pictures = list(threads.map(lambda program: godot.portrait(program, *TILE), shown))
+        pictures = list(threads.map(lambda level: godot.portrait(level.program, *TILE), shown))
     except SetupError as error:
         log.warning("there is no contact sheet: %s", error)
         return
     captions = [f"{level.name}  {level.difficulty:.2f}" for level in levels[: len(shown)]]
     with replacing(folder / "contact_sheet.png") as scratch:
-        contact_sheet(pictures, captions).save(scratch)
+        contact_sheet(pictures, captions, [level.playtest for level in shown]).save(scratch)

@@ -1,6 +1,5 @@
-"""Writes, plays and revises levels until each brief has a usable one, or the tries run out."""
+"""The loop of a designer of version 1: it writes, plays and revises until each brief has a usable level."""
 
-import logging
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,22 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
+from python_agent.jobs.generation.loop import READINGS, usual_road
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
-from python_agent.learning.policies.edits import Tree, with_strengths, write_trees
+from python_agent.learning.policies.edits import Tree, write_trees
 from python_agent.learning.policies.policy_file import open_designer
 from python_agent.learning.policies.revising import Attempt, Revision
 from python_agent.learning.policies.writing import decisive, write_programs
 from python_agent.learning.tasks.curriculum import road_lengths
-from python_agent.levels.brief import Brief, Target, overlap, road_cells
+from python_agent.levels.brief import Brief, Target, road_cells
 from python_agent.levels.reading import built_levels, played_levels, played_unless_missed
-from python_agent.levels.verdict import MIN_PICTURE_OVERLAP, Accepted, Judged
+from python_agent.levels.verdict import Accepted, Judged
 
 LEVELS_IN_A_ROUND = 256
 # After this many tries in a row without a usable level, more would not help.
 PATIENCE = 512
-READINGS = 12
-
-log = logging.getLogger(__name__)
 
 
 class Generator:
@@ -99,8 +96,6 @@ class Generator:
             for index, level in zip(trees, built, strict=True)
             if self._accepted.is_distinct(level) and (level.misses or alongside.admit(level))
         }
-        if self._designer.metadata.get("panel") != str(self._godot.facts["panel"]):
-            self._refit(trees, new, [index for index in new if index in fresh and not new[index].misses])
         attempts: dict[int, Attempt | None] = dict.fromkeys(sorted(earlier))
         for index, level in zip(
             new, played_unless_missed(self._godot, list(new.values()), [0] * len(new)), strict=True
@@ -110,20 +105,6 @@ class Generator:
                 misses[index].after(revisions[index], level) if is_revised else Attempt(trees[index], level)
             )
         return attempts
-
-    def _refit(self, trees: dict[int, Tree], levels: dict[int, Judged], indices: Sequence[int]) -> None:
-        """A designer knows the strengths of the panel that trained it. Those of another are found by play."""
-        asked = {index: one for index in indices if (one := levels[index].brief.difficulty) is not None}
-        strengths = self._godot.fitted_strengths(
-            [trees[index].program for index in asked], list(asked.values())
-        )
-        fitted = with_strengths(self._godot, [trees[index] for index in asked], strengths)
-        built = built_levels(
-            self._godot, [levels[index].brief for index in asked], [tree.program for tree in fitted]
-        )
-        trees.update(zip(asked, fitted, strict=True))
-        levels.update(zip(asked, built, strict=True))
-        self.revised += len(asked)
 
     def _after_a_miss(self, index: int, attempt: Attempt | None) -> Attempt | None:
         """Take note of it, and return it if it is worth revising."""
@@ -158,9 +139,4 @@ class Generator:
         roads = [
             road_cells(found["level"]) for found in self._godot.inspect([tree.program for tree in trees])
         ]
-        likeness = np.array([[overlap(first, second) for second in roads] for first in roads])
-        usual = int(likeness.sum(1).argmax())
-        if (likeness[usual] >= MIN_PICTURE_OVERLAP).mean() < 0.4:
-            log.warning("no one road is clear in the picture, so the levels' roads will vary")
-            return target
-        return replace(target, road=roads[usual])
+        return usual_road(target, roads)

@@ -12,7 +12,7 @@ from python_agent.config.keys import choice_advice
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError
-from python_agent.learning.tasks.curriculum import LEAST_SIDE, MOST_SIDE
+from python_agent.learning.tasks.curriculum import LEAST_SIDE
 from python_agent.levels.brief import CELL_PIXELS, Brief, Target, road_cells
 from python_agent.levels.kept import PARTS, Kept
 from python_agent.levels.reading import read_levels
@@ -20,7 +20,10 @@ from python_agent.pictures import program_in, read_picture
 
 MOST_LEVELS = 100_000
 MOST_TRIES = 1000
-MOST_ROADS = 3
+MOST_ROADS = 4
+MOST_SIDE = 32
+WAVES = (5, 50)
+PACINGS = ("rising", "peaks", "boss")
 LEAST_ROAD = 8
 MOST_RESOURCES = 10
 RENDER_SIDE = 64
@@ -47,6 +50,11 @@ class Order:
     tries: int = 8
     # Of so many parts, the one to make, counting from 1.
     shard: tuple[int, int] = (1, 1)
+    # These need a designer of version 2. Unset, they are 10 waves, `rising`, and all that the rules have.
+    waves: int | None = None
+    pacing: str | Sequence[float] | None = None
+    enemies: Sequence[str] = ()
+    towers: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if problems := list(self._problems()):
@@ -73,6 +81,7 @@ class Order:
             ("resources", self.resources, 0, MOST_RESOURCES),
             ("seed", self.seed, 0, 2**63 - 1),
             ("tries", self.tries, 1, MOST_TRIES),
+            ("waves", self.waves, *WAVES),
         ]
         for option, given, least, most in ranges:
             values = [] if given is None else np.ravel(np.array(given, object)).tolist()
@@ -84,8 +93,48 @@ class Order:
             yield "--difficulty: a campaign rises, so give the lower value first"
         if not 1 <= self.shard[0] <= self.shard[1] <= max(self.count, 1):
             yield f"--shard {self.shard[0]}/{self.shard[1]}: give I/N, where 1 <= I <= N <= --count"
+        if self.pacing is not None and curve_of(self.pacing) is None:
+            shown = self.pacing if isinstance(self.pacing, str) else ",".join(map(str, self.pacing))
+            yield f"--pacing {shown[:80]}: give {', '.join(PACINGS)}, or 2 to 50 numbers such as 1,2,1,3"
+        if "waves" in (word.strip().lower() for word in self.keep) and (
+            self.waves or self.pacing or self.enemies
+        ):
+            yield "--waves, --pacing and --enemies: the kept waves decide that; leave them out"
         if (self.source is None) == bool(self.keep):
             yield "--from and --keep go together, as in --from my.level --keep roads,slots"
+
+
+def curve_of(pacing: str | Sequence[float]) -> str | list[float] | None:
+    """A name or a list of numbers, as the addon takes it; None if it is neither."""
+    if isinstance(pacing, str) and pacing.strip().lower() in PACINGS:
+        return pacing.strip().lower()
+    try:
+        heights = list(map(float, words_in(pacing) if isinstance(pacing, str) else pacing))
+    except (ValueError, TypeError):
+        return None
+    return heights if 2 <= len(heights) <= WAVES[1] and all(0 <= one < 1e18 for one in heights) else None
+
+
+def words_in(listed: str | Sequence[str]) -> list[str]:
+    return re.findall(r"[^\s,;]+", listed if isinstance(listed, str) else " ".join(listed))
+
+
+def wave_keys(godot: GodotClient, order: Order) -> Message:
+    """What the order says of the waves, as keys of the addon's brief."""
+    keys: Message = {"waves": order.waves, "pacing": None if order.pacing is None else curve_of(order.pacing)}
+    for option in ("enemies", "towers"):
+        keys[option] = [
+            _named(option, word, godot.facts[option]) for word in words_in(getattr(order, option))
+        ]
+    return {key: value for key, value in keys.items() if value}
+
+
+def _named(option: str, word: str, known: Sequence[str]) -> str:
+    """Rules for a studio's own playtester may have no towers, and then any name passes."""
+    alike = [name for name in known if name.casefold() == word.casefold()]
+    if word in known or not known or len(alike) == 1:
+        return word if word in known or not known else alike[0]
+    raise InputError(f"--{option} {word[:80]}: {choice_advice(word, known)}")
 
 
 def briefs_for(godot: GodotClient, order: Order) -> list[Brief]:

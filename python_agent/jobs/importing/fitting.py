@@ -1,95 +1,85 @@
-"""Scaling an imported level's waves to a difficulty."""
+"""Waves for an imported map: new ones from the designer, or its own scaled to a difficulty."""
 
 import logging
-import math
+from dataclasses import replace
 
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.engine.playtester import Playtester
+from python_agent.jobs.generation.authors import author_for
+from python_agent.jobs.generation.loop import Loop
+from python_agent.levels.brief import Brief
+from python_agent.levels.figures import CONDITIONS
 from python_agent.levels.own_playtest import own_playtest
 from python_agent.levels.reading import confirmed_playtests
 from python_agent.levels.verdict import DIFFICULTY_TOLERANCE
 
-STRENGTHS = (2, 5000)
-HALVINGS = 10
-NEAR_ENOUGH = 0.02
-MOST_IN_A_WAVE = 500
-OWN_GAMES_IN_A_TRIAL = 20
+TRIES = 6
+# Of a limited number of games, the share that scaling may use. The rest make the report.
+SCALING_SHARE = 0.75
 
 log = logging.getLogger(__name__)
 
 
-class Judge:
-    """The panel or a studio's `own` playtester, with at most `most_games` for the trials and the report."""
+class Fitter:
+    """With the panel or a studio's `own` playtester, and at most `most_games` for all of it."""
 
     def __init__(
         self, godot: GodotClient, own: Playtester | None = None, most_games: int | None = None
     ) -> None:
         self._godot, self._own, self._left = godot, own, most_games
-        self._in_a_trial = None if own is None else OWN_GAMES_IN_A_TRIAL
-        if most_games is not None:
-            self._in_a_trial = max(most_games * 2 // 3 // HALVINGS, 1)
+        self._reports: dict[str, Message] = {}
 
     @property
-    def may_try(self) -> bool:
-        return self._left is None or self._left > 1
+    def can_write(self) -> bool:
+        return self._godot.facts["designs"] and self._godot.facts["panel"] == 2
 
-    def trial(self, program: str) -> Message:
-        if self._own is None:
-            return self._spent(self._godot.playtest([program], [0], most_games=self._in_a_trial)[0])
-        return self._spent(own_playtest(self._godot, self._own, program, 1, self._in_a_trial))
+    def written(self, level: Message, difficulty: float, keys: Message) -> str:
+        """A program for level JSON, with new waves. `keys` are more of the addon's brief."""
+        loop = Loop(self._godot, author_for(self._godot, None), self._own, self._left)
+        brief = Brief(tuple(level["size"]), difficulty, roads=len(level["roads"]))
+        given = {key: round(level[key]) for key in ("gold", "lives") if key in level}
+        lines = self._godot.transcribe(level).splitlines()
+        text = "\n".join(line for line in lines if not line.startswith("wave"))
+        more = {"seed": 0, "tries": TRIES, "map": text, "is_imported": True, **given, **keys}
+        [made] = loop.replayed([loop.made(replace(brief, designer=2, more=more), {})])
+        assert made.design is not None
+        for sentence in made.design["flaws"].values():
+            log.warning("the best waves that were found fall short: %s", sentence)
+        for name, sentence in made.design["waived"].items():
+            if name not in CONDITIONS["well_laid_out"]:
+                log.warning("%s", sentence)
+        self._reports[made.program] = made.playtest | ({"playtester": self._own.command} if self._own else {})
+        return made.program
+
+    def scaled(self, program: str, difficulty: float) -> str:
+        request = {
+            "op": "scale",
+            "program": program,
+            "difficulty": difficulty,
+            "panel": self._godot.facts["panel"],
+        }
+        request |= {} if self._left is None else {"games": int(self._left * SCALING_SHARE)}
+        found = self._godot.with_playtester(request, self._own)
+        if not found["games"]:
+            log.warning("so few games cannot fit the waves, so they stay as they are")
+            return program
+        self._left = None if self._left is None else self._left - found["games"]
+        if found["level"]["waves"] == self._godot.inspect([program])[0]["level"]["waves"]:
+            lines = [line for line in program.splitlines() if not line.strip().lower().startswith("strength")]
+            program = "\n".join([*lines, f"strength {found['level']['strength']}", ""])
+        else:
+            program = self._godot.transcribe(found["level"])
+        measured = self.report(program)["lives_lost_share"]
+        if abs(measured - difficulty) > DIFFICULTY_TOLERANCE:
+            log.warning("no strength gives difficulty %.2f; the nearest gives %.2f", difficulty, measured)
+        return program
 
     def report(self, program: str) -> Message:
-        if self._own is None:
-            return confirmed_playtests(self._godot, [program], [0], most_games=self._left)[0]
-        return own_playtest(self._godot, self._own, program, 0, self._left)
-
-    def _spent(self, report: Message) -> Message:
-        self._left = None if self._left is None else self._left - report["games"]
-        return report
-
-
-def fitted(godot: GodotClient, program: str, difficulty: float, judge: Judge) -> str:
-    """The program at the scale that comes nearest the difficulty, by halving."""
-    low, high = map(float, STRENGTHS)
-    tries: list[tuple[bool, float, float, float, str]] = []
-    while judge.may_try and len(tries) < HALVINGS and not (tries and min(tries)[:2] < (False, NEAR_ENOUGH)):
-        middle = math.sqrt(low * high)
-        report = judge.trial(text := _scaled(godot, program, middle))
-        lost = report["lives_lost_share"]
-        tries.append(
-            (not report["winnable"], abs(lost - difficulty), abs(math.log(middle / 100)), lost, text)
-        )
-        low, high = (middle, high) if lost < difficulty else (low, middle)
-    if not tries:
-        log.warning("one game is too few to fit the waves, so they stay as they are")
-        return program
-    # Of tries that come equally near, the least changed is taken.
-    _, error, _, measured, text = min(tries)
-    if error > DIFFICULTY_TOLERANCE:
-        log.warning("no strength gives difficulty %.2f; the nearest gives %.2f", difficulty, measured)
-    return text
-
-
-def _scaled(godot: GodotClient, program: str, percent: float) -> str:
-    """What the rules' `health_range` forbids the strength to do, the number of enemies does.
-
-    More enemies come in the same time, since a longer stream would only pay for more towers.
-    """
-    least, most = (100 * share for share in godot.facts["health_range"])
-    strength = min(max(round(percent), math.ceil(least)), math.floor(most))
-    if strength == round(percent):
-        lines = [line for line in program.splitlines() if not line.strip().lower().startswith("strength")]
-        return "\n".join([*lines, f"strength {strength}", ""])
-    level = godot.inspect([program])[0]["level"]
-    gaps = dict(
-        zip(godot.facts["enemies"], (one["gap"] for one in godot.rules()["rules"]["enemies"]), strict=True)
-    )
-    for wave in level["waves"]:
-        room = (MOST_IN_A_WAVE - len(wave)) / sum(group["count"] for group in wave)
-        factor = min(percent / strength, room)
-        for group in wave:
-            group["count"] = max(round(group["count"] * factor), 1)
-            if factor > 1:
-                group["gap"] = round(group.get("gap", gaps[group["enemy"]]) / factor, 2)
-    return godot.transcribe(level | {"strength": strength})
+        if program not in self._reports and self._own is None:
+            self._reports[program] = confirmed_playtests(self._godot, [program], [0], most_games=self._left)[
+                0
+            ]
+        elif program not in self._reports and self._own is not None:
+            self._reports[program] = own_playtest(self._godot, self._own, program, 0, self._left)
+        return {"not_checked": [], **self._reports[program]}

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ import numpy as np
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError
 from python_agent.files import read_text
-from python_agent.jobs.importing.fitting import Judge, fitted
+from python_agent.jobs.generation.order import Order, wave_keys
+from python_agent.jobs.importing.fitting import Fitter
 from python_agent.jobs.importing.layout import MOST_HEIGHT, Layout, layout_of, parsed_json
 from python_agent.jobs.importing.routes import Cell, paved
 from python_agent.jobs.importing.tiled_files import MAX_BYTES, open_map
@@ -35,9 +36,11 @@ class Options:
     scale: int = 1
     heights: Path | None = None
     roadside_slots: bool = False
+    # Its `waves`, `pacing`, `enemies` and `towers`. With any of them, the map's own waves give way.
+    order: Order = field(default_factory=Order)
 
 
-def imported(godot: GodotClient, path: Path, options: Options, judge: Judge | None = None) -> str:
+def imported(godot: GodotClient, path: Path, options: Options, fitter: Fitter | None = None) -> str:
     """The level program for a map."""
     if options.difficulty is not None and not 0 <= options.difficulty <= 1:
         raise InputError(f"--difficulty {options.difficulty}: give a value from 0 to 1")
@@ -53,12 +56,23 @@ def imported(godot: GodotClient, path: Path, options: Options, judge: Judge | No
         and len({str(found["level"]) for found in godot.inspect([exported, program])}) == 1
     ):
         program = exported
-    if layout.waves and options.difficulty is None:
-        return program
-    if not layout.waves:
-        log.warning("the map has no waves, so it gets usual ones, fitted to its difficulty")
+    fitter, keys = fitter or Fitter(godot), wave_keys(godot, options.order)
     difficulty = USUAL_DIFFICULTY if options.difficulty is None else options.difficulty
-    return fitted(godot, program, difficulty, judge or Judge(godot))
+    if layout.waves and not keys:
+        return program if options.difficulty is None else fitter.scaled(program, difficulty)
+    if fitter.can_write:
+        log.warning(
+            "the map gets new waves from the designer"
+            if layout.waves
+            else "the map has no waves, so the designer writes them"
+        )
+        return fitter.written(level, difficulty, keys)
+    if keys:
+        raise InputError(
+            "--waves, --pacing, --enemies and --towers need panel 2, the core and the ONNX extension"
+        )
+    log.warning("the map has no waves, so it gets usual ones, fitted to its difficulty")
+    return fitter.scaled(program, difficulty)
 
 
 def _read(godot: GodotClient, path: Path, options: Options) -> tuple[dict[str, Any], str | None]:

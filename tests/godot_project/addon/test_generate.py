@@ -25,11 +25,11 @@ def test_a_generated_level_meets_its_brief(call, godot):
 
     assert (made["problem"], made["note"], made["on_brief"]) == ("", "", True)
     level = godot.inspect([made["program"]])[0]["level"]
-    played = godot.playtest([made["program"]], [0])[0]
+    played = godot.playtest([made["program"]], [made["playtest"]["seed"]])[0]
     assert made["level"] == level
     assert (level["size"], level["theme"]) == ([10, 10], "snow")
     assert abs(len(level["roads"][0]) - 28) <= 2
-    assert abs(played["difficulty"] - 0.4) <= 0.1 + 1e-9
+    assert abs(played["difficulty"] - 0.4) <= 0.05 + 1e-9
     assert played["real_game"]
     assert godot.replay([made["program"]], [made["playtest"]["replay"]])[0]["won"]
 
@@ -67,6 +67,10 @@ def test_a_bad_brief_names_its_fault(call):
         "tries": {"tries": 0},
         "seed": {"seed": [1]},
         "an Image": {"picture": "road"},
+        "from 5 to 50": {"waves": 51},
+        "rising, peaks, boss": {"pacing": "steep"},
+        "did you mean 'frost'": {"towers": ["frozt"]},
+        "a list of TfLevel": {"unlike": [1]},
     }
     for complaint, made in zip(
         faults, call(*(("generate", brief) for brief in faults.values())), strict=True
@@ -119,3 +123,32 @@ def test_pictures_are_read_and_actions_drawn_as_in_training(their_project, tmp_p
     assert np.abs(pixels.astype(int) - resized(read_picture(path), 48, 32)).mean() < 3
     assert np.allclose(parts["drawn"], [2500, 0, 7500, 0], atol=150)
     assert parts["drawn"][1] == parts["drawn"][3] == 0
+
+
+def test_the_addon_and_the_command_line_make_the_same_level(call, godot):
+    brief = {"size": [12, 9], "difficulty": 0.55, "theme": "snow", "roads": 2, "waves": 7, "seed": 4}
+    (made,) = call(("generate", brief))
+    [served] = godot.design({"policy": str(EXPORTS / "designer.onnx")}, [brief])
+    assert (made["program"], made["playtest"]["pressure"]) == (
+        served["program"],
+        served["playtest"]["pressure"],
+    )
+
+
+def test_a_designer_of_version_1_still_writes_and_says_which_verdict_applies(call):
+    policy = {"policy": str(EXPORTS / "designer_classic.onnx")}
+    made, refused = call(("generate", BRIEF, policy), ("generate", {"waves": 6}, policy))
+    assert (made["on_brief"], made["verdict"], made["playtest"]["panel"]) == (True, 1, 1)
+    assert "old verdict" in made["playtest"]["notes"][0]
+    assert "takes no waves" in refused["problem"]
+
+
+def test_a_game_can_ask_for_a_campaign(call):
+    made, refused = call(
+        ("campaign_async", {"levels": 2, "waves": 5, "size": "9x9", "roads": 1}), ("campaign", {"levels": 0})
+    )
+    assert [(one["on_brief"], one["brief"]["difficulty"]) for one in made["levels"]] == [
+        (True, 0.1),
+        (True, 0.7),
+    ]
+    assert "from 1 to 200" in refused["problem"]

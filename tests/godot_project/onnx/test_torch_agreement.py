@@ -53,7 +53,7 @@ def test_the_designer_agrees_with_torch(godot):
     written = run_script(ready_project(), HERE / "write_levels.gd", request)
 
     network = DesignerNetwork(godot.vocabulary, Model()).eval()
-    load_weights(network, EXPORTS / "designer.onnx")
+    load_weights(network, EXPORTS / "designer_classic.onnx")
     theirs = []
     for brief, answer in zip(briefs, written, strict=True):
         seen = godot.trace([brief.to_message()], [answer["actions"]]) | context_of(brief)

@@ -8,11 +8,14 @@ from python_agent.jobs.evaluation.comparison import TUNED, levels_to_pay_back, m
 from python_agent.jobs.evaluation.methods import OWN_SEEDS, Search
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.levels.brief import Brief
+from python_agent.paths import CLASSIC_DESIGNER
 
 
 @pytest.mark.slow
-def test_the_command_sets_the_designer_beside_three_searches():
-    done = towerforge("evaluate", "--games", 600, "--set", "evaluation.briefs=20", "--json")
+def test_the_command_sets_a_designer_of_version_1_beside_three_searches():
+    done = towerforge(
+        "evaluate", "--policy", CLASSIC_DESIGNER, "--games", 600, "--set", "evaluation.briefs=20", "--json"
+    )
 
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
@@ -54,3 +57,15 @@ def test_each_search_finds_levels_every_game_counts_and_other_seeds_judge(panel_
 def test_training_pays_back_only_where_the_designer_is_cheaper():
     assert levels_to_pay_back(1000, 1 / 30, 1 / 50) == 50
     assert levels_to_pay_back(1000, 1 / 50, 1 / 30) is None
+
+
+@pytest.mark.slow
+def test_the_designer_is_set_beside_the_script_and_its_own_warm_start():
+    methods = "--methods=imitation,scripted"
+    done = towerforge("evaluate", methods, "--random-rules", "--set=evaluation.briefs=8", "--json")
+    found = json.loads(done.stdout)
+    assert list(found) == ["designer", "imitation", "scripted"]
+    assert all((one["verdict"], one["tries"]) == (2, 8) for one in found.values())
+    assert found["designer"]["search_waves_per_usable"] > 400
+    gain = found["designer"]["usable_share"] - found["imitation"]["usable_share"]
+    assert found["designer"]["gain_over"]["imitation"]["gain"] == pytest.approx(gain)

@@ -5,24 +5,27 @@ from itertools import combinations
 from unittest.mock import patch
 
 import pytest
+from conditions import broken_conditions
 from PIL import Image, ImageDraw
 from samples import WINDING, towerforge
 
-from python_agent import InputError, Order, generate, load_settings
+from python_agent import InputError, Order, generate, load_settings, playtest
 from python_agent.levels.brief import cells_of, overlap, road_cells
 from python_agent.levels.kept import Kept
+from python_agent.paths import CLASSIC_DESIGNER, ROOT
 
 SMALL = load_settings(None, ["render.width=160", "render.height=120"], environ={})
+KEEP = load_settings(None, ["environment.rules=keep"], environ={})
 
 
 def levels_in(folder):
     return [json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))]
 
 
-def made(folder, formats="json", **order):
+def made(folder, formats="json", settings=SMALL, **order):
     # The report's pictures take a third of a small order's time. The command's test looks at them.
     with patch("python_agent.jobs.generation.delivery._draw_report"):
-        delivery = generate(folder, Order(**order), formats=formats, settings=SMALL)
+        delivery = generate(folder, Order(**order), formats=formats, settings=settings)
     assert not delivery.shortfall
     return levels_in(folder)
 
@@ -49,8 +52,8 @@ def test_shards_fill_one_folder_with_their_own_parts_of_a_campaign(tmp_path):
 
 def test_no_game_is_spent_on_a_road_that_misses_its_brief(tmp_path):
     delivery = generate(tmp_path, Order(size=(7, 7), road_length=45, tries=5), formats="json")
-    assert (delivery.tried, delivery.games, delivery.flaws["road_length"]) == (5, 0, 5)
-    assert "difficulty 0." in delivery.shortfall
+    assert (delivery.tried, delivery.games, list(delivery.flaws)) == (5, 0, ["road_length"])
+    assert "cells, not 45" in delivery.shortfall
 
 
 def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, validate_glb):
@@ -86,7 +89,9 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, va
     ]
     levels = levels_in(tmp_path)
     programs = [path.read_text() for path in sorted(tmp_path.glob("*.level"))]
-    for level, report in zip(levels, godot.playtest(programs, [0] * 4), strict=True):
+    for level, report in zip(
+        levels, godot.playtest(programs, [level["playtest"]["seed"] for level in levels]), strict=True
+    ):
         assert (level["size"], level["theme"], len(level["roads"]), len(level["resources"])) == (
             [13, 9],
             "snow",
@@ -94,7 +99,7 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, va
             3,
         )
         assert abs(len(level["roads"][0]) - 28) <= 2.8
-        assert report["difficulty"] == level["playtest"]["difficulty"] == pytest.approx(0.55, abs=0.1001)
+        assert report["difficulty"] == level["playtest"]["difficulty"] == pytest.approx(0.55, abs=0.05001)
         assert report["real_game"]
     assert all(
         one["won"] for one in godot.replay(programs, [level["playtest"]["replay"] for level in levels])
@@ -102,7 +107,7 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, va
     assert all(overlap(*map(road_cells, pair)) < 0.6 for pair in combinations(levels, 2))
     assert validate_glb(tmp_path / "level_004.glb")["issues"]["numErrors"] == 0
     assert Image.open(tmp_path / "level_004.png").width == 160
-    assert Image.open(tmp_path / "report/contact_sheet.png").size == (640, 480)
+    assert Image.open(tmp_path / "report/contact_sheet.png").size == (640, 632)
     assert (tmp_path / "report/difficulty.png").exists()
 
 
@@ -178,15 +183,21 @@ def test_a_brief_that_cannot_be_met_gets_its_reason_and_the_nearest_level(tmp_pa
     )
 
     assert (done.returncode, done.stdout, levels_in(tmp_path)) == (1, "", [])
-    assert "Of 6 tries, 6 missed the road length" in done.stderr
+    assert "missed the road length" in done.stderr
     nearest = godot.inspect([(tmp_path / "report/nearest.level").read_text()])[0]["level"]
-    assert f"a road of {len(nearest['roads'][0])} cells" in done.stderr
+    assert f"its road has {len(nearest['roads'][0])} cells" in done.stderr
 
 
 @pytest.mark.parametrize(
     ("order", "complaint"),
     [
-        ({"size": (6, 30)}, "sides from 7 to 20"),
+        ({"size": (6, 30)}, "sides from 7 to 32"),
+        ({"waves": 4}, "--waves 4: give a value from 5 to 50"),
+        ({"pacing": "1,x"}, "give rising, peaks, boss"),
+        ({"pacing": [1, float("nan")]}, "give rising, peaks, boss"),
+        ({"enemies": ["flyng"]}, "did you mean flying"),
+        ({"enemies": ["flying"], "towers": ["cannon"]}, "none of its towers"),
+        ({"source": True, "keep": ["waves"], "waves": 7}, "the kept waves decide"),
         ({"difficulty": float("nan")}, "--difficulty nan"),
         ({"difficulty": (0.7, 0.2)}, "lower value first"),
         ({"count": 0}, "--count 0"),
@@ -211,3 +222,77 @@ def test_files_are_replaced_only_when_told_to(tmp_path):
     assert (tmp_path / "level_001.level").read_text() == "mine"
     generate(tmp_path, formats="level", force=True)
     assert (tmp_path / "level_001.level").read_text().startswith("level 1")
+
+
+@pytest.mark.parametrize("settings", [SMALL, KEEP], ids=["classic", "keep"])
+def test_levels_meet_every_condition_by_an_independent_check(tmp_path, settings):
+    levels = made(tmp_path, settings=settings, count=5, difficulty=(0.2, 0.65), size=(14, 10), roads=2)
+    assert [broken_conditions(level) for level in levels] == [[]] * 5
+    kinds = {group["enemy"] for level in levels for wave in level["waves"] for group in wave}
+    assert len(kinds) == (10 if settings is KEEP else 5)
+    if settings is KEEP:
+        assert {group["health"] for one in levels for wave in one["waves"] for group in wave} <= set(
+            range(80, 126)
+        )
+
+
+def test_a_level_does_not_depend_on_the_count_or_the_shard(tmp_path):
+    whole = made(tmp_path / "whole", count=6, size=(7, 7), waves=5, seed=3)
+    assert made(tmp_path / "few", count=2, size=(7, 7), waves=5, seed=3) == whole[:2]
+    assert made(tmp_path / "part", count=6, size=(7, 7), waves=5, seed=3, shard=(2, 2)) == whole[3:]
+    assert all(overlap(*map(road_cells, pair)) < 0.6 for pair in combinations(whole, 2))
+
+
+def test_waves_keep_to_the_number_the_curve_and_the_lists(tmp_path):
+    asked = {"waves": 7, "enemies": ["Fast", "boss", "normal"], "towers": ["ARCHER", "cannon"]}
+    [boss] = made(tmp_path / "boss", pacing="Boss", **asked)
+    assert (len(boss["waves"]), boss["towers"]) == (7, ["archer", "cannon"])
+    kinds = [{group["enemy"] for group in wave} for wave in boss["waves"]]
+    assert (set().union(*kinds[:-1]), "boss" in kinds[-1]) == ({"fast", "normal"}, True)
+    [own] = made(tmp_path / "own", pacing="1, 3, 5, 2, 1", waves=5)
+    pressure = own["playtest"]["pressure"]
+    assert pressure.index(max(pressure)) == 2
+
+
+def test_what_a_brief_rules_out_is_waived_and_said(tmp_path):
+    done = towerforge("generate", "--out", tmp_path, "--size=16x16", "--road-length=14", "--to=json")
+    assert done.returncode == 0, done.stderr
+    assert "far from any road; waived" in done.stderr
+    assert "far from" in json.loads((tmp_path / "report/summary.json").read_text())["levels"][0]["waived"][0]
+
+
+def test_kept_waves_may_have_any_enemy_of_the_rules(tmp_path):
+    source = ROOT / "godot_project/levels/keep/1_border_watch.level"
+    [level] = made(tmp_path, settings=KEEP, source=source, keep=["waves", "roads", "slots"], difficulty=0.3)
+    assert level["playtest"]["difficulty"] == pytest.approx(0.3, abs=0.1001)
+    assert all(
+        80 <= group["health"] * level["strength"] / 100 <= 125 for wave in level["waves"] for group in wave
+    )
+
+
+def test_a_designer_of_version_1_writes_under_panel_1_and_says_so(tmp_path):
+    done = towerforge("generate", "--out", tmp_path, "--policy", CLASSIC_DESIGNER, "--to=json", "--json")
+    assert "panel 1 and the old verdict" in done.stderr
+    assert [json.loads(done.stdout)[key] for key in ("verdict", "panel")] == [1, 1]
+    assert levels_in(tmp_path)[0]["playtest"]["panel"] == 1
+    refused = towerforge("generate", "--out", tmp_path / "more", "--policy", CLASSIC_DESIGNER, "--waves=6")
+    assert (refused.returncode, "takes no --waves" in refused.stderr) == (2, True)
+
+
+def test_an_outside_playtester_gets_its_difficulty_within_the_games_allowed(tmp_path):
+    command = f"{sys.executable} {ROOT / 'docs/examples/playtester.py'}"
+    delivery = generate(
+        tmp_path, Order(count=3, difficulty=0.5), formats="json", playtester=command, games=60
+    )
+    assert (len(delivery.levels), delivery.games, delivery.panel) == (3, 180, None)
+    assert all(level["playtest"]["not_checked"] == ["replay", "cheap_wins"] for level in levels_in(tmp_path))
+    reports = playtest(sorted(tmp_path.glob("*.level")), playtester=command, seed=9)
+    assert [report["difficulty"] for report in reports] == pytest.approx([0.5] * 3, abs=0.1)
+
+
+@pytest.mark.slow
+def test_the_largest_map_and_the_most_waves(tmp_path):
+    [large] = made(tmp_path / "large", size=(32, 32), roads=4, waves=6)
+    [long] = made(tmp_path / "long", waves=50)
+    assert (broken_conditions(large), broken_conditions(long)) == ([], [])
+    assert len(large["slots"]) >= 0.29 * len(road_cells(large))

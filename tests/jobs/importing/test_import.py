@@ -72,7 +72,8 @@ def map_of(content, size=(8, 6), head='orientation="orthogonal"'):
 def read(tmp_path, godot, monkeypatch, caplog):
     """Level JSON for a map's text. Its strength is left unfitted."""
     (tmp_path / "my tiles.tsx").write_text("\ufeff" + TILESET)
-    monkeypatch.setattr(fitting, "HALVINGS", 1)
+    monkeypatch.setattr(fitting.Fitter, "can_write", False)
+    monkeypatch.setattr(fitting.Fitter, "scaled", lambda _self, program, _difficulty: program)
     caplog.set_level(logging.INFO)
 
     def level(text, name="map.tmx", **options):

@@ -6,7 +6,7 @@ from echo import Echo, echo_episodes
 from python_agent.config.schema import Ppo, Training
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.algorithms.ppo import RunningReturns, advantages_of, update
-from python_agent.learning.episode import sample_actions
+from python_agent.learning.episode import Episode, sample_actions
 
 REWARDS, VALUES = np.array([1.0, 0.0, 2.0]), np.array([0.5, 1.0, 0.25])
 
@@ -21,10 +21,40 @@ def test_lambda_1_gives_the_discounted_return_less_the_value():
     assert advantages_of(REWARDS, VALUES, 0.5, 1) == pytest.approx(np.array([1.5, 1.0, 2.0]) - VALUES)
 
 
+def test_an_episode_that_was_cut_off_goes_on_from_its_last_value():
+    expected = np.array([1.5 + 0.125 * 8, 1.0 + 0.25 * 8, 2.0 + 0.5 * 8]) - VALUES
+    assert advantages_of(REWARDS, VALUES, 0.5, 1, last_value=8) == pytest.approx(expected)
+
+
+def earning(rewards, last_value=None):
+    return Episode({}, {}, np.zeros(len(rewards)), rewards=np.array(rewards, float), last_value=last_value)
+
+
+def test_taking_off_the_mean_favours_neither_long_episodes_nor_short_ones():
+    episodes, gamma, returns = (
+        [earning([5]), earning([0, 0, 0, 5]), earning([1, 1], 7)],
+        0.5,
+        RunningReturns(),
+    )
+    centred, spread = returns.normalised(episodes, gamma), returns.variance**0.5
+    for episode, rewards in zip(episodes, centred, strict=True):
+        discounts = gamma ** np.arange(len(rewards) + 1)
+        before = np.append(episode.rewards, episode.last_value or 0) @ discounts
+        # A learned value is centred too.
+        after = (
+            np.append(rewards * spread, episode.last_value - returns.mean if episode.last_value else 0)
+            @ discounts
+        )
+        assert after == pytest.approx(before - returns.mean)
+
+
 def test_running_normalisation_centres_and_scales_returns_and_follows_them():
     returns, rng = RunningReturns(), np.random.default_rng(0)
     for mean in [5] * 3 + [50] * 150:
-        totals = [episode.sum() for episode in returns.normalised(rng.normal(mean, 2, (200, 3)))]
+        totals = [
+            earned.sum()
+            for earned in returns.normalised(list(map(earning, rng.normal(mean, 2, (200, 3)))), 1)
+        ]
     assert (np.mean(totals), np.std(totals)) == pytest.approx((0, 1), abs=0.2)
 
 

@@ -21,7 +21,7 @@ from python_agent.levels.brief import Brief, Target
 from python_agent.levels.figures import figures
 from python_agent.paths import EXPORTS, ROOT
 
-SHIPPED = EXPORTS / "designer.onnx"
+SHIPPED = EXPORTS / "designer_classic.onnx"
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from python_agent.learning.onnx_session import open_policy
 from python_agent.learning.policies.policy_file import OnnxDesigner
 from python_agent.paths import EXPORTS
 
-DESIGNER = EXPORTS / "designer.onnx"
+DESIGNER = EXPORTS / "designer_classic.onnx"
 CELLS = 8 * 9
 
 

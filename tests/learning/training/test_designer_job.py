@@ -30,8 +30,9 @@ def summary(run):
 
 def weights(run):
     newest = max((run / "checkpoints").glob("checkpoint-*.pt"))
-    network = torch.load(newest, weights_only=True)["state"]["learner"]["network"]
-    return torch.cat([value.flatten() for value in network.values()])
+    state = torch.load(newest, weights_only=True)["state"]
+    learners = [state["learner"], state["waves"]["learner"]]
+    return torch.cat([value.flatten() for one in learners for value in one["network"].values()])
 
 
 def train(run, *overrides):
@@ -71,6 +72,8 @@ def test_a_run_leaves_its_summary_metrics_and_log(finished):
     assert episodes == sorted(episodes)
     last_update = [row for row in metrics(finished) if row["stage"] == "ppo"][-1]
     assert {f"reward/{part}" for part in ("gameplay", "visual", "code", "performance")} <= set(last_update)
+    assert {"waves/return", "waves/hindsight_loss", "waves/kl"} <= set(last_update)
+    assert (found["designer_version"], (finished / "imitation.onnx").is_file()) == (2, True)
     assert "After PPO" in (finished / "run.log").read_text()
     assert sorted(path.name[:4] for path in (finished / "checkpoints").iterdir()) == ["best", *["chec"] * 3]
 
@@ -79,7 +82,9 @@ def test_a_run_leaves_levels_that_play_as_recorded(finished, godot, validate_glb
     base = finished / "levels" / "level_001"
     stored = json.loads(base.with_suffix(".json").read_text())
     assert (
-        godot.playtest([base.with_suffix(".level").read_text()], [0])[0]["difficulty"]
+        godot.playtest([base.with_suffix(".level").read_text()], [stored["playtest"]["seed"]])[0][
+            "difficulty"
+        ]
         == stored["playtest"]["difficulty"]
     )
     assert validate_glb(base.with_suffix(".glb"))["issues"]["numErrors"] == 0

@@ -1,9 +1,9 @@
 @tool
 class_name TfAttempt
 extends RefCounted
-## One level by a designer of version 1, played by panel 1, and how far it falls short of verdict 1.
+## One level by a designer of version 1, played by the panel that trained it, and how far it falls short of verdict 1.
 
-const NOTE: String = "A designer of version 1 wrote it, so panel 1 played and the old verdict applies."
+const NOTE: String = "A designer of version 1 wrote it, so panel %d played and the old verdict applies."
 const DIFFICULTY_TOLERANCE: float = 0.1
 const ROAD_TOLERANCE_PERCENT: int = 10
 const ROAD_TOLERANCE_CELLS: int = 2
@@ -17,14 +17,14 @@ var shortfalls: PackedStringArray = []
 var distance: float = 0.0
 
 
-func _init(builder: TfBuilder) -> void:
+func _init(builder: TfBuilder, panel: int = TfPanel.VERSION) -> void:
 	var brief: Dictionary = builder.brief
+	var judge: TfPlaytest = TfPlaytest.new()
+	judge.panel = panel
 	program = builder.text()
 	level = builder.level
-	playtest = TfPanel.playtest(TfBoard.new(level, builder.rules)).merged(
-		{"pressure": null, "cheap_wins": null}
-	)
-	playtest["notes"] = [NOTE]
+	playtest = judge.report(TfBoard.new(level, builder.rules))
+	playtest["notes"].append(NOTE % playtest["panel"])
 	if not playtest["winnable"]:
 		_miss(100.0, "the panel never wins it")
 	if not playtest["real_game"]:

@@ -38,13 +38,7 @@ func write_waves(writer: TfWaveWriter, dice: TfDice) -> void:
 		var size: float = writer.guess
 		match writer.step:
 			TfWaveWriter.Step.GOLD:
-				# With little gold careless players lose lives at once, and with much nobody loses any.
-				var length: float = (
-					sqrt(writer.heights.size() / 10.0) if TfPurse.is_tight(writer.rules) else 1.0
-				)
-				option = clampi(
-					roundi(8.5 - 7 * writer.difficulty * length + dice.normal()), 0, TfWaveWriter.OPTIONS - 1
-				)
+				option = _choose_gold(writer, dice)
 			TfWaveWriter.Step.PLAN:
 				option = _choose_plan(writer, dice)
 			TfWaveWriter.Step.SIZE:
@@ -56,6 +50,15 @@ func write_waves(writer: TfWaveWriter, dice: TfDice) -> void:
 		if record:
 			record.take(option, size - writer.guess)
 		writer.act(option, size - writer.guess)
+
+
+## With little gold careless players lose lives at once. Where gold must be minded, much of it makes a
+## hard level impossible.
+func _choose_gold(writer: TfWaveWriter, dice: TfDice) -> int:
+	var wanted: float = 4.6
+	if TfPurse.is_tight(writer.rules):
+		wanted = 10.0 - 11 * writer.difficulty * sqrt(writer.heights.size() / 10.0)
+	return clampi(roundi(wanted + 0.9 * dice.normal()), 0, TfWaveWriter.OPTIONS - 1)
 
 
 ## Early on it shuns plans that some players cannot meet. Late, it favours those that are bad for the

@@ -7,7 +7,7 @@ extends RefCounted
 ## Beside [TfBriefCheck]'s keys, a brief may have [code]keep[/code] (see [TfScaffold]), [code]skins[/code],
 ## a finished [code]map[/code]'s program, the cells of a [code]pictured_road[/code], [code]gold[/code] and
 ## [code]lives[/code]. With [code]holds[/code] set to [code]roads[/code] or [code]map[/code], every try
-## has those that [method lay] gave.
+## has those that [method lay] gave. [code]earlier_tries[/code] makes it go on after so many.
 
 ## A level that misses only its difficulty, and by no more than this, has its climax resized.
 const REVISABLE: float = 0.15
@@ -121,7 +121,9 @@ func _write_map(number: int, last: TfBuilder.Section) -> TfMapBuilder:
 	var holds: String = _brief.get("holds", "")
 	var of_roads: int = 0 if holds else number
 	var brief: Dictionary = _brief.merged({"seed": _brief["seed"] + (of_roads << 40)}, true)
-	var dice: TfDice = TfDice.new(_brief["seed"], 100 + (0 if holds == "map" else number))
+	var dice: TfDice = TfDice.new(
+		_brief["seed"], 100 + (0 if holds == "map" else number + _brief.get("earlier_tries", 0))
+	)
 	return _author.write_map(brief, _rules, TfDice.new(_brief["seed"], -1 - of_roads), dice, last)
 
 
@@ -233,6 +235,7 @@ func _confirm(draft: Draft) -> void:
 		_problem = "The playtester did not answer."
 		return
 	_count(judge.games_played)
+	draft.playtest["seed"] = _seed_for(3)
 	var error: float = draft.playtest["difficulty_error"]
 	var tolerance: float = minf(TfVerdict.TOLERANCE, _brief.get("leeway", INF) + TRUST * error)
 	draft.verdict.judge_play(draft.level, draft.playtest, tolerance)
@@ -280,7 +283,12 @@ func _new_judge() -> TfPlaytest:
 
 ## Each try and each purpose has its own, so the games that confirm a level took no part in making it.
 func _seed_for(purpose: int) -> int:
-	return TfDice.first_state(_brief["seed"], 1000 * (_tally["tries"] + 1) + purpose)
+	return (
+		TfDice.first_state(
+			_brief["seed"], 1000 * (_brief.get("earlier_tries", 0) + _tally["tries"] + 1) + purpose
+		)
+		>> 1
+	)
 
 
 func _count(games: int) -> void:

@@ -122,7 +122,7 @@ func try(groups: Array) -> Outcome:
 		outcome.lost[Seat.EXPERT] = minf(outcome.lost[Seat.EXPERT], outcome.lost[Seat.RECIPE])
 	for seat: int in Seat.RECIPE:
 		# By going back further than these games can, the real expert saves most of what they lose.
-		var kept: float = 0.25 + 0.5 * outcome.lost[seat] if seat == Seat.EXPERT else 1.0
+		var kept: float = 0.25 + 0.7 * outcome.lost[seat] if seat == Seat.EXPERT else 1.0
 		outcome.difficulty += kept * outcome.lost[seat] / Seat.RECIPE
 	for _model: int in _board.rules.models.size():
 		outcome.spending.append(_core.take_share())

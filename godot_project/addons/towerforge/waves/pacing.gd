@@ -7,7 +7,7 @@ const NAMES: Array[String] = ["rising", "peaks", "boss"]
 const LEAST_CORRELATION: float = 0.8
 const MOST_EARLY_LOSSES: float = 0.1
 const LEAST_LATE_LOSSES: float = 0.65
-const BREATHER: float = 0.36
+const BREATHER: float = 0.17
 
 
 ## For each wave, 0 at the least pressure and 1 at the most. [param pacing] is a name or a list of numbers.

@@ -31,7 +31,7 @@ func _init(board: TfBoard, kinds: Array, heights: PackedFloat64Array, difficulty
 			best = maxf(best, TfCast.power(rules, line, kind))
 		var gap: float = maxf(TfWavePlan.DENSEST * rules.kinds[kind].gap / 1000.0, TfWavePlan.LEAST_GAP)
 		ceiling = maxf(ceiling, TfCast.weight(rules, kind) / gap / best)
-		sums += Vector2(_rate_of(kind), 1)
+		sums += Vector2(_rate_of(rules, kind), 1)
 	var scale: float = TfBoard.scale_of(rules, heights.size() - 1, 100, board.level.strength) / 1e6
 	ceiling *= HEADROOM * rules.terms["health_range"][1] * scale / (0.05 + 1.5 * difficulty ** 2)
 	var given: float = board.level.gold + income(board.level, rules) * heights.size()
@@ -66,10 +66,14 @@ func size_for(wave: int) -> float:
 
 
 func most_for(wave: int, plan: TfWavePlan) -> float:
+	return LEEWAY * _bounties[wave] / rate_of(_rules, plan)
+
+
+## The gold that it pays for each unit of its size.
+static func rate_of(rules: TfRules, plan: TfWavePlan) -> float:
 	var escort: int = plan.lead if plan.escort == TfWavePlan.NOBODY else plan.escort
-	return LEEWAY * _bounties[wave] / lerpf(_rate_of(escort), _rate_of(plan.lead), plan.lead_share)
+	return lerpf(_rate_of(rules, escort), _rate_of(rules, plan.lead), plan.lead_share)
 
 
-## Gold for each unit of size.
-func _rate_of(kind: int) -> float:
-	return maxf(TfCast.bounty(_rules, kind) / TfCast.weight(_rules, kind), 1e-9)
+static func _rate_of(rules: TfRules, kind: int) -> float:
+	return maxf(TfCast.bounty(rules, kind) / TfCast.weight(rules, kind), 1e-9)

@@ -7,6 +7,8 @@ extends RefCounted
 
 ## The last kind arrives at about this share of the waves.
 const LAST_ARRIVAL: float = 0.8
+## For this share of the waves, while players have few towers, only one road is used.
+const ONE_ROAD_SHARE: float = 0.3
 
 ## The wave in which each kind first comes.
 var arrivals: Dictionary[int, int] = {}
@@ -22,6 +24,8 @@ var _stars: Array
 var _boss: int = TfWavePlan.NOBODY
 ## Where health is held to a range, only the heaviest kind can close a level that is not easy.
 var _needs_might: bool
+## Counting from 1: the road that most slots reach.
+var _safest_road: int
 var _second: int = TfWavePlan.NOBODY
 var _likings: Dictionary[int, int] = {}
 
@@ -43,6 +47,8 @@ func _init(board: TfBoard, brief: Dictionary, heights: PackedFloat64Array, dice:
 		cast.erase(_boss)
 		arrivals[_boss] = _climax
 	_schedule(cast)
+	var guards: Array = _level.roads.map(_slots_along)
+	_safest_road = 1 + guards.find(guards.max())
 	for kind: int in arrivals:
 		_likings[kind] = (
 			10 + 20 * int(kind in _stars) + _affinity(kind, brief.get("new_towers", []), board.lines())
@@ -71,6 +77,14 @@ func offer(wave: int, before: TfWavePlan, count: int, with_arrival: bool = true)
 
 func _kinds(names: Array) -> Array:
 	return names.map(_rules.enemy_names.find)
+
+
+func _slots_along(road: PackedInt32Array) -> int:
+	var near: Dictionary[int, bool] = {}
+	for step: int in road:
+		for cell: int in _level.disc(step, TfGroundSurvey.SLOT_REACH):
+			near[cell] = true
+	return Array(_level.slots).filter(near.keys().has).size()
 
 
 ## What is new to a campaign comes straight after the first kind, unless it is heavy.
@@ -136,7 +150,9 @@ func _draw(wave: int, before: TfWavePlan, shunned: Array, arrival: Variant) -> T
 		)
 	plan.formation = formations[_dice.below(formations.size())] if wave > 0 else TfWavePlan.Formation.STREAM
 	var roads: int = _level.roads.size()
-	if roads > 1 and _dice.chance(60):
+	if roads > 1 and wave < ONE_ROAD_SHARE * _heights.size():
+		plan.roads = Vector2i.ONE * _safest_road
+	elif roads > 1 and _dice.chance(60):
 		plan.roads.x = _dice.between(1, roads)
 		plan.roads.y = (
 			plan.roads.x if _dice.chance(30) else 1 + (plan.roads.x + _dice.below(roads - 1)) % roads

@@ -26,10 +26,11 @@ const TOP: Vector2 = Vector2(0.68, 1.6)
 const CALM: Vector2 = Vector2(0.16, 0.28)
 ## Where gold must be minded, the most is only this share of that.
 const TIGHT_TOP: float = 0.8
-## With 0 pressure grows by a steady factor, and with 1 by a steady amount.
 const STRAIGHTNESS: float = 0.15
+## If this share of games leaks even the first wave, pressure must grow in a straight line to show above theirs.
+const MANY_HELPLESS: float = 0.05
 ## The most of the lives that a champion may take, and how much tougher it is made at a time.
-const CHAMPION_LIVES: float = 0.22
+const CHAMPION_LIVES: float = 0.26
 const CHAMPION_STEP: float = 1.3
 ## A plan is ample if it could have this many times its pressure against the towers of today.
 const AMPLE: float = 1.8
@@ -71,6 +72,8 @@ var _dice: TfDice
 var _board: TfBoard
 var _menu: TfWaveMenu
 var _purse: TfPurse
+## With 0 pressure grows by a steady factor, and with 1 by a steady amount.
+var _straightness: float = STRAIGHTNESS
 ## About the pressure of the smallest first wave.
 var _least_pressure: float = 0.0
 
@@ -105,7 +108,7 @@ static func allowed(by: TfRules, key: String) -> Vector2i:
 func aim(wave: int) -> float:
 	var top: float = lerpf(TOP.x, TOP.y, difficulty) * (TIGHT_TOP if TfPurse.is_tight(rules) else 1.0)
 	var calm: float = clampf(_least_pressure / top, CALM.x, CALM.y)
-	var share: float = lerpf(calm ** (1 - heights[wave]), lerpf(calm, 1, heights[wave]), STRAIGHTNESS)
+	var share: float = lerpf(calm ** (1 - heights[wave]), lerpf(calm, 1, heights[wave]), _straightness)
 	return top * (1.0 if wave == climax else lerpf(calm, share, thrift))
 
 
@@ -314,6 +317,12 @@ func _accept() -> void:
 	aims.append(aim(cohort.wave))
 	if cohort.wave == climax and absf(tried[-1] - tried[0]) > 0.05:
 		slope = clampf((outcomes[-1].difficulty - outcomes[0].difficulty) / (tried[-1] - tried[0]), 0.2, 2.0)
+	if cohort.wave == 0:
+		var helpless: float = 0.0
+		for seat: int in TfCohort.Seat.EXPERT:
+			helpless += outcomes[-1].leaked[seat] / TfCohort.Seat.RECIPE
+		var room: float = clampf(3 * difficulty - 0.15, 0, 1) * (0.5 if TfPurse.is_tight(rules) else 1.0)
+		_straightness = maxf(STRAIGHTNESS, room * minf(helpless / MANY_HELPLESS, 1))
 	before = outcomes[-1]
 	tried = []
 	outcomes = []

@@ -1,0 +1,1 @@
+"""Campaigns: reading one's description, making its levels, and its report."""

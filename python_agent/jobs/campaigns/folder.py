@@ -1,0 +1,107 @@
+"""A campaign's folder. `campaign.json` is written after each level's files, and lists what is finished."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+
+from python_agent.errors import InputError
+from python_agent.files import read_text, write_json
+
+FORMAT = 1
+INDEX, RULES, REPORT = "campaign.json", "rules.json", "report.html"
+MAX_BYTES = 1 << 24
+
+
+@dataclass(frozen=True, kw_only=True)
+class CampaignLevel:
+    number: int
+    name: str
+    chapter: int
+    theme: str
+    asked: float
+    difficulty: float
+    difficulty_error: float
+    pacing: str | list[float]
+    towers: list[str]
+    enemies: list[str]
+    new_towers: list[str]
+    new_enemies: list[str]
+    # Each line's share of what the better players built.
+    spending: dict[str, float]
+    waived: list[str]
+    tries: int
+    games: int
+    # How often it was redone, and a hash of its brief.
+    take: int
+    brief: str
+
+
+@dataclass(kw_only=True)
+class Campaign:
+    """What `campaign.json` holds. `shortfall` is empty unless a level was tried and could not be made."""
+
+    rules: str
+    rules_file: str = RULES
+    seed: int
+    count: int
+    complete: bool = False
+    levels: list[CampaignLevel] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    shortfall: str = ""
+
+    def add(self, level: CampaignLevel) -> None:
+        others = [other for other in self.levels if other.number != level.number]
+        self.levels = sorted([*others, level], key=lambda one: one.number)
+
+    def save(self, folder: Path) -> None:
+        self.complete = len(self.levels) == self.count
+        write_json(folder / INDEX, {"format": FORMAT, **asdict(self)})
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; choose a folder for --out")
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{folder}: another command is writing it; choose another --out folder") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def stored_in(folder: Path) -> Campaign | None:
+    """The campaign that was begun there, without the levels whose programs have been deleted."""
+    path = folder / INDEX
+    if not path.exists():
+        for taken in sorted(own_files(folder)):
+            raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
+        return None
+    try:
+        document = json.loads(read_text(path, MAX_BYTES))
+        if document["format"] != FORMAT:
+            raise InputError(f"{path}: a newer Towerforge wrote it; upgrade this one")
+        stored = TypeAdapter(Campaign).validate_python(document)
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged; restore it, or add --force to begin again") from None
+    stored.levels = [
+        level
+        for level in stored.levels
+        if level.name == f"level_{level.number:03}" and (folder / f"{level.name}.level").is_file()
+    ]
+    return stored
+
+
+def own_files(folder: Path) -> Sequence[Path]:
+    """Those that making a campaign there would replace."""
+    named = [folder / name for name in (INDEX, REPORT, RULES)]
+    return [path for path in (*named, *folder.glob("level_[0-9][0-9][0-9].*")) if path.is_file()]

@@ -1,0 +1,42 @@
+"""A campaign's `report.html`: every map beside its waves. It needs no network and no script."""
+
+import json
+from itertools import groupby
+from pathlib import Path
+
+import jinja2
+
+from python_agent.engine.bridge.wire import Message
+from python_agent.files import write_atomically
+from python_agent.jobs.campaigns.folder import REPORT, Campaign, CampaignLevel
+from python_agent.levels.export import FORMATS
+
+
+def write_report(folder: Path, campaign: Campaign) -> None:
+    cards = [_card(folder, level) for level in campaign.levels if (folder / f"{level.name}.json").is_file()]
+    chapters = [list(own) for _, own in groupby(cards, lambda card: card["entry"].chapter)]
+    waves = [_as_seen(wave) for card in cards for wave in card["level"]["waves"]]
+    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    page = pages.get_template("campaign.html").render(
+        name=folder.resolve().name,
+        campaign=campaign,
+        chapters=chapters,
+        waves=len(waves),
+        different=len(set(waves)),
+    )
+    write_atomically(folder / REPORT, page)
+
+
+def _card(folder: Path, entry: CampaignLevel) -> Message:
+    endings = [one for one in ("level", *FORMATS) if (folder / f"{entry.name}.{one}").is_file()]
+    return {
+        "entry": entry,
+        "level": json.loads((folder / f"{entry.name}.json").read_bytes()),
+        "endings": endings,
+    }
+
+
+def _as_seen(wave: list[Message]) -> tuple[tuple[str, int], ...]:
+    """Waves count as different only by who comes, how many, and in what order."""
+    return tuple((group["enemy"], group["count"]) for group in wave)
