@@ -147,8 +147,10 @@ func _design(design: TfDesign, author: TfAuthor, item: Dictionary) -> Dictionary
 	var writer: TfWaveWriter = design.writer
 	if author.record and writer:
 		result["cohort"] = writer.games.reduce(func(first: int, second: int) -> int: return first + second)
-		result["record"] = {"sizes": writer.sizes, "aims": writer.aims, "heights": writer.heights}
-		result["record"].merge({"climax": writer.climax, "slope": writer.slope})
+		result["record"] = {"sizes": writer.sizes, "heights": writer.heights}
+		result["record"].merge(
+			{"climax": writer.climax, "slope": writer.slope, "difficulty": writer.before.difficulty}
+		)
 		for table: String in ["states", "options", "steps"]:
 			result["record"][table] = Marshalls.raw_to_base64(author.record.get(table).to_byte_array())
 	return result

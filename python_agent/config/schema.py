@@ -119,10 +119,10 @@ class Waves(Section):
         description="The share of levels under `keep` or random rules; unset, 0.7, or 0 if rules are named.",
     )
     most: int = Field(default=14, ge=5, le=50, description="The most waves of a training level.")
-    learning_rate: float = Field(default=5e-4, gt=0, le=1, description="PPO's first step size for waves.")
+    learning_rate: float = Field(default=2e-4, gt=0, le=1, description="PPO's first step size for waves.")
     policy_weight: Weight = Field(default=1.0, description="Weight of PPO's own loss, for waves and maps.")
     search_cost: Weight = Field(
-        default=0.15, description="What it costs to play all of a level's waves once more while writing it."
+        default=0.1, description="What it costs to play all of a level's waves once more while writing it."
     )
 
 

@@ -30,7 +30,7 @@ from python_agent.levels.verdict import Judged
 # The spread of the mistakes that the script makes on purpose in its lessons.
 BLUNDER = 0.3
 RESTRAINT = -0.7
-HUBER_AMOUNT, HINDSIGHT_SCALE = 0.2, 4.0
+HUBER_AMOUNT, HINDSIGHT_SCALE = 0.2, 1.5
 
 
 class WaveStage:

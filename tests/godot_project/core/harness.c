@@ -60,7 +60,7 @@ int main(void) {
 		}
 		play_at_random();
 		boards += ASK(NULL, PANEL_1, 3, 10, 5, 0, 10, 12345)->count && ASK(NULL, PANEL_2_GAME, EXPERT, 1)->count &&
-				  ASK(NULL, PLAYTEST, 1, 31, 0, 10, 1)->count;
+				  ASK(NULL, PLAYTEST, 1, 31, 0, 10, 1, 400, 500)->count;
 		board.count = 0;
 	}
 	free(board.words);

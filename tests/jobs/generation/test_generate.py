@@ -99,7 +99,9 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, va
             3,
         )
         assert abs(len(level["roads"][0]) - 28) <= 2.8
-        assert report["difficulty"] == level["playtest"]["difficulty"] == pytest.approx(0.55, abs=0.05001)
+        assert level["playtest"]["difficulty"] == pytest.approx(0.55, abs=0.05001)
+        assert level["playtest"]["games"] >= report["games"]
+        assert report["difficulty"] == pytest.approx(level["playtest"]["difficulty"], abs=0.045)
         assert report["real_game"]
     assert all(
         one["won"] for one in godot.replay(programs, [level["playtest"]["replay"] for level in levels])

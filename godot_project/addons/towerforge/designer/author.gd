@@ -12,6 +12,8 @@ const MOST_PRESSES: int = 3
 ## As a logarithm, and as a share of the lives.
 const NEAR_PRESSURE: float = 0.15
 const NEAR_DIFFICULTY: float = 0.015
+## Players who leaked an easy wave seldom show in so few games, and about this share of them leak the next.
+const LASTING_LEAKS: float = 0.6
 
 ## Why it cannot go on, or nothing.
 var problem: String = ""
@@ -100,6 +102,7 @@ func _pressed_size(writer: TfWaveWriter) -> float:
 	size = writer.allowed_size(size)
 	for _press: int in MOST_PRESSES if writer.cohort.wave != writer.climax else 0:
 		var found: float = writer.cohort.press(writer.groups_at(size), PRESSED_GAMES, HALVINGS)
+		found += LASTING_LEAKS * writer.before.pressure_of_leaks * float(found < 0.6)
 		var error: float = log(found / writer.aim(writer.cohort.wave)) if found > 0 else 0.0
 		var before: float = size
 		size = writer.allowed_size(size - clampf(1.15 * error, -1.5, 1.5))
@@ -114,8 +117,19 @@ func _better_size(writer: TfWaveWriter, wanted: float) -> float:
 	var found: float = writer.outcomes[-1].difficulty
 	if writer.cohort.wave == writer.climax:
 		return size if absf(found - writer.difficulty) <= NEAR_DIFFICULTY else writer.guess
-	var room: float = maxf(writer.loss_limit() - writer.before.difficulty, 0.0) + NEAR_DIFFICULTY
+	var room: float = maxf(writer.loss_limit() - writer.before.difficulty, 0.0)
+	var is_early: bool = 2 * writer.cohort.wave < writer.heights.size()
+	room += (
+		minf(NEAR_DIFFICULTY, 0.3 * writer.difficulty / writer.heights.size())
+		if is_early
+		else NEAR_DIFFICULTY
+	)
 	var cost: float = found - writer.before.difficulty
 	if cost > room and writer.tried.size() < 4:
 		return writer.allowed_size(minf(size - clampf(0.25 * log(cost / room) + 0.1, 0.1, 0.7), wanted))
+	var pressure: float = maxf(writer.outcomes[-1].pressure, 0.01)
+	var least: float = minf(writer.pressure_to_beat(writer.cohort.wave), writer.aim(writer.cohort.wave) / 1.1)
+	if pressure < 0.95 * least and size >= writer.tried.max() and writer.tried.size() < 3:
+		var larger: float = writer.allowed_size(size + minf(1.2 * log(1.15 * least / pressure), 1.0))
+		return larger if larger > size + 0.1 else size
 	return wanted if writer.tried.size() == 1 and absf(size - wanted) > 2 * NEAR_PRESSURE else size

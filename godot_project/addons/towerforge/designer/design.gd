@@ -230,6 +230,7 @@ func _confirm(draft: Draft) -> void:
 		1 if playtester else TfPanel.PLAYERS.size(),
 		_brief.get("confirming_games", judge.most_games)
 	)
+	judge.limits = Vector2(-1, 1) * TfVerdict.TOLERANCE + Vector2.ONE * _brief["difficulty"]
 	draft.playtest = judge.report(TfBoard.new(draft.level, _rules), _seed_for(3))
 	if draft.playtest.is_empty():
 		_problem = "The playtester did not answer."

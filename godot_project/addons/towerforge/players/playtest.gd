@@ -16,6 +16,8 @@ var players: Array = TfPanel.PLAYERS.keys()
 ## until the standard error is below 0.02, and panel 1 has six games a player.
 var games: int = 0
 var most_games: int = MOST_GAMES
+## The difficulties between which a level passes. Near either, panel 2 plays on until its error is halved.
+var limits: Vector2 = Vector2(-1, 2)
 ## How many games it has played in all.
 var games_played: int = 0
 
@@ -54,9 +56,8 @@ func _by_panel_2(board: TfBoard, first_seed: int) -> Dictionary:
 	var seats: int = players.reduce(
 		func(bits: int, name: String) -> int: return bits | 1 << names.find(name), 0
 	)
-	core.ask(
-		TfCore.Request.PLAYTEST, [first_seed, seats, games, games if games else most_games, int(games == 0)]
-	)
+	var words: Array = [first_seed, seats, games, games if games else most_games, int(games == 0)]
+	core.ask(TfCore.Request.PLAYTEST, words + [roundi(1000 * limits.x), roundi(1000 * limits.y)])
 	var result: Dictionary = {"by_player": {}, "games": 0, "rules": board.rules.fingerprint, "panel": panel}
 	var lost: float = 0.0
 	for name: String in names:

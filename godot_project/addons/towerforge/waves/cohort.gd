@@ -14,6 +14,8 @@ enum Seat { CARELESS, NOVICE, REGULAR, VETERAN, EXPERT, RECIPE }
 const MOST_LOAD: float = 4.0
 ## As in the core: a recipe is followed until it has lost this many lives.
 const RECIPE_MARGIN: int = 4
+## How depth, leaks and the share that leaked show a pressure. Fitted by least squares; it is off by a fifth.
+const SIGNS: Vector3 = Vector3(0.88, 1.64, 0.8)
 
 
 ## One try of a wave. Each list has a figure for each [enum Seat].
@@ -23,12 +25,17 @@ class Outcome:
 	var invested: PackedInt64Array = []
 	## The share of lives lost so far. For the expert and the recipes it is that of their best game.
 	var lost: PackedFloat32Array = [0, 0, 0, 0, 0, 0]
-	## The share of games that leaked, and how much of the towers' fire the furthest enemy walked through.
+	## The share of games that leaked, the mean share of the wave that did, and how much of the towers' fire
+	## the furthest enemy walked through.
 	var leaked: PackedFloat32Array = [0, 0, 0, 0, 0, 0]
+	var spilt: PackedFloat32Array = [0, 0, 0, 0, 0, 0]
 	var depth: PackedFloat32Array = [0, 0, 0, 0, 0, 0]
 	## For a line's first model, its share of what the better players have built.
 	var spending: PackedFloat32Array = []
 	var difficulty: float = 0.0
+	## About the wave's pressure, and the part of it that comes from leaks.
+	var pressure: float = 0.0
+	var pressure_of_leaks: float = 0.0
 
 
 var wave: int = 0
@@ -115,8 +122,10 @@ func try(groups: Array) -> Outcome:
 		var least: float = _core.take_share()
 		outcome.lost[seat] = mean if seat < Seat.EXPERT else least
 		outcome.leaked[seat] = _core.take_share()
+		outcome.spilt[seat] = _core.take_share()
 		outcome.depth[seat] = _core.take_share()
 		waves_played += outcome.playing[-1]
+	var players: int = maxi(Seat.RECIPE - outcome.playing.slice(0, Seat.RECIPE).count(0), 1)
 	# The real expert tries the recipes too.
 	if _follows_recipes and outcome.lost[Seat.RECIPE] * _board.level.lives < RECIPE_MARGIN - 0.5:
 		outcome.lost[Seat.EXPERT] = minf(outcome.lost[Seat.EXPERT], outcome.lost[Seat.RECIPE])
@@ -124,6 +133,9 @@ func try(groups: Array) -> Outcome:
 		# By going back further than these games can, the real expert saves most of what they lose.
 		var kept: float = 0.25 + 0.7 * outcome.lost[seat] if seat == Seat.EXPERT else 1.0
 		outcome.difficulty += kept * outcome.lost[seat] / Seat.RECIPE
+		var of_leaks: float = SIGNS.y * outcome.leaked[seat] + SIGNS.z * outcome.spilt[seat]
+		outcome.pressure_of_leaks += of_leaks / players
+		outcome.pressure += (of_leaks + SIGNS.x * (outcome.depth[seat] - outcome.leaked[seat])) / players
 	for _model: int in _board.rules.models.size():
 		outcome.spending.append(_core.take_share())
 	return outcome

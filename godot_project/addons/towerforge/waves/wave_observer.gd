@@ -5,7 +5,7 @@ extends RefCounted
 ##
 ## No figure depends on a name or on the rules' units. Their order belongs to [constant TfMapBuilder.VERSION].
 
-const STATE_SIZE: int = 97
+const STATE_SIZE: int = 108
 const OPTION_SIZE: int = 45
 const LIMIT: float = 4.0
 
@@ -103,6 +103,12 @@ func _of_the_place() -> PackedFloat32Array:
 		1.0 / (1 + absi(writer.climax - wave)),
 		log(writer.aim(wave)) + 0.7,
 		log(writer.thrift),
+		float(4 * wave < writer.heights.size()),
+		float(2 * wave < writer.heights.size()),
+		_limited(8 * writer.before.difficulty / (writer.difficulty + 0.02)),
+		_above_the_aim(writer.pressure_to_beat(wave)),
+		_above_the_aim(writer.before.pressure),
+		_sharp(writer.before.pressure_of_leaks / 3),
 		_sharp(writer.loss_limit() - writer.before.difficulty),
 		3 * (writer.difficulty - writer.before.difficulty),
 		_limited(2 * recent[-1]) if recent else 0.0,
@@ -145,6 +151,11 @@ func _of_the_try() -> PackedFloat32Array:
 		_sharp(outcome.difficulty - writer.loss_limit()),
 		_sharp(outcome.difficulty - writer.before.difficulty),
 		log(writer.tried.size()),
+		_above_the_aim(outcome.pressure),
+		_above_the_aim(outcome.pressure) - _above_the_aim(writer.pressure_to_beat(writer.cohort.wave)),
+		_sharp(outcome.pressure_of_leaks / 3),
+		_limited(8 * outcome.difficulty / (writer.difficulty + 0.02)),
+		_limited(30 * (outcome.difficulty - writer.before.difficulty) / (writer.difficulty + 0.02)),
 		_limited(2 * (writer.tried[-1] - writer.first_guess)),
 		_limited(5 * (writer.guess - writer.tried[-1])),
 	]
@@ -187,6 +198,10 @@ func _of_a_kind(kind: int) -> PackedFloat32Array:
 	if kind not in _kinds:
 		_kinds[kind] = TfCast.features(_writer.rules, kind)
 	return _kinds[kind]
+
+
+func _above_the_aim(pressure: float) -> float:
+	return _limited(2 * log(pressure / _writer.aim(_wave_in_question()))) if pressure > 0 else 0.0
 
 
 ## A share of the lives, on a scale that tells small ones apart.

@@ -26,6 +26,9 @@ const TOP: Vector2 = Vector2(0.68, 1.6)
 const CALM: Vector2 = Vector2(0.16, 0.28)
 ## Where gold must be minded, the most is only this share of that.
 const TIGHT_TOP: float = 0.8
+## A wave aims this far above [method pressure_to_beat], but for that at no more than this share of the most.
+const LEAST_RISE: float = 1.1
+const MOST_LIFT: float = 0.9
 const STRAIGHTNESS: float = 0.15
 ## If this share of games leaks even the first wave, pressure must grow in a straight line to show above theirs.
 const MANY_HELPLESS: float = 0.05
@@ -57,11 +60,11 @@ var sizes: Array[float] = []
 var first_guess: float
 var tried: Array[float] = []
 var outcomes: Array[TfCohort.Outcome] = []
-## The outcome of the last accepted wave, and how far each accepted one lay from its first guess.
+## The outcome of the last accepted wave, those of them all, and how far each lay from its first guess.
 var before: TfCohort.Outcome = TfCohort.Outcome.new()
+var history: Array[TfCohort.Outcome] = []
 var corrections: Array[float] = []
-## What each accepted wave aimed at, and about how fast difficulty grows with the climax's amount.
-var aims: Array[float] = []
+## About how fast difficulty grows with the climax's amount.
 var slope: float = USUAL_SLOPE
 var games: Array = []
 ## The share of the usual rise in pressure that a wave can have, as [TfPurse] allows.
@@ -90,7 +93,9 @@ func _init(map: TfLevel, played_by: TfRules, brief: Dictionary, dice: TfDice) ->
 	climax = TfPacing.climax(heights)
 	var lives: Vector2i = allowed(rules, "lives")
 	lives.x = clampi(TfPanel.MIN_LIVES, lives.x, lives.y)
-	level.lives = brief.get("lives", _rounded(dice.between(lives.x, lives.y), lives, 5))
+	# With few lives, one early leak is too great a share of what an easy level may take.
+	var harshness: float = clampf(1.5 * difficulty - 0.35 + dice.between(-30, 30) / 100.0, 0, 1)
+	level.lives = brief.get("lives", _rounded(lerpf(lives.y, lives.x, harshness), lives, 5))
 	var gold: Vector2i = allowed(rules, "gold")
 	for option: int in OPTIONS:
 		golds.append(brief.get("gold", _rounded(lerpf(gold.x, gold.y, option / (OPTIONS - 1.0)), gold, 10)))
@@ -109,7 +114,19 @@ func aim(wave: int) -> float:
 	var top: float = lerpf(TOP.x, TOP.y, difficulty) * (TIGHT_TOP if TfPurse.is_tight(rules) else 1.0)
 	var calm: float = clampf(_least_pressure / top, CALM.x, CALM.y)
 	var share: float = lerpf(calm ** (1 - heights[wave]), lerpf(calm, 1, heights[wave]), _straightness)
-	return top * (1.0 if wave == climax else lerpf(calm, share, thrift))
+	if wave == climax:
+		return top
+	return maxf(top * lerpf(calm, share, thrift), minf(LEAST_RISE * pressure_to_beat(wave), MOST_LIFT * top))
+
+
+## Of the waves so far that are lower on the curve, the mean pressure of the two that had the most.
+func pressure_to_beat(wave: int) -> float:
+	var pressures: Array[float] = []
+	for earlier: int in history.size():
+		if heights[earlier] < heights[wave]:
+			pressures.append(history[earlier].pressure)
+	pressures.sort()
+	return (pressures[-1] + pressures[maxi(pressures.size() - 2, 0)]) / 2 if pressures else 0.0
 
 
 ## The most of the lives that should be lost once the wave at hand is over.
@@ -138,7 +155,9 @@ func allowed_size(size: float) -> float:
 
 
 func most_size(wave: int, plan: TfWavePlan) -> float:
-	return minf(plan.greatest_size(), INF if wave == climax else _purse.most_for(wave, plan))
+	return minf(
+		plan.greatest_size(), INF if wave == climax else _purse.most_for(wave, plan) * (1 + heights[wave])
+	)
 
 
 func _fitted(plan: TfWavePlan, pressure: float, rounds: int) -> float:
@@ -314,7 +333,6 @@ func _accept() -> void:
 	level.waves[cohort.wave] = groups_at(tried[-1])
 	sizes.append(tried[-1])
 	corrections.append(tried[-1] - first_guess)
-	aims.append(aim(cohort.wave))
 	if cohort.wave == climax and absf(tried[-1] - tried[0]) > 0.05:
 		slope = clampf((outcomes[-1].difficulty - outcomes[0].difficulty) / (tried[-1] - tried[0]), 0.2, 2.0)
 	if cohort.wave == 0:
@@ -324,6 +342,7 @@ func _accept() -> void:
 		var room: float = clampf(3 * difficulty - 0.15, 0, 1) * (0.5 if TfPurse.is_tight(rules) else 1.0)
 		_straightness = maxf(STRAIGHTNESS, room * minf(helpless / MANY_HELPLESS, 1))
 	before = outcomes[-1]
+	history.append(before)
 	tried = []
 	outcomes = []
 	cohort.accept()

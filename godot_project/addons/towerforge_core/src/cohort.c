@@ -229,8 +229,18 @@ static double depth_of(const Game *game) {
 }
 
 typedef struct {
-	double games, playing, lost, least_lost, leaked, depth, invested;
+	double games, playing, lost, least_lost, leaked, spilt, depth, invested;
 } Tally;
+
+/* The share of the wave that leaked, by its lives. */
+static double spilt_of(const Game *game, int wave) {
+	const Board *board = game->board;
+	double lives = 0;
+	for (int group = board->first_groups[wave]; group < board->first_groups[wave + 1]; group++) {
+		lives += (double)(board->groups[group].count * board->rules.kinds[board->groups[group].kind].lives);
+	}
+	return fmin((double)game->losses[wave] / fmax(lives, 1), 1);
+}
 
 static void count(Tally *tally, const Seat *seat, int wave, double *by_line) {
 	const Game *game = is_playing(seat) ? &seat->after : &seat->before;
@@ -243,6 +253,7 @@ static void count(Tally *tally, const Seat *seat, int wave, double *by_line) {
 	}
 	tally->playing++;
 	tally->leaked += game->losses[wave] > 0;
+	tally->spilt += spilt_of(game, wave);
 	tally->depth += game->losses[wave] ? 1 : depth_of(game);
 	for (int slot = 0; slot < board->slot_count; slot++) {
 		if (game->towers[slot] != NONE) {
@@ -269,6 +280,7 @@ static void try_wave(Cohort *cohort, Writer *out) {
 		put_share(out, tally->lost / games);
 		put_share(out, tally->least_lost);
 		put_share(out, tally->leaked / playing);
+		put_share(out, tally->spilt / playing);
 		put_share(out, tally->depth / playing);
 	}
 	for (int model = 0; model < cohort->panel->board->rules.model_count; model++) {

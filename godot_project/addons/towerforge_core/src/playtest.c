@@ -6,6 +6,9 @@
 
 /* It lies below the promised 0.02, since the error is itself an estimate. */
 #define WANTED_ERROR 0.017
+/* A difficulty within so many errors of a limit is a close call, and games go on down to this error. */
+#define CLOSE_ERRORS 1.3
+#define CLOSE_CALL_ERROR 0.009
 /* Fewer games would often miss a rare defeat, and then understate the error. */
 #define FIRST_GAMES 20
 /* An expert who needs no search to lose nothing plays every game alike. */
@@ -19,15 +22,21 @@
 #define GAME_WORK INT64_C(700000000)
 #define PRESSURE_WORK INT64_C(300000000)
 
-/* Now and then a weak player has no answer at all to a wave, and one such game would sway a mean of few. */
-static const int GAMES_FOR_PRESSURE[PLAYERS] = { 10, 5, 3, 2, 2 };
+/* Now and then a weak player has no answer at all to a wave, and one such game would sway a mean of few. So a
+   wave's games are sorted into those that held and those that leaked, and up to so many of each are pressed. */
+static const int GAMES_FOR_PRESSURE[PLAYERS] = { 6, 4, 3, 2, 2 };
+
+typedef struct {
+	int games, pressed;
+	double pressures;
+} Stratum;
 
 typedef struct {
 	int games;
 	/* Sums over its games of the share of lives lost, of its square, and of the work. */
 	double lost, squares, work;
-	double by_wave[MOST_WAVES], pressures[MOST_WAVES];
-	int pressed[MOST_WAVES];
+	double by_wave[MOST_WAVES];
+	Stratum strata[MOST_WAVES][2];
 } Tally;
 
 static double squared_deviations(const Tally *tally) {
@@ -55,8 +64,17 @@ static double error_of(const Tally *tallies) {
 	return sqrt(variance) / players;
 }
 
+static bool is_settled(const Tally *tallies, const double limits[2]) {
+	double lost = 0, error = error_of(tallies);
+	for (const Tally *tally = tallies; tally < tallies + PLAYERS; tally++) {
+		lost += tally->games ? tally->lost / tally->games / PLAYERS : 0;
+	}
+	bool is_close = fmin(fabs(lost - limits[0]), fabs(lost - limits[1])) < CLOSE_ERRORS * error;
+	return error <= (is_close ? CLOSE_CALL_ERROR : WANTED_ERROR);
+}
+
 /* Whoever has played least of its first games; after those, whoever lessens the error most for the work. */
-static int next_player(const Tally *tallies, int64_t players, bool in_turn, bool is_flawless) {
+static int next_player(const Tally *tallies, int64_t players, bool in_turn, bool is_flawless, const double limits[2]) {
 	int next = NONE;
 	for (int player = 0; player < PLAYERS; player++) {
 		int first = player != EXPERT ? FIRST_GAMES : is_flawless ? FLAWLESS_GAMES : EXPERT_GAMES;
@@ -64,7 +82,7 @@ static int next_player(const Tally *tallies, int64_t players, bool in_turn, bool
 			next = next == NONE || tallies[player].games < tallies[next].games ? player : next;
 		}
 	}
-	if (next != NONE || error_of(tallies) <= WANTED_ERROR) {
+	if (next != NONE || is_settled(tallies, limits)) {
 		return next;
 	}
 	double most = 0;
@@ -92,18 +110,27 @@ static void put_waves(const Tally *tallies, int waves, Writer *out) {
 		for (const Tally *tally = tallies; tally < tallies + PLAYERS; tally++) {
 			lost += tally->games ? tally->by_wave[wave] / tally->games : 0;
 			players += tally->games > 0;
-			pressure += tally->pressed[wave] ? tally->pressures[wave] / tally->pressed[wave] : 0;
-			pressed += tally->pressed[wave] > 0;
+			double sum = 0, games = 0;
+			for (const Stratum *stratum = tally->strata[wave]; stratum < tally->strata[wave] + 2; stratum++) {
+				sum += stratum->pressed ? stratum->games * stratum->pressures / stratum->pressed : 0;
+				games += stratum->pressed ? stratum->games : 0;
+			}
+			pressure += games > 0 ? sum / games : 0;
+			pressed += games > 0;
 		}
 		put_share(out, lost / players);
 		put_share(out, pressed > 0 ? pressure / pressed : -1);
 	}
 }
 
-static void press(Panel *panel, Tally *tally, const Game *game) {
+static void press(Panel *panel, Tally *tally, const Game *game, int64_t most) {
 	for (int wave = 0; wave < game->wave; wave++) {
-		tally->pressures[wave] += pressure_of(&panel->trial, game, wave, HALVINGS);
-		tally->pressed[wave]++;
+		Stratum *stratum = &tally->strata[wave][game->losses[wave] > 0];
+		stratum->games++;
+		if (stratum->pressed < most) {
+			stratum->pressures += pressure_of(&panel->trial, game, wave, HALVINGS);
+			stratum->pressed++;
+		}
 	}
 }
 
@@ -133,6 +160,10 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 	int64_t players = take_within(in, 1, (1 << PLAYERS) - 1);
 	int64_t least = take_within(in, 0, INT32_MAX), most = take_within(in, most_of(least, 1), INT32_MAX);
 	bool is_thorough = take(in) != 0, is_cut_short = false;
+	double limits[2];
+	for (int side = 0; side < 2; side++) {
+		limits[side] = (double)take(in) / 1000;
+	}
 	Tally *tallies = zeros(PLAYERS, sizeof(Tally));
 	Game game, best;
 	game_open(&game, board);
@@ -145,7 +176,7 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 	}
 	int64_t game_work = 0;
 	for (int64_t games = 0; games < most; games++) {
-		int player = next_player(tallies, players, games < least, panel->opening.lives == board->lives);
+		int player = next_player(tallies, players, games < least, panel->opening.lives == board->lives, limits);
 		is_cut_short = player != NONE && games >= least && game_work > GAME_WORK && tallies[player].games >= 2;
 		if (player == NONE || is_cut_short) {
 			break;
@@ -158,11 +189,9 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 		count(tally, &game);
 		/* Where even one game of each player would take too long, the middle player stands for them all. */
 		int64_t rounds = is_thorough ? PRESSURE_WORK / (panel->game_work * HALVINGS * PLAYERS) : 0;
-		bool stands_for_all = is_thorough && tally->games == 1 && (player == REGULAR || players == 1 << player);
+		bool stands_for_all = is_thorough && (player == REGULAR || players == 1 << player);
 		panel->is_cut_short |= is_thorough && rounds == 0;
-		if (tally->games <= least_of(rounds, GAMES_FOR_PRESSURE[player]) || stands_for_all) {
-			press(panel, tally, &game);
-		}
+		press(panel, tally, &game, most_of(least_of(rounds, GAMES_FOR_PRESSURE[player]), stands_for_all));
 		if (game.lives > best.lives) {
 			game_swap(&game, &best);
 		}
