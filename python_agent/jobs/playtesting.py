@@ -7,8 +7,8 @@ from typing import Any
 
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import MAX_WORKERS, GodotClient, usable_cores
+from python_agent.engine.bridge.playtester import Playtester
 from python_agent.engine.install.game import ready_project
-from python_agent.engine.playtester import Playtester
 from python_agent.errors import InputError
 from python_agent.levels.own_playtest import own_playtest
 from python_agent.levels.reading import confirmed_playtests, read_levels

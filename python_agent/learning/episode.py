@@ -20,7 +20,7 @@ class Episode:
     values: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     rewards: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
     # If it was cut off before its end, the value of the state that it had come to.
-    last_value: float | None = None
+    last_value: float | None = field(default=None, kw_only=True)
 
 
 class RolloutBuffer:

@@ -1,8 +1,8 @@
 """A level's report from the games of a studio's own playtester."""
 
 from python_agent.engine.bridge.client import GodotClient
+from python_agent.engine.bridge.playtester import Playtester
 from python_agent.engine.bridge.wire import Message
-from python_agent.engine.playtester import Playtester
 
 
 def own_playtest(

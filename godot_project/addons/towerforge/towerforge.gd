@@ -98,13 +98,8 @@ func _generate(check: TfBriefCheck, job: TfBackgroundJob) -> Dictionary:
 		result = _failure(_policy.problem)
 	elif _author != null:
 		result = _design(brief, picture, job)
-	elif Array(TfBriefCheck.KEYS).slice(TfBriefCheck.KEYS.find("waves")).any(check.given.has):
-		result = _failure(
-			(
-				"A designer of version 1 takes no %s."
-				% check.given.filter(func(key: String) -> bool: return TfBriefCheck.KEYS.find(key) >= TfBriefCheck.KEYS.find("waves"))[0]
-			)
-		)
+	elif check.keys_of_version_2():
+		result = _failure("A designer of version 1 takes no %s." % check.keys_of_version_2()[0])
 	else:
 		result = _search(brief, picture, job)
 	_policy_lock.unlock()

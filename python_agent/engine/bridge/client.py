@@ -14,10 +14,10 @@ from python_agent.config.schema import Settings
 from python_agent.engine.bridge.configuration import engine_configuration
 from python_agent.engine.bridge.engine import Engine, OnFailure
 from python_agent.engine.bridge.frame_cache import FrameCache
+from python_agent.engine.bridge.playtester import Playtester
 from python_agent.engine.bridge.pool import EnginePool
 from python_agent.engine.bridge.screen import Screen
 from python_agent.engine.bridge.wire import Message
-from python_agent.engine.playtester import Playtester
 
 MAX_WORKERS = 16
 ATLAS_PIXELS = 64 * 64 * 64

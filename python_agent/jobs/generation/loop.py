@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
+from python_agent.engine.bridge.playtester import Playtester
 from python_agent.engine.bridge.wire import Message
-from python_agent.engine.playtester import Playtester
 from python_agent.errors import InputError
 from python_agent.jobs.generation.authors import Author
 from python_agent.learning.envs.dressing import dressed

@@ -4,8 +4,8 @@ import logging
 from dataclasses import replace
 
 from python_agent.engine.bridge.client import GodotClient
+from python_agent.engine.bridge.playtester import Playtester
 from python_agent.engine.bridge.wire import Message
-from python_agent.engine.playtester import Playtester
 from python_agent.jobs.generation.authors import author_for
 from python_agent.jobs.generation.loop import Loop
 from python_agent.levels.brief import Brief
@@ -38,7 +38,7 @@ class Fitter:
         """A program for level JSON, with new waves. `keys` are more of the addon's brief."""
         loop = Loop(self._godot, author_for(self._godot, None), self._own, self._left)
         brief = Brief(tuple(level["size"]), difficulty, roads=len(level["roads"]))
-        given = {key: round(level[key]) for key in ("gold", "lives") if key in level}
+        given: dict[str, int] = {key: round(level[key]) for key in ("gold", "lives") if key in level}
         lines = self._godot.transcribe(level).splitlines()
         text = "\n".join(line for line in lines if not line.startswith("wave"))
         more = {"seed": 0, "tries": TRIES, "map": text, "is_imported": True, **given, **keys}

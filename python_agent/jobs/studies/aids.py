@@ -63,7 +63,8 @@ ROTE_STEPS, ROTE_BATCH = 60, 8
 
 
 def settings_for(seed: int, *overrides: str) -> Settings:
-    return load_settings(None, [*ONE_CORE, *UNWATCHED, f"training.seed={seed}", *overrides], environ={})
+    own = ["model.version=1", f"training.seed={seed}"]
+    return load_settings(None, [*ONE_CORE, *UNWATCHED, *own, *overrides], environ={})
 
 
 def learn_by_rote(godot: GodotClient, settings: Settings, path: Path) -> None:

@@ -121,7 +121,7 @@ def play_episodes(
         last = dict(zip(cut_off, policy(_stacked(cut_off))[1].tolist(), strict=True)) if cut_off else {}
         for at, one in enumerate(buffer.by_episode()):
             steps = {name: one.pop(name) for name in INPUTS}
-            episodes.append(Episode({}, steps, *map(one.pop, taken), last.get(at)))
+            episodes.append(Episode({}, steps, *map(one.pop, taken), last_value=last.get(at)))
     return episodes
 
 

@@ -38,7 +38,7 @@ class WaveNetwork(PolicyNetwork):
         for head in (self.option_head, self.accept_head, self.amount_head[-1]):
             nn.init.zeros_(head.get_parameter("weight"))
             nn.init.zeros_(head.get_parameter("bias"))
-        self.example = {
+        self.example: dict[str, np.ndarray] = {
             "state": np.zeros(state_size, np.float32),
             "options": np.zeros((inputs["options"], option_size), np.float32),
             "action_mask": np.ones(inputs["options"], np.uint8),

@@ -136,8 +136,7 @@ def _write(
     written = []
     for index, steps in enumerate(buffer.by_episode()):
         counts, *taken = map(steps.pop, ("counts", "actions", "log_probs", "values"))
-        episode = Episode(contexts[index], steps, *taken)
-        episode.last_value = last_values.get(index)
+        episode = Episode(contexts[index], steps, *taken, last_value=last_values.get(index))
         written.append(Written(briefs[index], programs.get(index), episode, counts))
     return written
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from python_agent.config.schema import Waves
-from python_agent.learning.policies.wave_records import Step, WaveRecord
+from python_agent.learning.wave_records import Step, WaveRecord
 from python_agent.levels.verdict import CONFIRMED_TOLERANCE, Judged
 
 # These pass or fail outright. The others are paid by their margins, which tells a learner more.

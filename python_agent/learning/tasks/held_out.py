@@ -69,10 +69,13 @@ def chosen_rows(godot: GodotClient, seed: int) -> list[Message]:
     for difficulty in rng.permutation(np.linspace(0.1, 0.8, BRIEFS)).round(4).tolist():
         size = rng.integers(LEAST_SIDE, rng.choice([14, 22, 32], p=[0.5, 0.4, 0.1]) + 1, 2).tolist()
         roads = 1 + int(rng.choice(3, p=ROAD_SHARES)) * (size[0] * size[1] >= LEAST_CELLS_FOR_A_BRANCH)
-        more = {"seed": -int(rng.integers(1, 2**31)), "waves": int(rng.choice([10, rng.integers(5, 26)]))}
-        more["pacing"] = rng.choice(list(PACINGS), p=list(PACINGS.values())).item()
+        more: Message = {
+            "seed": -int(rng.integers(1, 2**31)),
+            "waves": int(rng.choice([10, rng.integers(5, 26)])),
+        }
+        more["pacing"] = str(rng.choice(list(PACINGS), p=list(PACINGS.values())))
         row = {"size": size, "roads": roads, "road_length": None, "difficulty": difficulty, "more": more}
-        row["theme"] = rng.choice(godot.facts["themes"]).item()
+        row["theme"] = str(rng.choice(godot.facts["themes"]))
         if len(rows) % 4 == 0:
             layout = {
                 "size": size,

@@ -131,7 +131,7 @@ class DefenderJob:
         job, at = self._job, self._at
         while at.epochs < self._settings.warm_start.epochs:
             if examples:
-                imitate_epoch(job, self._learner, examples, at.epochs, at.lessons)
+                imitate_epoch(job, self._learner, examples, at.epochs, at.lessons, {})
             at.epochs += 1
             self._checkpoint(now=True)
 

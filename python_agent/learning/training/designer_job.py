@@ -98,8 +98,9 @@ class DesignerJob:
         if "warm_start" not in at.assessments:
             if at.warm_levels:
                 self._imitate(self._collect_drafts())
-                for learner in filter(None, (self._learner, self._waves)):
-                    learner.forget_momentum()
+                self._learner.forget_momentum()
+                if self._waves is not None:
+                    self._waves.forget_momentum()
             if self._waves is not None and 0 < at.warm_levels < settings.training.max_episodes:
                 with job.stopwatch.phase("export", 0):
                     ranks.lead(lambda: self._results.export(IMITATION)[1])

@@ -19,11 +19,11 @@ from python_agent.learning.episode import Episode, stacked
 from python_agent.learning.networks.exporting import load_weights
 from python_agent.learning.networks.waves import WaveExporter, WaveNetwork
 from python_agent.learning.policies.policy_file import WAVES, metadata_of
-from python_agent.learning.policies.wave_records import WaveRecord
 from python_agent.learning.reward.judge import on_a_map
 from python_agent.learning.reward.waves import better_amounts, wave_rewards
 from python_agent.learning.training.job import Job
 from python_agent.learning.training.warm_start import one_cycle
+from python_agent.learning.wave_records import WaveRecord
 from python_agent.levels.brief import Brief
 from python_agent.levels.verdict import Judged
 

@@ -4,7 +4,8 @@ from godot_scripts import run_script
 
 MAP = "size 9x7\nroad 0 2\ngo east 7\ngo south 2\ngo west 6\n" + "".join(f"slot {x} 3\n" for x in range(1, 7))
 MAP = MAP.replace("slot 1 3", "slot 3 5")
-WAVES = "wave 3 normal\nwave 4 fast\nwave 5 normal\nwave 6 armoured\nwave 7 fast\nwave 8 normal\nwave 9 fast\nwave 2 boss\n"
+WAVES = "wave 3 normal\nwave 4 fast\nwave 5 normal\nwave 6 armoured\n"
+WAVES += "wave 7 fast\nwave 8 normal\nwave 9 fast\nwave 2 boss\n"
 PLAYTEST = {
     "winnable": True,
     "unreal": [],

@@ -6,11 +6,11 @@ from samples import tiny_settings
 from python_agent.learning.algorithms.batches import Batch
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.networks.waves import WaveExporter, WaveNetwork
-from python_agent.learning.policies.wave_records import WaveRecord
 from python_agent.learning.reward.judge import WaveJudge
 from python_agent.learning.training.job import open_job
 from python_agent.learning.training.versions import designer_version
 from python_agent.learning.training.wave_stage import WaveStage
+from python_agent.learning.wave_records import WaveRecord
 from python_agent.levels.brief import Brief
 from python_agent.paths import CLASSIC_DESIGNER, SHIPPED_DESIGNER
 

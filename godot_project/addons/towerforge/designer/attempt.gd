@@ -1,7 +1,7 @@
 @tool
 class_name TfAttempt
 extends RefCounted
-## One level by a designer of version 1, played by the panel that trained it, and how far it falls short of verdict 1.
+## One level by a designer of version 1, played by the panel that trained it, under verdict 1.
 
 const NOTE: String = "A designer of version 1 wrote it, so panel %d played and the old verdict applies."
 const DIFFICULTY_TOLERANCE: float = 0.1

@@ -78,6 +78,11 @@ func _init(asked: Dictionary, rules: TfRules) -> void:
 			_refuse("picture", "an Image that is not empty")
 
 
+## Those of them that the caller gave.
+func keys_of_version_2() -> Array:
+	return KEYS.slice(KEYS.find("waves")).filter(given.has)
+
+
 func _check_size() -> void:
 	var size: Variant = brief["size"]
 	var sides: Array = []

@@ -39,7 +39,7 @@ class Outcome:
 
 
 var wave: int = 0
-## Added to a wave's number where its health is worked out, for a board that holds only a late part of a level.
+## Added to a wave's number for its health, where the board holds only a late part of a level.
 var earlier_waves: int = 0
 ## How many waves it has played, in all games and tries.
 var waves_played: int = 0

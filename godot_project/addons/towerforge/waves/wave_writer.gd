@@ -14,7 +14,7 @@ const OPTIONS: int = 6
 const PLANNED_AHEAD: int = 3
 const MOST_TRIES: int = 7
 const MOST_AMOUNT: float = 3.0
-## Before the climax, no wave is further below the one before than this, as a logarithm, unless the curve falls.
+## As a logarithm: how far a wave may be below the one before, beyond what the curve asks.
 const MOST_FALL: float = 1.8
 const USUAL_GAMES: int = 110
 const EXPERT_GAMES: int = 6
@@ -30,7 +30,7 @@ const TIGHT_TOP: float = 0.8
 const LEAST_RISE: float = 1.1
 const MOST_LIFT: float = 0.9
 const STRAIGHTNESS: float = 0.15
-## If this share of games leaks even the first wave, pressure must grow in a straight line to show above theirs.
+## If this share of games leaks even wave 1, pressure must grow in a straight line to show above theirs.
 const MANY_HELPLESS: float = 0.05
 ## The most of the lives that a champion may take, and how much tougher it is made at a time.
 const CHAMPION_LIVES: float = 0.26
