@@ -36,7 +36,7 @@ func act(action: int) -> float:
 	_builder.act(action)
 	if _builder.section != TfBuilder.Section.FINISHED:
 		return 0.0
-	_attempt = TfAttempt.new(_builder)
+	_attempt = TfAttempt.new(_builder, TfPlaytest.NEWEST_PANEL)
 	return _gameplay()
 
 

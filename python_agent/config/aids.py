@@ -10,12 +10,13 @@ from python_agent.config.section import Section, Share, Weight
 # `stuck` is from a stall or a collapse until `alerts.stall_rounds` rounds have passed without either.
 When = Literal["never", "stuck", "always"]
 Rate = Annotated[float, Field(gt=0, le=1)]
+NAMES = ("memory", "mutations", "splices", "proposals", "failed_briefs", "exploration")
 
 
 class Aids(Section):
     memory: When = Field(default="never", description="When to imitate the best levels so far.")
-    mutations: When = Field(default="never", description="When to imitate them and add edited ones.")
-    splices: When = Field(default="never", description="When to imitate them and add crosses of two.")
+    mutations: When = Field(default="stuck", description="When to imitate them and add edited ones.")
+    splices: When = Field(default="stuck", description="When to imitate them and add crosses of two.")
     proposals: When = Field(default="never", description="When to imitate them and add a language model's.")
     failed_briefs: When = Field(default="never", description="When to ask missed briefs again.")
     exploration: When = Field(default="never", description="When to follow `exploration_schedule`.")
@@ -48,9 +49,12 @@ class Aids(Section):
     proposal_seconds: float = Field(default=120.0, gt=0, le=3600, description="The longest an asking takes.")
 
     @property
-    def are_used(self) -> bool:
-        names = ("memory", "mutations", "splices", "proposals", "failed_briefs", "exploration")
-        return any(getattr(self, name) != "never" for name in names)
+    def are_asked_for(self) -> bool:
+        """Whether one is to act otherwise than by default. The defaults hold only for version 1."""
+        return any(getattr(self, name) not in ("never", Aids.model_fields[name].default) for name in NAMES)
+
+    def switched_off(self) -> Self:
+        return self.model_copy(update=dict.fromkeys(NAMES, "never"))
 
     @model_validator(mode="after")
     def _can_be_followed(self) -> Self:

@@ -58,7 +58,8 @@ class Training(Section):
         default=0, ge=0, lt=2**31, description="The same seed and settings give the same weights."
     )
     device: Literal["auto", "cpu", "cuda"] = Field(
-        default="auto", description="Where to learn and score. `generate` uses a GPU only with `cuda`."
+        default="auto",
+        description="Where to learn and score. `generate` uses a GPU only with `cuda` and version 1.",
     )
     threads: int | None = Field(
         default=None, ge=1, description="The learner's CPU threads; unset, one a core, and half that in PPO."

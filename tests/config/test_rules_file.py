@@ -198,6 +198,8 @@ def test_a_map_is_fitted_under_keep_with_health_in_its_range(tmp_path, difficult
 
 
 def test_a_difficulty_that_more_enemies_cannot_reach_is_warned_of(tmp_path, caplog):
-    options = "--rules=keep", "--difficulty=0.8", "--out=c.level"
-    done = towerforge("import", ROOT / "docs/examples/canyon.tmx", *options, cwd=tmp_path)
+    level = {"size": [12, 3], "roads": [[[x, 1] for x in range(12)]], "slots": [[x, 0] for x in range(12)]}
+    level |= {"gold": 600, "lives": 1000, "waves": [[{"enemy": "grunt", "count": 1}]]}
+    (tmp_path / "map.json").write_text(json.dumps(level))
+    done = towerforge("import", "map.json", "--rules=keep", "--difficulty=0.8", "--out=c.level", cwd=tmp_path)
     assert "no strength gives difficulty 0.80" in done.stderr + caplog.text

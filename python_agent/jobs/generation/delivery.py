@@ -109,6 +109,10 @@ def generate(
         if author.version == 1:
             making = _by_version_1(godot, order, author, settings, own or games)
         else:
+            if settings.training.device == "cuda":
+                log.warning(
+                    "%s runs inside Godot on the CPU, whatever training.device says", author.path.name
+                )
             making = _by_the_loop(Loop(godot, author, own, games), order)
             making.delivery.panel = None if own else making.delivery.panel
         try:
@@ -148,6 +152,8 @@ class _Making:
 def _by_the_loop(loop: Loop, order: Order) -> _Making:
     keys, batch = wave_keys(loop.godot, order), Batch(loop, order.seed, order.tries)
     briefs = [replace(brief, more=keys) for brief in briefs_for(loop.godot, replace(order, shard=(1, 1)))]
+    # What the addon finds wrong with a brief must come out before a folder is made.
+    loop.godot.lay(loop.author.request, [loop.seeded(briefs[0], 0).for_the_loop() | {"holds": "roads"}])
     return _Making(Delivery(len(order.numbers)), batch, batch.rounds(briefs, order.numbers))
 
 

@@ -48,7 +48,8 @@ class AidScheduler:
     """Only the leading rank calls it: `note` for each round, and then `act`."""
 
     def __init__(self, job: Job, source: BriefSource, judge: Judge, designer: Designer) -> None:
-        self._job, self._aids, self._judge, self._designer = job, job.settings.aids, judge, designer
+        self._job, self._judge, self._designer = job, judge, designer
+        self._aids = job.settings.aids if source.version == 1 else job.settings.aids.switched_off()
         self._envs = BatchedDesignerEnv(job.godot)
         self._memory, self._failed = Memory(), BriefReplayBuffer()
         self._emitter = Emitter(job.godot, source, self._memory, job.settings.scoring.size)

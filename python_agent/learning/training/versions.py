@@ -16,7 +16,7 @@ def designer_version(settings: Settings, can_design: bool, resumed: Mapping[str,
     needs_1 = {
         "environment.panel = 1": settings.environment.panel == 1,
         "a reviser": settings.revision.episodes > 0,
-        "an aid": settings.aids.are_used,
+        "an aid": settings.aids.are_asked_for,
         "a set-up without the core and the ONNX extension": not can_design,
     }
     reasons, start = [name for name, holds in needs_1.items() if holds], settings.training.start_from

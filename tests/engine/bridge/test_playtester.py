@@ -98,13 +98,15 @@ def test_a_missing_program_is_refused(level):
 
 
 def test_games_caps_an_import_with_its_trials(program, tmp_path):
-    command = program("answer(lives_lost=[0] * 7 + [min(game['level']['strength'] / 20, 19)])")
+    command = program("answer(lives_lost=[0] * 9 + [min(game['level']['strength'] / 20, 19)])")
     map_file = ROOT / "docs/examples/canyon.tmx"
     done = towerforge(
         "import", map_file, "--out=c.level", "--playtester", command, "--games=20", cwd=tmp_path
     )
     assert len(games_in(tmp_path)) == 20
-    assert int((tmp_path / "c.level").read_text().split()[-1]) == pytest.approx(160, abs=8), done.stderr
+    level = games_in(tmp_path)[-1]["level"]
+    assert level["strength"] / 20 / level["lives"] == pytest.approx(0.4, abs=0.05), done.stderr
+    assert (tmp_path / "c.level").read_text().endswith(f"strength {level['strength']}\n")
 
 
 def test_the_example_fits_a_map_under_rules_with_no_towers(tmp_path):

@@ -77,7 +77,7 @@ def test_a_playtest_job_gives_reports_or_says_what_is_wrong(server, godot):
         ("/runs", {"start_from": "../exports"}, "no run"),
         ("/jobs/generate", {"policy": "/designer.onnx"}, "no run"),
         ("/jobs/generate", {"theme": "--out=/"}, "theme"),
-        ("/jobs/generate", {"size": [3, 3]}, "sides from 7 to 20"),
+        ("/jobs/generate", {"size": [3, 3]}, "sides from 7 to 32"),
         ("/jobs/generate", {"out": "there"}, "out"),
         ("/jobs/playtest", {"programs": [WINDING], "player": "x.onnx"}, "player"),
     ],

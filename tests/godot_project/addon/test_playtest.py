@@ -1,6 +1,6 @@
 import json
 
-from python_agent.paths import GODOT_PROJECT
+from python_agent.paths import CLASSIC_DESIGNER, GODOT_PROJECT
 
 RULES = GODOT_PROJECT / "addons/towerforge/rules/rules.json"
 LEVEL = """level 1
@@ -38,16 +38,20 @@ def test_the_panel_builds_the_towers_of_a_games_own_rules(call):
     rules["towers"].append(rules["towers"][0] | {"name": "laser", "tiers": tiers})
     theirs = {"rules": json.dumps(rules)}
 
-    usual, with_laser, designed = call(
-        ("playtest", LEVEL), ("playtest", LEVEL, theirs), ("generate", {}, theirs)
+    usual, with_laser, designed, refused = call(
+        ("playtest", LEVEL),
+        ("playtest", LEVEL, theirs),
+        ("generate", {"seed": 0}, theirs),
+        ("generate", {}, theirs | {"policy": str(CLASSIC_DESIGNER)}),
     )
 
     assert with_laser["difficulty"] < usual["difficulty"] - 0.1
     assert "laser" in json.dumps(with_laser["replay"])
     assert with_laser["rules"] != usual["rules"]
     assert (
-        f"trained for other rules ({usual['rules']}; these are {with_laser['rules']})" in designed["problem"]
+        f"trained for other rules ({usual['rules']}; these are {with_laser['rules']})" in refused["problem"]
     )
+    assert (designed["on_brief"], designed["playtest"]["rules"]) == (True, with_laser["rules"])
 
 
 def test_what_cannot_be_played_is_a_problem(call):

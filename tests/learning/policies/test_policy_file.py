@@ -47,6 +47,9 @@ def test_the_cuda_provider_agrees_with_the_cpu():
 
 
 def test_a_gpu_that_is_asked_for_is_never_silently_done_without(tmp_path):
-    options = ["--out", tmp_path, "--set", "training.device=cuda"]
-    result = towerforge_process("generate", *options, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""})
+    options = ["--out", tmp_path, "--set", "training.device=cuda", "--to=json"]
+    result = towerforge_process(
+        "generate", *options, "--policy", DESIGNER, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    )
     assert (result.returncode, "finds no GPU" in result.stderr) == (1, True)
+    assert "on the CPU" in towerforge_process("generate", *options).stderr

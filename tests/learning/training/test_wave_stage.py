@@ -60,11 +60,12 @@ def test_a_few_updates_of_ppo_alone_raise_the_designers_reward(tmp_path, rng):
         ([], 2),
         (["environment.panel=1"], 1),
         (["revision.episodes=8"], 1),
-        (["aids.mutations=stuck"], 1),
+        (["aids.mutations=always"], 1),
+        (["aids.mutations=never"], 2),
         ([f"training.start_from={CLASSIC_DESIGNER}"], 1),
         ([f"training.start_from={CLASSIC_DESIGNER}", "model.version=2"], 2),
         ([f"training.start_from={SHIPPED_DESIGNER}"], 2),
-        ([f"training.start_from={SHIPPED_DESIGNER}", "aids.splices=stuck"], 1),
+        ([f"training.start_from={SHIPPED_DESIGNER}", "aids.memory=stuck"], 1),
     ],
 )
 def test_settings_that_only_version_1_has_train_that_version(overrides, version):

@@ -146,7 +146,7 @@ func _brief_for(number: int, unlocks: TfUnlocks) -> Dictionary:
 		. merged(
 			{
 				"size": [size.x, size.y],
-				"difficulty": snappedf(_between("difficulty", along), 1e-4),
+				"difficulty": roundf(1e4 * _between("difficulty", along)) / 1e4,
 				"waves": roundi(_between("waves", along)),
 				"roads": roundi(_between("roads", along)),
 				"theme": _asked["themes"][chapters[-1] - 1],

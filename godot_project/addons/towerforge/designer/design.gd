@@ -195,7 +195,8 @@ static func rounds_within(games: int) -> Vector2i:
 func _write_in_the_loop(draft: Draft, brief: Dictionary) -> void:
 	var rules: TfRules = TfStandIn.for_rules(_rules)
 	var lines: Array[String] = draft.level.towers
-	draft.level.towers = lines if rules == _rules else [] as Array[String]
+	if rules != _rules:
+		draft.level.towers = []
 	draft.level.strength = 100
 	writer = TfWaveWriter.new(draft.level, rules, brief, TfDice.new(_seed_for(1)))
 	_author.write_waves(writer, TfDice.new(_seed_for(2)))

@@ -80,4 +80,4 @@ func _multiply(wave: Array, factor: float) -> void:
 		group["count"] = maxi(roundi(group["count"] * factor), 1)
 		if factor > 1:
 			var usual: float = _rules.kinds[_rules.enemy_names.find(group["enemy"])].gap / 1000.0
-			group["gap"] = snappedf(group.get("gap", usual) / factor, 0.01)
+			group["gap"] = roundf(100 * group.get("gap", usual) / factor) / 100

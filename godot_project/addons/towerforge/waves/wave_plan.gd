@@ -156,7 +156,7 @@ func _formed(first: Dictionary, second: Dictionary) -> Array[Dictionary]:
 	)
 	for part: Dictionary in parts if spacing != 1 else []:
 		var gap: float = snappedf(_usual_gap(part) * spacing, 0.01 if is_fine else 0.05)
-		part["gap"] = snappedf(clampf(gap, LEAST_GAP, TfGrammar.MAX_SECONDS), 0.01)
+		part["gap"] = roundf(100 * clampf(gap, LEAST_GAP, TfGrammar.MAX_SECONDS)) / 100
 	if formation == Formation.GUARDED and second and second["count"] > 1:
 		return [_half(second), first, second]
 	if formation == Formation.PULSES and not second and first["count"] > 1:
