@@ -11,6 +11,8 @@ PLAIN_FLAWS = ("winnable", "real_game", "cheap_win", "repeats")
 FLAW_COST, RANK_WEIGHT, EARLY_LOSS_WEIGHT = 0.15, 1.5, 2.0
 # A wave of the first quarter may take about this share of the lives lost.
 EARLY_SHARE = 0.02
+# Below these pressures, at the foot of the curve and at its top, a wave is dull however well it is ranked.
+DULL, DULL_WEIGHT = (0.17, 0.6), 1.0
 MOST_CORRECTION, EARLY_CORRECTION = 0.5, 0.25
 
 
@@ -23,6 +25,8 @@ def wave_rewards(record: WaveRecord, level: Judged, settings: Waves) -> np.ndarr
     last_steps = [
         np.flatnonzero((record.waves == wave) & (record.kinds >= Step.SIZE))[-1] for wave in range(waves)
     ]
+    dullness = np.log(_least_pressures(level) / _pressures(level).clip(0.03, 4)).clip(0)
+    rewards[last_steps] -= DULL_WEIGHT * dullness / waves
     found = (level.playtest["difficulty"] + design["record"]["difficulty"]) / 2
     chances = [_chance(0.8 * CONFIRMED_TOLERANCE - abs(found - level.brief.difficulty), 0.012)]
     chances += [float(name not in design["flaws"]) for name in PLAIN_FLAWS]
@@ -53,7 +57,7 @@ def better_amounts(record: WaveRecord, level: Judged) -> np.ndarray:
     in_order = np.sort(found)[heights.argsort(kind="stable").argsort()]
     # Half way to a steady rise, so that neighbours draw apart.
     steady = in_order.mean() + (heights - heights.mean()) * in_order.std() / max(heights.std(), 1e-6)
-    off = (in_order + steady) / 2 - found
+    off = np.maximum((in_order + steady) / 2, np.log(1.1 * _least_pressures(level))) - found
     # A wave that had to be made smaller for its losses is no better for more pressure.
     first_steps = np.flatnonzero(record.kinds == Step.SIZE)
     was_cut = record.final_amounts[first_steps] < record.episode.steps["amount"][first_steps] - 0.05
@@ -63,6 +67,10 @@ def better_amounts(record: WaveRecord, level: Judged) -> np.ndarray:
     off[kept["climax"]] = (level.brief.difficulty - level.playtest["difficulty"]) / kept["slope"]
     better = record.final_amounts + off.clip(-MOST_CORRECTION, MOST_CORRECTION)[record.waves]
     return np.where(record.sizes_a_wave, better.clip(-2, 2), np.nan).astype(np.float32)
+
+
+def _least_pressures(level: Judged) -> np.ndarray:
+    return DULL[0] * (DULL[1] / DULL[0]) ** np.array((level.design or {})["record"]["heights"])
 
 
 def _chance(margin: float, noise: float) -> float:

@@ -47,6 +47,8 @@ func _init(rules: TfRules, count: int, fixed: Dictionary) -> void:
 			kinds.erase(name)
 	if _known(1, 1).is_empty() and not problem:
 		problem = "Level 1 has no enemy that its towers can stop; unlock another tower or enemy at 1."
+	for line: String in _levels[0]:
+		_bring_its_quarry(line, kinds)
 	_spread(lines, kinds)
 
 
@@ -89,10 +91,7 @@ func _fix(name: String, number: Variant) -> String:
 
 ## Those that fight come first, the cheaper before the dearer.
 func _rank(line: String) -> float:
-	var fights: bool = range(_rules.kinds.size()).any(
-		func(kind: int) -> bool: return TfCast.power(_rules, line, kind) > 0
-	)
-	return _rules.models[_rules.towers[line]].cost + (0.0 if fights else 1e12)
+	return _rules.models[_rules.towers[line]].cost + (0.0 if TfCast.fights(_rules, line) else 1e12)
 
 
 func _is_stoppable(name: String, number: int, more: Array = []) -> bool:
@@ -118,6 +117,20 @@ func _bring_answers(lines: Array) -> void:
 			_levels[0][lines.pop_at(maxi(answer, 0))] = 1 if _known(0, 1).size() < AT_ONCE else number
 
 
+## A line that detects matters where a hidden enemy comes. Returns whether one was taken from [param kinds].
+func _bring_its_quarry(line: String, kinds: Array) -> bool:
+	var number: int = _levels[0][line]
+	var is_hidden: Callable = func(name: String) -> bool:
+		return _rules.kinds[_rules.enemy_names.find(name)].hidden and _is_stoppable(name, number)
+	var has_room: bool = (_levels[0].values() + _levels[1].values()).count(number) < AT_ONCE
+	if not (has_room and number <= _count and _rules.models[_rules.towers[line]].arms.detects):
+		return false
+	var quarry: int = kinds.find_custom(is_hidden)
+	if quarry >= 0:
+		_levels[1][kinds.pop_at(quarry)] = number
+	return quarry >= 0
+
+
 func _spread(lines: Array, kinds: Array) -> void:
 	var last: int = maxi(ceili(SPREAD * _count), mini(_count, 2 + (lines.size() + kinds.size()) / AT_ONCE))
 	var totals: Vector2 = Vector2(lines.size(), kinds.size()).maxf(1)
@@ -134,7 +147,9 @@ func _spread(lines: Array, kinds: Array) -> void:
 		while owed >= 1 and taken < AT_ONCE:
 			var ready: int = kinds.find_custom(_is_stoppable.bind(number))
 			if lines and (ready < 0 or lines.size() / totals.x > kinds.size() / totals.y):
-				_levels[0][lines.pop_front()] = number
+				_levels[0][lines[0]] = number
+				taken += int(taken == 0 and _bring_its_quarry(lines[0], kinds))
+				lines.pop_front()
 			elif ready >= 0:
 				_levels[1][kinds.pop_at(ready)] = number
 			owed -= 1

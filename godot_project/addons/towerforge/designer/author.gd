@@ -54,12 +54,12 @@ func write_waves(writer: TfWaveWriter, dice: TfDice) -> void:
 		writer.act(option, size - writer.guess)
 
 
-## With little gold careless players lose lives at once. Where gold must be minded, much of it makes a
-## hard level impossible.
+## With little gold careless players lose lives at once. Where gold must be minded, much of it puts a
+## hard level out of reach.
 func _choose_gold(writer: TfWaveWriter, dice: TfDice) -> int:
 	var wanted: float = 4.6
 	if TfPurse.is_tight(writer.rules):
-		wanted = 10.0 - 11 * writer.difficulty * sqrt(writer.heights.size() / 10.0)
+		wanted = 8.0 - 6 * writer.difficulty
 	return clampi(roundi(wanted + 0.9 * dice.normal()), 0, TfWaveWriter.OPTIONS - 1)
 
 

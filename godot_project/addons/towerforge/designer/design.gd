@@ -21,6 +21,9 @@ const OWN_ROUNDS: Vector2i = Vector2i(14, 10)
 const CONFIRMING_SHARE: float = 0.25
 ## A map with fewer cells may lack the room for all that is asked of a level.
 const SMALL_MAP: int = 100
+const CELLS_FOR_A_ROAD: int = 60
+## After so many tries, a level need no longer make its new towers matter.
+const TRIES_FOR_A_DEBUT: int = 4
 const USUAL_DIFFICULTIES: Vector2 = Vector2(0.075, 0.825)
 const BATTLE_KEYWORDS: Array[String] = ["gold", "lives", "towers", "wave", "strength"]
 
@@ -90,11 +93,11 @@ func run() -> Dictionary:
 		_tally["tries"] += 1
 		for flaw: String in draft.verdict.flaws:
 			_tally["flaws_met"][flaw] = _tally["flaws_met"].get(flaw, 0) + 1
-		if 2 * _tally["tries"] > _brief["tries"] and _brief["tries"] > 1:
-			_relent(draft.verdict)
+		if "debut" in draft.verdict.flaws:
+			_withhold_the_favourite(draft.spending)
 		best = draft if best == null or _distance(draft) < _distance(best) else best
-	if _brief["tries"] > 1:
-		_relent(best.verdict)
+		if _brief["tries"] > 1:
+			_relent(best.verdict)
 	return _result(best)
 
 
@@ -102,19 +105,38 @@ func _distance(draft: Draft) -> float:
 	return draft.verdict.distance() + 100 * float(draft.playtest.is_empty())
 
 
-## Once half the tries are spent, the conditions that the brief seems to rule out are waived.
+## A new line matters more in a level that does without the old one that players lean on most.
+func _withhold_the_favourite(spending: Dictionary) -> void:
+	var lines: Array = _brief.get("towers", [])
+	var old: Array = lines.filter(func(line: String) -> bool: return line not in _brief["new_towers"])
+	if old.size() < 2 or _tally["flaws_met"]["debut"] > 1:
+		return
+	old.sort_custom(func(a: String, b: String) -> bool: return spending[a] > spending[b])
+	var rest: Array = lines.filter(func(line: String) -> bool: return line != old[0])
+	var can_be_stopped: Callable = func(name: String) -> bool:
+		return TfCast.can_be_stopped(_rules, _rules.enemy_names.find(name), rest)
+	if _brief.get("enemies", Array(_rules.enemy_names)).all(can_be_stopped):
+		_brief["towers"] = rest
+
+
+## Once the tries are spent, the conditions that the brief seems to rule out are waived.
 func _relent(verdict: TfVerdict) -> void:
-	verdict.excuse(["debut"], "no try did better")
-	var reason: String = ""
-	if "keep" in _brief or "map" in _brief or _brief.get("pictured", false) or "road_length" in _brief:
-		reason = "no try met it on the map that was asked for"
-	elif _brief["size"][0] * _brief["size"][1] < SMALL_MAP * _brief["roads"]:
-		reason = "no try met it on so small a map"
-	elif _brief["difficulty"] < USUAL_DIFFICULTIES.x or _brief["difficulty"] > USUAL_DIFFICULTIES.y:
-		reason = "no try met it at so extreme a difficulty"
-	if reason and _tally["tries"] == _brief["tries"]:
+	if _tally["flaws_met"].get("debut", 0) >= TRIES_FOR_A_DEBUT or _tally["tries"] == _brief["tries"]:
+		verdict.excuse(["debut"], "no try did better")
+	if _excuse() and _tally["tries"] == _brief["tries"]:
 		var near: Array = ["difficulty"] if verdict.difficulty_error <= 2 * TfVerdict.TOLERANCE else []
-		verdict.excuse(TfVerdict.PACING + TfVerdict.LAYOUT + ["cheap_win"] + near, reason)
+		verdict.excuse(TfVerdict.PACING + TfVerdict.LAYOUT + ["cheap_win"] + near, _excuse())
+
+
+## Why the brief may rule out a usable level, or nothing.
+func _excuse() -> String:
+	if "keep" in _brief or "map" in _brief or _brief.get("pictured", false) or "road_length" in _brief:
+		return "no try met it on the map that was asked for"
+	if _brief["size"][0] * _brief["size"][1] < maxi(SMALL_MAP, CELLS_FOR_A_ROAD * _brief["roads"]):
+		return "no try met it on so small a map"
+	if _brief["difficulty"] < USUAL_DIFFICULTIES.x or _brief["difficulty"] > USUAL_DIFFICULTIES.y:
+		return "no try met it at so extreme a difficulty"
+	return ""
 
 
 func _write_map(number: int, last: TfBuilder.Section) -> TfMapBuilder:
@@ -149,10 +171,18 @@ func _drafted() -> Draft:
 	draft.level = file.level
 	draft.level.towers.assign(_brief.get("towers", draft.level.towers))
 	draft.verdict.judge_map(file)
-	# No game is spent on a map that misses already, unless it would be the only answer.
+	# No more games are spent on a level that misses already, unless it would be the only answer.
 	if draft.verdict.flaws.is_empty() or _tally["tries"] + 1 == _brief["tries"]:
 		_write_waves(draft)
-		_confirm(draft)
+		if (
+			writer != null
+			and not _author.problem
+			and _tally["tries"] + 1 < _brief["tries"]
+			and "games" not in _brief
+		):
+			draft.verdict.judge_forecast(writer)
+		if draft.verdict.flaws.is_empty() or _tally["tries"] + 1 == _brief["tries"]:
+			_confirm(draft)
 	return draft
 
 

@@ -13,8 +13,10 @@ const ROAD_TOLERANCE_CELLS: int = 2
 const LEAST_PICTURE_OVERLAP: float = 0.7
 ## Roads that overlap by this much are not distinct.
 const MOST_SHARED: float = 0.6
-## A line that is new to a campaign matters if the better players spend this share on it.
-const LEAST_DEBUT_SHARE: float = 0.1
+## A line that is new to a campaign matters if the better players spend this share on it, or for a line
+## that only helps the others, the second.
+const LEAST_DEBUT_SHARES: Vector2 = Vector2(0.1, 0.04)
+const HOPELESS_CORRELATION: float = 0.6
 const ROUNDING: float = 1e-9
 ## The conditions that make up [code]paced[/code] and [code]well_laid_out[/code].
 const PACING: Array[String] = ["curve", "losses", "opening", "newcomers", "repeats"]
@@ -96,6 +98,15 @@ func judge_roads(level: TfLevel) -> void:
 			_fail("distinct", "its roads are too like another level's")
 
 
+## By the games that wrote its waves. They can show that it will miss, but never that it is usable.
+func judge_forecast(writer: TfWaveWriter) -> void:
+	var pressures: Array = writer.history.map(func(one: TfCohort.Outcome) -> float: return one.pressure)
+	if absf(writer.before.difficulty - _brief["difficulty"]) > 2 * TOLERANCE:
+		_fail("difficulty", "its waves do not reach the difficulty")
+	elif "curve" not in _excuses and TfPacing.correlation(writer.heights, pressures) < HOPELESS_CORRELATION:
+		_fail("curve", "its pressure strays far from the curve")
+
+
 ## [param playtest] must come from games that took no part in making the level.
 func judge_play(level: TfLevel, playtest: Dictionary, tolerance: float = TOLERANCE) -> void:
 	if not playtest["winnable"]:
@@ -120,8 +131,10 @@ func judge_play(level: TfLevel, playtest: Dictionary, tolerance: float = TOLERAN
 
 ## [param spending] is each line's share of what the better players built.
 func judge_debuts(spending: Dictionary) -> void:
-	for line: String in _brief.get("new_towers", []):
-		if spending.get(line, 1.0) < LEAST_DEBUT_SHARE:
+	var new_lines: Array = _brief.get("new_towers", [])
+	# Where all are new, as in a first level, there is nothing that they must prove better than.
+	for line: String in new_lines if new_lines.size() < spending.size() else []:
+		if spending.get(line, 1.0) < LEAST_DEBUT_SHARES[int(not TfCast.fights(_rules, line))]:
 			_fail(
 				"debut", "good players spend only %d%% on the new %s" % [roundi(100 * spending[line]), line]
 			)

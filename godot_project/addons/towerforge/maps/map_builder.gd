@@ -14,9 +14,12 @@ const SLOT_SHARES: Vector2 = Vector2(0.3, 0.42)
 ## beyond its first cells counts for slots: see [TfPurse].
 const MOST_RESOURCES: int = 3
 const TIGHT_SLOTS: Vector2 = Vector2(20, 0.3)
+## There, a hard level has only this share of those, since no wave could beat them all filled.
+const HARD_SLOTS: float = 0.65
 
 var search: TfRoadSearch
 
+var _difficulty: float
 var _slot_counts: Vector2i
 var _sites: PackedByteArray
 ## For a keyword, the cells on which it would hide a slot.
@@ -25,7 +28,8 @@ var _banned: Dictionary[String, Array] = {"trees": [], "rocks": [], "hill": []}
 
 func _init(asked: Dictionary, played_by: TfRules) -> void:
 	super(asked.duplicate(), played_by)
-	# A map is the same whatever its waves are to be.
+	# The roads are the same whatever the waves are to be.
+	_difficulty = brief.get("difficulty", 0.0)
 	brief.erase("difficulty")
 	var size: Vector2i = Vector2i(level.width, level.height)
 	var roads: int = brief.get("roads", 1)
@@ -114,6 +118,7 @@ func _survey_sites() -> void:
 	var paved: float = level.ground.count(TfLevel.Ground.ROAD)
 	if TfPurse.is_tight(rules):
 		paved = minf(paved, lerpf(TIGHT_SLOTS.x, paved, TIGHT_SLOTS.y))
+		paved *= lerpf(1, HARD_SLOTS, smoothstep(0.25, 0.7, _difficulty))
 	_slot_counts = Vector2i((SLOT_SHARES * paved).round()).max(
 		Vector2i(0, 2) + Vector2i.ONE * TfPanel.MIN_SLOTS
 	)

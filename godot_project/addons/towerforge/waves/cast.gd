@@ -52,6 +52,10 @@ static func can_be_stopped(rules: TfRules, kind: int, lines: Array) -> bool:
 	return rules.kinds[kind].children == 0 or can_be_stopped(rules, rules.kinds[kind].child, lines)
 
 
+static func fights(rules: TfRules, line: String) -> bool:
+	return range(rules.kinds.size()).any(func(kind: int) -> bool: return power(rules, line, kind) > 0)
+
+
 ## Roughly the most health that a line takes from it in a second, for each piece of gold.
 static func power(rules: TfRules, line: String, kind: int) -> float:
 	var most: float = 0.0

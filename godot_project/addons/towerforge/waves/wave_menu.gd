@@ -9,6 +9,8 @@ extends RefCounted
 const LAST_ARRIVAL: float = 0.8
 ## For this share of the waves, while players have few towers, only one road is used.
 const ONE_ROAD_SHARE: float = 0.3
+## A kind whose [method TfCast.strangeness] is below this may open a level.
+const PLAIN: float = 0.8
 
 ## The wave in which each kind first comes.
 var arrivals: Dictionary[int, int] = {}
@@ -87,7 +89,7 @@ func _slots_along(road: PackedInt32Array) -> int:
 	return Array(_level.slots).filter(near.keys().has).size()
 
 
-## What is new to a campaign comes straight after the first kind, unless it is heavy.
+## What is new to a campaign comes early, unless it takes gold or a special tower to stop it.
 func _schedule(cast: Array[int]) -> void:
 	var waves: int = _heights.size() - int(_boss != TfWavePlan.NOBODY)
 	while (
@@ -96,19 +98,40 @@ func _schedule(cast: Array[int]) -> void:
 	):
 		var spare: Array = cast.slice(1).filter(func(kind: int) -> bool: return kind not in _stars)
 		cast.erase(spare[_dice.below(spare.size())] if spare else cast[-1])
+	_vary_the_opening(cast)
 	for kind: int in _stars:
-		if cast.find(kind) > 1 and not TfCast.is_heavy(_rules, kind):
-			cast.erase(kind)
-			cast.insert(mini(2, cast.size()), kind)
+		var figures: Dictionary = _rules.kinds[kind].figures
+		if (
+			cast.find(kind) > 1
+			and not (TfCast.is_heavy(_rules, kind) or figures["hidden"] or figures["flying"])
+		):
+			var place: int = cast.find(kind)
+			cast.insert(1 + place / 2, cast.pop_at(place))
 	# Where every wave would have to bring a kind, the first brings two, so that the last is free.
 	if cast.size() >= maxi(waves, 3) and not TfCast.is_heavy(_rules, cast[1]):
 		_second = cast.pop_at(1)
 	var last: int = clampi(roundi(LAST_ARRIVAL * waves), cast.size() - 1, waves - 1)
 	last = mini(last, 3 * (cast.size() - 1)) if not TfCast.is_heavy(_rules, cast[-1]) else last
+	var second: int = last if cast.size() == 2 and TfCast.is_heavy(_rules, cast[1]) else 1
 	for place: int in cast.size():
-		arrivals[cast[place]] = place * last / maxi(cast.size() - 1, 1)
+		arrivals[cast[place]] = (
+			second + (place - 1) * (last - second) / maxi(cast.size() - 2, 1) if place else 0
+		)
 	if _second != TfWavePlan.NOBODY:
 		arrivals[_second] = 0
+
+
+## Any light kind that every tower can meet may come first, so that levels do not all open alike.
+func _vary_the_opening(cast: Array[int]) -> void:
+	var is_plain: Callable = func(kind: int) -> bool:
+		return (
+			kind not in _stars
+			and TfCast.strangeness(_rules, kind) < PLAIN
+			and TfCast.weight(_rules, kind) <= 1.2 * TfCast.weight(_rules, cast[0])
+		)
+	var plain: Array = cast.slice(0, 3).filter(is_plain)
+	if plain:
+		cast.push_front(cast.pop_at(cast.find(plain[_dice.below(plain.size())])))
 
 
 ## How much better than the other lines those that are new do against it.

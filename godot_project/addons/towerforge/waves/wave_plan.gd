@@ -13,6 +13,7 @@ const NOBODY: int = -1
 const NUMBERS: Vector2 = Vector2(0.55, 1.4)
 ## Of a kind that comes in packs, a wave has at least about this many.
 const FEWEST: int = 4
+const SPARSE: float = 0.4
 const LEAST_HEALTH: float = 0.2
 ## No wave has more than so many packs of a kind, nor a smaller share of its usual gap.
 const MOST_PACKS: int = 10
@@ -38,6 +39,8 @@ var is_debut: bool = false
 var needs_lead: bool = false
 ## Whether health may be any whole percentage, where the difficulty hangs on it.
 var is_fine: bool = false
+## Whether its size is made up of a few healthy enemies, so that a leak costs few lives.
+var is_sparse: bool = false
 
 ## A group that goes first, whatever the size: see [method champions].
 var vanguard: Dictionary = {}
@@ -103,7 +106,11 @@ func _weight(kind: int) -> float:
 
 
 func _fewest(kind: int, share: float) -> int:
-	return maxi(roundi(minf(_rules.enemies[kind]["pack"] * 0.4, FEWEST) * share), 1)
+	return maxi(roundi(minf(_rules.enemies[kind]["pack"] * 0.4, FEWEST) * share * _density()), 1)
+
+
+func _density() -> float:
+	return SPARSE if is_sparse else 1.0
 
 
 func _most_of(kind: int) -> int:
@@ -112,7 +119,7 @@ func _most_of(kind: int) -> int:
 
 
 func _usual_count(kind: int, share: float) -> float:
-	return maxf(_rules.enemies[kind]["pack"] * packs * share, 1)
+	return maxf(_rules.enemies[kind]["pack"] * packs * share * _density(), 1)
 
 
 func _group(kind: int, size: float, share: float, road: int) -> Dictionary:

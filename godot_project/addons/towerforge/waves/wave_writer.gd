@@ -32,11 +32,14 @@ const MOST_LIFT: float = 0.9
 const STRAIGHTNESS: float = 0.15
 ## If this share of games leaks even wave 1, pressure must grow in a straight line to show above theirs.
 const MANY_HELPLESS: float = 0.05
-## The most of the lives that a champion may take, and how much tougher it is made at a time.
+## The most of the lives that a champion may take, how much tougher it is made at a time, and how often.
 const CHAMPION_LIVES: float = 0.26
 const CHAMPION_STEP: float = 1.3
+const RUNGS: int = 16
 ## A plan is ample if it could have this many times its pressure against the towers of today.
 const AMPLE: float = 1.8
+## Waves are made sparse if the first quarter would take more than this share of the lives lost.
+const EARLY_LOSSES: float = 0.085
 const LEAST_THRIFT: float = 0.55
 const USUAL_SLOPE: float = 0.5
 const CLASSIC_GOLD: Vector2i = Vector2i(120, 220)
@@ -79,6 +82,9 @@ var _purse: TfPurse
 var _straightness: float = STRAIGHTNESS
 ## About the pressure of the smallest first wave.
 var _least_pressure: float = 0.0
+## The size of the last champion that was tried, and how many were.
+var _champion: float
+var _rung: int = 0
 
 
 ## It fills in [param map]. Of the brief it reads [code]difficulty[/code], [code]waves[/code],
@@ -271,14 +277,24 @@ func _foresee(size: float) -> void:
 
 func _play(size: float) -> void:
 	size = allowed_size(size)
-	if cohort.wave == climax and _may_be_cheap() and not plans[climax].vanguard:
+	if cohort.wave == climax and _may_be_cheap():
 		_foil_recipes(size)
 	tried.append(size)
 	outcomes.append(cohort.try(groups_at(size)))
+	if _costs_too_much_too_early(outcomes[-1]) and not plans[cohort.wave].is_sparse:
+		for wave: int in range(cohort.wave, mini(plans.size(), (heights.size() + 3) / 4)):
+			plans[wave].is_sparse = true
+		outcomes[-1] = cohort.try(groups_at(size))
 	guess = _next_guess() if cohort.wave == climax else size
 	step = Step.REVIEW
 	if tried.size() == MOST_TRIES or tried.count(size) > 1:
 		_accept()
+
+
+## Some players have nothing that shoots at first. They lose a life to each enemy, however weak it is.
+func _costs_too_much_too_early(outcome: TfCohort.Outcome) -> bool:
+	var along: float = (cohort.wave + 1.0) / ((heights.size() + 3) / 4)
+	return along <= 1 and cohort.wave != climax and outcome.difficulty > EARLY_LOSSES * difficulty * along
 
 
 func _may_be_cheap() -> bool:
@@ -289,7 +305,7 @@ func _may_be_cheap() -> bool:
 ## tough for it. Being alone, a champion costs the other players little.
 func _foil_recipes(size: float) -> void:
 	var plan: TfWavePlan = plans[climax]
-	if not cohort.lets_a_recipe_win(groups_at(size)):
+	if _rung >= RUNGS or not cohort.lets_a_recipe_win(groups_at(size)):
 		return
 	var kinds: Array = [plan.lead]
 	for wave: Array in level.waves.slice(0, climax):
@@ -299,20 +315,21 @@ func _foil_recipes(size: float) -> void:
 	kinds = kinds.filter(
 		func(kind: int) -> bool: return rules.kinds[kind].lives in range(1, int(most_lives) + 1)
 	)
-	for rung: int in 12 if kinds else 0:
+	while kinds and _rung < RUNGS:
 		var kind: int = TfCast.heaviest(rules, kinds)
-		plan.vanguard = plan.champions(kind, exp(size) * 0.1 * CHAMPION_STEP ** rung, plan.roads.x)
+		_champion = _champion * CHAMPION_STEP if _rung else exp(size) * 0.1
+		_rung += 1
+		plan.vanguard = plan.champions(kind, _champion, plan.roads.x)
 		if plan.vanguard["count"] * rules.kinds[kind].lives > 2 * most_lives:
 			break
 		if not cohort.lets_a_recipe_win(groups_at(size)):
 			# The playtest tries more recipes than these.
-			plan.vanguard = plan.champions(
-				kind, exp(size) * 0.1 * CHAMPION_STEP ** (rung + 0.6), plan.roads.x
-			)
+			plan.vanguard = plan.champions(kind, _champion * CHAMPION_STEP ** 0.6, plan.roads.x)
 			tried = []
 			outcomes = []
 			return
 	plan.vanguard = {}
+	_rung = RUNGS
 
 
 ## Between the nearest tries on either side of the difficulty, or else a step beyond them.
