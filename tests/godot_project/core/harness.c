@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE };
+enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS };
 
 /* The words of a request, and then those of `rest`. */
 #define ASK(rest, ...) ask((int64_t[]){ __VA_ARGS__ }, sizeof((int64_t[]){ __VA_ARGS__ }), rest)
@@ -46,6 +46,48 @@ static void play_at_random(void) {
 	free(state.words);
 }
 
+/* Each wave is first replaced by one of two groups, which shifts all the later ones. */
+static bool write_waves(void) {
+	bool is_answered = ASK(NULL, COHORT, MUSTER, 1, 2, 1, 1, 1, 2, true)->count;
+	for (int wave = 0; wave < least_of(core.board.wave_count, 3); wave++) {
+		Writer groups = { 0 };
+		Group first = core.board.groups[core.board.first_groups[wave]];
+		put(&groups, 2);
+		put_all(&groups, &first, sizeof first);
+		put_all(&groups, &first, sizeof first);
+		is_answered &= ASK(&groups, COHORT, REWRITE, wave)->count && ASK(NULL, COHORT, SHOP)->count &&
+					   ASK(&groups, COHORT, GAUGE)->count && ASK(&groups, COHORT, SIFT)->count &&
+					   ASK(&groups, COHORT, TRY)->count;
+		put_all(&groups, (int64_t[]){ 1, 2 }, 2 * sizeof(int64_t));
+		is_answered &= ASK(&groups, COHORT, PRESS)->count && !ASK(NULL, COHORT, ACCEPT)->count;
+		groups.count -= 2;
+		is_answered &= ASK(&groups, COHORT, TRY)->count && ASK(NULL, COHORT, ACCEPT)->count;
+		free(groups.words);
+	}
+	return is_answered;
+}
+
+/* Takes the first move on offer, with the way that was found for it, until none is left. */
+static bool lay_roads(int seed) {
+	int64_t width = 9 + seed % 5, height = 9 + seed % 3, moves[200], count = 0;
+	Writer way = { 0 };
+	put(&way, 0);
+	for (bool has_more = true; has_more && count < 200;) {
+		Writer rest = { 0 };
+		put_all(&rest, moves, (size_t)count * sizeof *moves);
+		put_all(&rest, way.words, way.count * sizeof(int64_t));
+		const Writer *reply = ASK(&rest, ROADS, width, height, width * height / 4, 1 + seed % 3, 0, 0, 0, seed, count);
+		free(rest.words);
+		if ((has_more = reply->count > 1)) {
+			moves[count++] = reply->words[1];
+			way.count = 0;
+			put_all(&way, reply->words + 5, (size_t)(1 + reply->words[5]) * sizeof(int64_t));
+		}
+	}
+	free(way.words);
+	return count > 2;
+}
+
 int main(void) {
 	Writer board = { 0 };
 	int boards = 0;
@@ -60,7 +102,7 @@ int main(void) {
 		}
 		play_at_random();
 		boards += ASK(NULL, PANEL_1, 3, 10, 5, 0, 10, 12345)->count && ASK(NULL, PANEL_2_GAME, EXPERT, 1)->count &&
-				  ASK(NULL, PLAYTEST, 1, 31, 0, 10, 1, 400, 500)->count;
+				  ASK(NULL, PLAYTEST, 1, 31, 0, 10, 1, 400, 500)->count && write_waves() && lay_roads(boards);
 		board.count = 0;
 	}
 	free(board.words);
