@@ -98,6 +98,8 @@ func _generate(check: TfBriefCheck, job: TfBackgroundJob) -> Dictionary:
 		result = _failure(_policy.problem)
 	elif _author != null:
 		result = _design(brief, picture, job)
+	elif playtester:
+		result = _failure("A designer of version 1 takes no playtester.")
 	elif check.keys_of_version_2():
 		result = _failure("A designer of version 1 takes no %s." % check.keys_of_version_2()[0])
 	else:

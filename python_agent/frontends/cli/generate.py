@@ -84,7 +84,7 @@ def generate(
     from rich.progress import MofNCompleteColumn, Progress
 
     from python_agent.jobs.generation.delivery import generate as deliver
-    from python_agent.jobs.generation.order import Order, words_in
+    from python_agent.jobs.generation.order import Order
 
     order = Order(
         count=count,
@@ -102,8 +102,8 @@ def generate(
         shard=_shard(shard),
         waves=waves,
         pacing=pacing,
-        enemies=words_in(enemies),
-        towers=words_in(towers),
+        enemies=enemies.split(",") if enemies else (),
+        towers=towers.split(",") if towers else (),
     )
     settings, console = settings_from(config, overrides, packs, rules=rules), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()

@@ -66,7 +66,7 @@ def import_map(
     """Turn a Tiled map or level JSON into a level program."""
     from python_agent.engine.bridge.client import GodotClient
     from python_agent.engine.install.game import ready_project
-    from python_agent.jobs.generation.order import Order, words_in
+    from python_agent.jobs.generation.order import Order
     from python_agent.jobs.importing.fitting import Fitter
     from python_agent.jobs.importing.importer import Options, imported
     from python_agent.jobs.playtesting import own_playtester
@@ -83,7 +83,12 @@ def import_map(
         scale=scale,
         heights=heights,
         roadside_slots=roadside_slots,
-        order=Order(waves=waves, pacing=pacing, enemies=words_in(enemies), towers=words_in(towers)),
+        order=Order(
+            waves=waves,
+            pacing=pacing,
+            enemies=enemies.split(",") if enemies else (),
+            towers=towers.split(",") if towers else (),
+        ),
     )
     logging.basicConfig(format="%(message)s")
     logging.getLogger("python_agent.jobs.importing").setLevel(logging.INFO)

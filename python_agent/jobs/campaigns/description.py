@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,6 +21,8 @@ FORMAT = 1
 # The options of `generate` that one level may have. The addon takes the first few as they are.
 PLANNED = ("difficulty", "size", "roads", "waves", "tries", "road_length", "seed")
 OPTIONS = (*PLANNED, "pacing", "enemies", "towers", "theme", "resources", "like", "from", "keep")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,8 @@ class PlannedLevel:
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(json.dumps(self.brief.for_the_loop(), sort_keys=True).encode()).hexdigest()[:16]
+        keys = {key: value for key, value in self.brief.for_the_loop().items() if key != "tries"}
+        return hashlib.sha256(json.dumps(keys, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def read_description(source: Path | str | Mapping[str, Any] | None) -> Description:
@@ -124,7 +128,7 @@ def _own_options(tables: Any, count: int | None) -> dict[str, dict[str, Any]]:
 
 
 def _listed(value: Any) -> str:
-    return " ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _for_the_addon(godot: GodotClient, options: Mapping[str, Any]) -> Message:
@@ -139,6 +143,8 @@ def _brief(godot: GodotClient, keys: Message, own: Mapping[str, Any], folder: Pa
     if not isinstance(own.get("resources", 0), int | float):
         raise InputError(f"resources {str(own['resources'])[:40]}: give a number for each 100 cells")
     kept = words_in(_listed(own.get("keep", "")).lower())
+    if "waves" in kept:
+        log.warning("the waves kept from %s stay as they are, whatever is unlocked by then", own.get("from"))
     order = Order(
         difficulty=keys.pop("difficulty"),
         size=None

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,6 +12,7 @@ from pydantic import TypeAdapter
 
 from python_agent.errors import InputError
 from python_agent.files import read_text, write_json
+from python_agent.levels.export import FORMATS
 
 FORMAT = 1
 INDEX, RULES, REPORT = "campaign.json", "rules.json", "report.html"
@@ -104,4 +106,5 @@ def stored_in(folder: Path) -> Campaign | None:
 def own_files(folder: Path) -> Sequence[Path]:
     """Those that making a campaign there would replace."""
     named = [folder / name for name in (INDEX, REPORT, RULES)]
-    return [path for path in (*named, *folder.glob("level_[0-9][0-9][0-9].*")) if path.is_file()]
+    patterns = (f"level_[0-9][0-9][0-9].{ending}" for ending in ("level", *FORMATS))
+    return [path for path in (*named, *chain.from_iterable(map(folder.glob, patterns))) if path.is_file()]

@@ -25,6 +25,8 @@ from python_agent.levels.export import FORMATS, Played, chosen_formats, export_l
 from python_agent.levels.reading import read_levels
 from python_agent.levels.verdict import MAX_SHARED_OVERLAP, Judged, fixed_by
 
+NEAREST = "nearest"
+
 
 def campaign(
     out: Path | str,
@@ -86,6 +88,7 @@ class _Maker:
     ) -> None:
         self._loop, self._out, self._made, self._formats, self._settings = loop, out, made, formats, settings
         self._roads: dict[int, Cells] = {}
+        self._replaces = False
 
     def take_up(self, levels: Sequence[PlannedLevel], redo: set[int], force: bool) -> None:
         """Keep what an earlier command made, if it was for this campaign. Nothing is changed otherwise."""
@@ -94,12 +97,6 @@ class _Maker:
             raise InputError(f"--redo {number}: the campaign has levels 1 to {made.count}")
         if force and redo:
             raise InputError("--force begins the whole campaign again; leave it out to redo only some levels")
-        is_the_source = (
-            rules_path(self._settings.environment.rules or "classic").resolve() == (out / RULES).resolve()
-        )
-        for path in own_files(out) if force else ():
-            if not (is_the_source and path.name == RULES):
-                path.unlink()
         if not force and (stored := stored_in(out)) is not None:
             briefs = {level.number: level.fingerprint for level in levels}
             changed = [
@@ -123,7 +120,19 @@ class _Maker:
             self._roads = {
                 one.number: road_cells(read["level"]) for one, read in zip(made.levels, found, strict=True)
             }
-        made.save(out)
+        self._replaces = force
+        if not force:
+            self._begin()
+
+    def _begin(self) -> None:
+        """What is replaced stays until there is a level to put in its place."""
+        out, rules = self._out, rules_path(self._settings.environment.rules or "classic")
+        is_the_source = rules.resolve() == (out / RULES).resolve()
+        for path in own_files(out) if self._replaces else ():
+            if not (is_the_source and path.name == RULES):
+                path.unlink()
+        self._replaces = False
+        self._made.save(out)
         if not is_the_source:
             write_atomically(out / RULES, _rules_text(self._settings))
 
@@ -156,9 +165,10 @@ class _Maker:
         finally:
             threads.shutdown(cancel_futures=True)
         made.shortfall = "\n".join(failures)
-        made.save(self._out)
-        self._add_missing_formats()
-        write_report(self._out, made)
+        if not self._replaces:
+            made.save(self._out)
+            self._add_missing_formats()
+            write_report(self._out, made)
 
     def _written(self, level: PlannedLevel, take: int, others: Mapping[int, Cells]) -> Judged:
         brief = self._loop.seeded(level.brief, abs(int(level.brief.more["seed"])), take)
@@ -167,6 +177,9 @@ class _Maker:
 
     def _keep(self, planned: PlannedLevel, take: int, level: Judged) -> None:
         assert level.design is not None
+        if self._replaces:
+            self._begin()
+        (self._out / NEAREST / f"{planned.name}.level").unlink(missing_ok=True)
         base, more = self._out / planned.name, planned.brief.more
         # A level that is redone must not be left beside its earlier self's files.
         earlier = [ending for ending in FORMATS if base.with_suffix(f".{ending}").exists()]
@@ -206,7 +219,7 @@ class _Maker:
 
     def _failure(self, planned: PlannedLevel, nearest: Judged) -> str:
         assert nearest.design is not None
-        path = self._out / "nearest" / f"{planned.name}.level"
+        path = self._out / NEAREST / f"{planned.name}.level"
         write_atomically(path, nearest.program)
         flaws = "; ".join(nearest.design["flaws"].values())
         return (

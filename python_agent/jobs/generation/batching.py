@@ -18,7 +18,7 @@ LEVELS_IN_A_ROUND = 64
 # Roads cost no games, so each further try allows this many more of them.
 ROADS_FOR_A_TRY = 64
 # A level whose tries all fail may have as many again, this often, while the order has any to spare.
-MOST_TURNS = 4
+MOST_TURNS = 8
 # After this many levels in a row that could not be made, more would not be either.
 PATIENCE = 24
 
@@ -30,6 +30,7 @@ class Batch:
         self.flaws: Counter[str] = Counter()
         self._loop, self._seed, self._tries = loop, seed, tries
         self._accepted = Accepted()
+        self._programs: set[str] = set()
         self._nearest: Judged | None = None
         self._unlaid: Brief | None = None
 
@@ -100,7 +101,10 @@ class Batch:
             )
             for number, level in zip(numbers, levels, strict=True):
                 self._count(level)
-                if level.is_sound:
+                if level.program in self._programs:
+                    self.flaws["distinct"] += 1
+                elif level.is_sound:
+                    self._programs.add(level.program)
                     found[number] = level
                     del waiting[number]
             if self._tries == 1 or self._loop.has_a_limit_of_games:

@@ -16,6 +16,8 @@ from python_agent.levels.brief import Brief, Target, overlap, road_cells
 from python_agent.levels.verdict import MIN_PICTURE_OVERLAP, Judged
 
 READINGS = 12
+# As in the addon's `design.gd`.
+LEAST_GAMES = 20
 USUAL_THEMES = ("meadow", "desert", "snow")
 
 log = logging.getLogger(__name__)
@@ -27,6 +29,8 @@ class Loop:
     ) -> None:
         if not godot.facts["towers"] and playtester is None:
             raise InputError("these rules have no towers, so only a --playtester of your own can play them")
+        if playtester is None and games is not None and games < LEAST_GAMES:
+            raise InputError(f"--games {games}: the panel needs at least {LEAST_GAMES} for a level")
         self.godot, self.author, self._playtester = godot, author, playtester
         self.has_a_limit_of_games = games is not None
         self._keys = {} if games is None else {"games": games}

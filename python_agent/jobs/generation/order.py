@@ -123,10 +123,16 @@ def wave_keys(godot: GodotClient, order: Order) -> Message:
     """What the order says of the waves, as keys of the addon's brief."""
     keys: Message = {"waves": order.waves, "pacing": None if order.pacing is None else curve_of(order.pacing)}
     for option in ("enemies", "towers"):
-        keys[option] = [
-            _named(option, word, godot.facts[option]) for word in words_in(getattr(order, option))
-        ]
+        known = godot.facts[option]
+        keys[option] = [_named(option, word, known) for word in _names_in(getattr(order, option), known)]
     return {key: value for key, value in keys.items() if value}
+
+
+def _names_in(listed: str | Sequence[str], known: Sequence[str]) -> Iterator[str]:
+    """A space parts two names, unless the rules have one name of those words."""
+    for item in re.split("[,;]", listed if isinstance(listed, str) else ",".join(listed)):
+        whole = "_".join(item.split())
+        yield from [whole] if whole.casefold() in map(str.casefold, known) else item.split()
 
 
 def _named(option: str, word: str, known: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ from conditions import broken_conditions
 from filelock import FileLock
 from samples import towerforge
 
-from python_agent import InputError, Stopped, campaign, load_settings
+from python_agent import InputError, Stopped, TowerforgeError, campaign, load_settings
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.campaigns.description import plan, read_description
 
@@ -213,3 +213,37 @@ def test_with_no_description_it_makes_twelve_levels_whose_waves_differ(tmp_path)
     ]
     assert (len(levels), made.complete) == (12, True)
     assert len(set(waves)) >= 0.75 * len(waves)
+
+
+def test_more_tries_are_the_same_campaign(copy):
+    before = programs(copy / "out")
+    (copy / "small.toml").write_text("tries = 50\n" + SMALL)
+    assert campaign(copy / "out", copy / "small.toml", formats="csv").complete
+    assert programs(copy / "out") == before
+
+
+def test_force_loses_nothing_until_it_has_a_level_and_never_a_file_of_the_users(copy):
+    before, note = programs(copy / "out"), copy / "out/level_001.txt"
+    note.write_text("mine")
+    with pytest.raises(TowerforgeError):
+        campaign(copy / "out", {"levels": 1}, formats="csv", force=True, playtester="false")
+    assert programs(copy / "out") == before
+    campaign(copy / "out", {"levels": 1, "size": "10x10"}, formats="csv", force=True)
+    assert (list(programs(copy / "out")), note.read_text()) == (["level_001.level"], "mine")
+
+
+def test_a_name_is_taken_as_the_rules_file_spells_it(tmp_path):
+    rules = "format = 2\n[[towers]]\nname = 'gun'\ncost = 50\ndamage = 10\n"
+    rules += "".join(
+        f"[[enemies]]\nname = '{name}'\nhealth = 30\nspeed = 1\n" for name in ("rat", "Fire Imp")
+    )
+    (tmp_path / "rules.toml").write_text(rules)
+    asked = {"levels": 3, "unlock": {"Fire Imp": 3}, "level": {2: {"enemies": ["Fire Imp"]}}}
+    with GodotClient(
+        load_settings(None, [f"environment.rules={tmp_path / 'rules.toml'}"], environ={})
+    ) as godot:
+        assert [one["enemies"] for one in briefs(godot, asked)] == [
+            ["rat"],
+            ["fire_imp"],
+            ["rat", "fire_imp"],
+        ]

@@ -11,7 +11,7 @@ from samples import WINDING, towerforge
 
 from python_agent import InputError, Order, generate, load_settings, playtest
 from python_agent.levels.brief import cells_of, overlap, road_cells
-from python_agent.levels.kept import Kept
+from python_agent.levels.kept import PARTS, Kept
 from python_agent.paths import CLASSIC_DESIGNER, ROOT
 
 SMALL = load_settings(None, ["render.width=160", "render.height=120"], environ={})
@@ -297,3 +297,40 @@ def test_the_largest_map_and_the_most_waves(tmp_path):
     [long] = made(tmp_path / "long", waves=50)
     assert (broken_conditions(large), broken_conditions(long)) == ([], [])
     assert len(large["slots"]) >= 0.29 * len(road_cells(large))
+
+
+def test_a_level_that_was_never_won_is_not_delivered_under_a_waiver(tmp_path):
+    rules = "format = 2\n[economy]\nhealth_range = [1, 1]\n[[towers]]\nname = 'gun'\ncost = 50\ndamage = 10\n"
+    rules += "[[enemies]]\nname = 'rat'\nhealth = 3000\nspeed = 1\nlives = 5\nbounty = 0\n"
+    (tmp_path / "hard.toml").write_text(rules)
+    options = "--rules=hard.toml", "--size=8x8", "--waves=5", "--tries=2"
+    done = towerforge("generate", "--out=out", "--to=json", *options, cwd=tmp_path)
+    assert (done.returncode, "never won" in done.stderr, levels_in(tmp_path / "out")) == (1, True, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "order",
+    [
+        Order(difficulty=0),
+        Order(difficulty=0.9),
+        Order(enemies=["boss"], waves=5),
+        Order(size=(7, 7), roads=3),
+    ],
+)
+def test_an_order_at_the_limits_is_filled(tmp_path, order):
+    [level] = generate(tmp_path, order, formats="json").levels
+    assert level.difficulty == pytest.approx(order.difficulty, abs=0.1)
+
+
+@pytest.mark.slow
+def test_levels_that_keep_everything_still_differ(tmp_path):
+    generate(tmp_path / "first", formats="json")
+    order = Order(count=3, source=tmp_path / "first/level_001.level", keep=PARTS)
+    assert not generate(tmp_path / "out", order, formats="json").shortfall
+    assert len({path.read_text() for path in (tmp_path / "out").glob("*.level")}) == 3
+
+
+def test_too_few_games_for_the_panel_are_refused(tmp_path):
+    with pytest.raises(InputError, match="at least 20"):
+        generate(tmp_path / "out", games=5)

@@ -24,7 +24,7 @@ func _init(rules: TfRules, count: int, fixed: Dictionary) -> void:
 	_rules = rules
 	_count = count
 	for name: Variant in fixed:
-		problem = _fix(str(name), fixed[name])
+		problem = _fix("_".join(str(name).split(" ", false)), fixed[name])
 		if problem:
 			return
 	var lines: Array = rules.towers.keys().filter(func(line: String) -> bool: return line not in _levels[0])

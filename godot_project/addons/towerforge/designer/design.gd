@@ -24,6 +24,12 @@ const SMALL_MAP: int = 100
 const CELLS_FOR_A_ROAD: int = 60
 ## After so many tries, a level need no longer make its new towers matter.
 const TRIES_FOR_A_DEBUT: int = 4
+const NO_BETTER: String = "no try did better"
+const LEAST_GAMES: int = 20
+## Beyond these a level is no real game, or is never won.
+const AIMS: Vector2 = Vector2(0.055, 0.93)
+## In thousandths. Levels that keep their waves aim this far apart, so that they differ.
+const KEPT_SPREAD: int = 25
 const USUAL_DIFFICULTIES: Vector2 = Vector2(0.075, 0.825)
 const BATTLE_KEYWORDS: Array[String] = ["gold", "lives", "towers", "wave", "strength"]
 
@@ -59,7 +65,7 @@ func _init(rules: TfRules, brief: Dictionary, author: TfAuthor) -> void:
 	_brief = brief.merged({"designer": TfMapBuilder.VERSION})
 	_author = author
 	_games_left = brief.get("games", TfBoard.NEVER)
-	_aim = brief["difficulty"]
+	_aim = clampf(brief["difficulty"], AIMS.x, AIMS.y)
 
 
 ## The [code]roads[/code] and [code]slots[/code] of the first try as cells, and their [code]flaws[/code].
@@ -79,30 +85,39 @@ func lay() -> Dictionary:
 
 ## What [method Towerforge.generate] returns.
 func run() -> Dictionary:
-	var best: Draft = null
+	if _games_left < LEAST_GAMES and not playtester:
+		return {"problem": "The panel needs at least %d games for a level." % LEAST_GAMES}
+	var drafts: Array[Draft] = []
 	var draft: Draft = null
 	var revisions: int = 0
-	while _tally["tries"] < _brief["tries"] and _games_left > 0 and (best == null or best.verdict.flaws):
+	while _tally["tries"] < _brief["tries"] and _games_left > 0 and not drafts.any(_is_usable):
 		revisions = revisions + 1 if revisions < MOST_REVISIONS and _can_be_revised(draft) else 0
 		draft = _revised(draft) if revisions else _drafted()
 		if is_abandoned.call() or _author.problem or _problem:
-			return {
-				"problem":
-				_author.problem if _author.problem else _problem if _problem else "The game is quitting."
-			}
+			_problem = _author.problem if _author.problem else _problem
+			return {"problem": _problem if _problem else "The game is quitting."}
+		drafts.append(draft)
 		_tally["tries"] += 1
 		for flaw: String in draft.verdict.flaws:
 			_tally["flaws_met"][flaw] = _tally["flaws_met"].get(flaw, 0) + 1
 		if "debut" in draft.verdict.flaws:
 			_withhold_the_favourite(draft.spending)
-		best = draft if best == null or _distance(draft) < _distance(best) else best
-		if _brief["tries"] > 1:
-			_relent(best.verdict)
-	return _result(best)
+		for one: Draft in drafts if _tally["flaws_met"].get("debut", 0) >= TRIES_FOR_A_DEBUT else []:
+			one.verdict.excuse(["debut"], NO_BETTER)
+	if _brief["tries"] > 1 and not drafts.any(_is_usable):
+		drafts.map(_relent)
+	return _result(drafts.reduce(_nearer))
 
 
-func _distance(draft: Draft) -> float:
-	return draft.verdict.distance() + 100 * float(draft.playtest.is_empty())
+func _is_usable(draft: Draft) -> bool:
+	return draft.verdict.flaws.is_empty()
+
+
+## One that was confirmed goes before any that was not.
+func _nearer(first: Draft, second: Draft) -> Draft:
+	if first.playtest.is_empty() != second.playtest.is_empty():
+		return second if first.playtest.is_empty() else first
+	return second if second.verdict.distance() < first.verdict.distance() else first
 
 
 ## A new line matters more in a level that does without the old one that players lean on most.
@@ -120,12 +135,12 @@ func _withhold_the_favourite(spending: Dictionary) -> void:
 
 
 ## Once the tries are spent, the conditions that the brief seems to rule out are waived.
-func _relent(verdict: TfVerdict) -> void:
-	if _tally["flaws_met"].get("debut", 0) >= TRIES_FOR_A_DEBUT or _tally["tries"] == _brief["tries"]:
-		verdict.excuse(["debut"], "no try did better")
-	if _excuse() and _tally["tries"] == _brief["tries"]:
-		var near: Array = ["difficulty"] if verdict.difficulty_error <= 2 * TfVerdict.TOLERANCE else []
-		verdict.excuse(TfVerdict.PACING + TfVerdict.LAYOUT + ["cheap_win"] + near, _excuse())
+func _relent(draft: Draft) -> void:
+	draft.verdict.excuse(["debut"], NO_BETTER)
+	if _excuse() and draft.playtest:
+		var is_near: bool = draft.verdict.difficulty_error <= 2 * TfVerdict.TOLERANCE
+		var names: Array = TfVerdict.PACING + TfVerdict.LAYOUT + ["cheap_win"]
+		draft.verdict.excuse(names + (["difficulty"] if is_near else []), _excuse())
 
 
 ## Why the brief may rule out a usable level, or nothing.
@@ -179,6 +194,7 @@ func _drafted() -> Draft:
 			and not _author.problem
 			and _tally["tries"] + 1 < _brief["tries"]
 			and "games" not in _brief
+			and not _excuse()
 		):
 			draft.verdict.judge_forecast(writer)
 		if draft.verdict.flaws.is_empty() or _tally["tries"] + 1 == _brief["tries"]:
@@ -197,6 +213,7 @@ func _write_waves(draft: Draft) -> void:
 	writer = null
 	if "waves" in kept.parts:
 		_take_waves(draft.level, kept.source, brief)
+		brief["difficulty"] += TfDice.new(_seed_for(4)).between(-KEPT_SPREAD, KEPT_SPREAD) / 1000.0
 	else:
 		_write_in_the_loop(draft, brief)
 	if (playtester or writer == null) and not _author.problem:

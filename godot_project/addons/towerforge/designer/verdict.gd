@@ -51,13 +51,9 @@ func _init(brief: Dictionary, rules: TfRules) -> void:
 		excuse(PACING + ["cheap_win", "waves"], "the waves are kept")
 	if brief["pacing"] is Array:
 		excuse(TfPacing.waived(brief["pacing"], brief["waves"]), "the curve asks for it")
-	if (
-		brief.get("enemies")
-		and brief["enemies"].all(
-			func(name: String) -> bool: return TfCast.is_boss(rules, rules.enemy_names.find(name))
-		)
-	):
-		excuse(["opening"], "only bosses are allowed")
+	var kinds: Array = brief.get("enemies", Array(rules.enemy_names)).map(rules.enemy_names.find)
+	if kinds.all(func(kind: int) -> bool: return TfCast.is_heavy(rules, kind)):
+		excuse(["opening", "repeats"], "only heavy enemies are allowed")
 	if TfWaveWriter.allowed(rules, "lives").y < TfPanel.MIN_LIVES:
 		excuse(["lives"], "the rules allow no more")
 
@@ -142,7 +138,12 @@ func judge_debuts(spending: Dictionary) -> void:
 
 ## Orders the tries for one brief: a winnable level first, then by what is missed and how far.
 func distance() -> float:
-	return 1000.0 * float("winnable" in flaws) + 2 * flaws.size() + difficulty_error / TOLERANCE
+	return (
+		1e4 * float("winnable" in flaws)
+		+ 100 * flaws.size()
+		+ 2 * waived.size()
+		+ difficulty_error / TOLERANCE
+	)
 
 
 ## The intersection over the union of a level's road cells and [param cells], which are pairs.
