@@ -14,7 +14,7 @@ const KEYS: Array[String] = [
 const DEFAULTS: Dictionary = {
 	"levels": 12,
 	"seed": 0,
-	"tries": 24,
+	"tries": 48,
 	"difficulty": [0.1, 0.7],
 	"waves": [6, 16],
 	"size": ["10x8", "18x14"],

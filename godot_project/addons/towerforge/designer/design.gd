@@ -303,7 +303,9 @@ func _confirm(draft: Draft) -> void:
 
 
 func _can_be_revised(draft: Draft) -> bool:
-	if draft == null or writer == null or draft.verdict.flaws.keys() != ["difficulty"]:
+	if draft == null or writer == null or draft.playtest.is_empty():
+		return false
+	if draft.verdict.flaws.keys() != ["difficulty"]:
 		return false
 	return (
 		draft.verdict.difficulty_error <= REVISABLE
