@@ -10,7 +10,7 @@ const ARRIVALS: int = 16
 const OFFERED: int = 12
 const PLANS: int = 3
 ## The most that a wave may pay where gold must be minded, as a share of all that the player has.
-const MOST_PAY: float = 0.35
+const MOST_PAY: float = 0.8
 ## After so many milliseconds it begins no further search, and hands in the nearest.
 const PATIENCE: int = 35
 const MOST_PRESSES: int = 4
