@@ -1,5 +1,5 @@
 extends SceneTree
-## A benchmark of the director, which prints one JSON object. Its arguments are a rules file in JSON, and levels.
+## A benchmark of the director, which prints one JSON object. It takes a rules file in JSON, and levels.
 ##
 ## The shipped defender plays each level's map against pressures that rise from 0.4 to 1.
 

@@ -92,7 +92,7 @@ def _parsed_json(text: str) -> dict[str, Any]:
 def typed(value: Any, key: str) -> Any:
     """YAML's scalars arrive as text, and people quote numbers in any format."""
     if isinstance(value, dict):
-        return {name: typed(inner, name.lower()) for name, inner in value.items()}
+        return {name: typed(inner, str(name).lower()) for name, inner in value.items()}
     if isinstance(value, list):
         return [typed(item, key) for item in value]
     if isinstance(value, int | float) and (abs(value) > 1e99 or math.isnan(value)):

@@ -92,7 +92,9 @@ def test_a_variable_fills_one_value_and_cannot_add_syntax(write, name, text):
     ],
 )
 def test_files_load_as_editors_save_them(write, name, text):
-    assert load_settings(write(name, text)) == load_settings(None, ["training.learning_rate=0.0002"])
+    assert load_settings(write(name, text)) == load_settings(
+        write("clean.toml", "[training]\nlearning_rate = 0.0002\n")
+    )
 
 
 @budget(max_examples=30, derandomize=True, deadline=None, database=None)

@@ -81,14 +81,14 @@ class EnginePool:
         try:
             return self.ask(request, since)
         except EngineError as error:
-            items = [item for item in request["items"] if "program" in item]
+            items = [item for item in request["items"] if _program_of(item)]
             # An engine that cannot answer at all is no level's fault.
             if not items or self._fails({"op": "vocabulary"}):
                 raise
             guilty = [item for item in items if len(items) == 1 or self._fails({**request, "items": [item]})]
             if not guilty:
                 return self.ask(request)
-            raise LevelCrash(str(error), [item["program"] for item in guilty]) from None
+            raise LevelCrash(str(error), list(map(_program_of, guilty))) from None
 
     def _fails(self, request: Message) -> bool:
         try:
@@ -111,3 +111,8 @@ class EnginePool:
         self._threads.shutdown(cancel_futures=True)
         for engine in self.engines:
             engine.close()
+
+
+def _program_of(item: Message) -> str:
+    """Or the map whose waves are to be written."""
+    return item.get("program") or item.get("brief", {}).get("map", "")

@@ -16,7 +16,6 @@ from python_agent.frontends.cli.options import (
     Playtester,
     Rules,
     RulesConfig,
-    Seed,
     settings_from,
 )
 
@@ -28,7 +27,12 @@ def playtest(
     player: Annotated[
         str, typer.Option(help="`panel`, one of its players (`careless` to `expert`), or a defender's .onnx.")
     ] = "panel",
-    seed: Seed = 0,
+    seed: Annotated[
+        int,
+        typer.Option(
+            min=0, max=2**51, help="The same seed gives the same result. A level's own repeats its figures."
+        ),
+    ] = 0,
     playtester: Playtester = None,
     games: Games = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON list, an object a level.")] = False,

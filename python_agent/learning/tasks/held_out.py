@@ -71,7 +71,7 @@ def chosen_rows(godot: GodotClient, seed: int) -> list[Message]:
         roads = 1 + int(rng.choice(3, p=ROAD_SHARES)) * (size[0] * size[1] >= LEAST_CELLS_FOR_A_BRANCH)
         more: Message = {
             "seed": -int(rng.integers(1, 2**31)),
-            "waves": int(rng.choice([10, rng.integers(5, 26)])),
+            "waves": int(rng.choice([10, int(rng.integers(5, 26))])),
         }
         more["pacing"] = str(rng.choice(list(PACINGS), p=list(PACINGS.values())))
         row = {"size": size, "roads": roads, "road_length": None, "difficulty": difficulty, "more": more}

@@ -102,5 +102,6 @@ class Rollouts:
                 return dict(zip(programs, levels, strict=True))
             except LevelCrash as crash:
                 self._job.health.set_aside(crash)
-                programs = {index: text for index, text in programs.items() if text not in crash.programs}
+                guilty = tuple(crash.programs)
+                programs = {index: text for index, text in programs.items() if not text.startswith(guilty)}
         return {}

@@ -51,7 +51,8 @@ def test_the_panel_builds_the_towers_of_a_games_own_rules(call):
     assert (
         f"trained for other rules ({usual['rules']}; these are {with_laser['rules']})" in refused["problem"]
     )
-    assert (designed["on_brief"], designed["playtest"]["rules"]) == (True, with_laser["rules"])
+    assert designed["playtest"]["rules"] == with_laser["rules"]
+    assert abs(designed["playtest"]["difficulty"] - 0.4) <= 0.05
 
 
 def test_what_cannot_be_played_is_a_problem(call):

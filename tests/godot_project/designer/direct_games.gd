@@ -9,7 +9,9 @@ func _initialize() -> void:
 	for item: Array in request["cases"]:
 		var level: TfLevel = TfLevelFile.parse(request["program"]).level
 		var game: TfGame = _armed(level, rules, item[0])
-		var made: Dictionary = TfDirector.new(level, rules, 1).next_wave(game, item[1])
+		var director: TfDirector = TfDirector.new(level, rules, 1)
+		director.patience = TfBoard.NEVER
+		var made: Dictionary = director.next_wave(game, item[1])
 		if not made["problem"]:
 			level.waves = [made["wave"]]
 			made["leaks_at"] = _least_leaking_strength(level, rules, item[0])

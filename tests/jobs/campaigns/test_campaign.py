@@ -71,6 +71,7 @@ def test_levels_rise_come_in_chapters_and_bring_things_in(finished):
         ["snow", "meadow", "desert", "desert"],
     )
     for one, later in pairwise(entries):
+        assert all(later["spending"][line] >= 0.1 for line in later["new_towers"])
         assert later["difficulty"] >= one["difficulty"] - one["difficulty_error"] - later["difficulty_error"]
         assert later["towers"] == [
             line for line in later["towers"] if line in one["towers"] + later["new_towers"]
@@ -80,7 +81,6 @@ def test_levels_rise_come_in_chapters_and_bring_things_in(finished):
         level = json.loads((out / f"{entry['name']}.json").read_text())
         assert broken_conditions(level) == []
         assert set(entry["new_enemies"]) <= set(entry["enemies"])
-        assert all(entry["spending"][line] >= 0.1 for line in entry["new_towers"]) or entry["waived"]
         rows = (out / f"{entry['name']}.csv").read_text().splitlines()
         assert len(rows) == 1 + sum(group["count"] for wave in level["waves"] for group in wave)
     page = (out / "report.html").read_text()

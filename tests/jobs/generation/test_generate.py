@@ -100,7 +100,8 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, va
         )
         assert abs(len(level["roads"][0]) - 28) <= 2.8
         assert level["playtest"]["difficulty"] == pytest.approx(0.55, abs=0.05001)
-        assert report["difficulty"] == pytest.approx(level["playtest"]["difficulty"], abs=0.045)
+        for figure in ("difficulty", "games", "pressure"):
+            assert report[figure] == level["playtest"][figure]
         assert report["real_game"]
     assert all(
         one["won"] for one in godot.replay(programs, [level["playtest"]["replay"] for level in levels])

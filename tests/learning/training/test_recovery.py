@@ -52,7 +52,8 @@ def crash_on(monkeypatch, is_fatal):
     send = wire.send
 
     def spoiled(connection, request, deadline):
-        fatal = request["op"] == "playtest" and any(is_fatal(item["program"]) for item in request["items"])
+        items = request["items"] if request["op"] in ("playtest", "design") else []
+        fatal = any(is_fatal(item.get("program") or item["brief"]["map"]) for item in items)
         send(connection, {"op": "playtest"} if fatal else request, deadline)
 
     monkeypatch.setattr(wire, "send", spoiled)
@@ -67,7 +68,8 @@ def test_the_levels_that_crash_godot_are_found_among_a_batch(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_level_that_always_crashes_godot_is_set_aside_in_any_stage(tmp_path, monkeypatch):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_level_that_always_crashes_godot_is_set_aside_in_any_stage(tmp_path, monkeypatch, version):
     seen = []
 
     def is_fatal(program):
@@ -75,7 +77,7 @@ def test_a_level_that_always_crashes_godot_is_set_aside_in_any_stage(tmp_path, m
         return seen.index(program) in (1, 13)
 
     crash_on(monkeypatch, is_fatal)
-    rows = rounds(tmp_path, 2, "engine.workers=1")
+    rows = rounds(tmp_path, 2, "engine.workers=1", f"model.version={version}")
 
     assert {path.read_text() for path in (tmp_path / "set_aside").iterdir()} == {seen[1], seen[13]}
     assert (counts(tmp_path)["level_set_aside"], sum(row["left_out"] for row in rows)) == (2, 1)

@@ -284,7 +284,9 @@ func _confirm(draft: Draft) -> void:
 		_problem = "The playtester did not answer."
 		return
 	_count(judge.games_played)
-	draft.playtest["seed"] = _seed_for(3)
+	draft.playtest["seed"] = (
+		_seed_for(3) if playtester else TfPlaytest.seed_to_repeat(draft.playtest, _seed_for(3))
+	)
 	var error: float = draft.playtest["difficulty_error"]
 	var tolerance: float = minf(TfVerdict.TOLERANCE, _brief.get("leeway", INF) + TRUST * error)
 	draft.verdict.judge_play(draft.level, draft.playtest, tolerance)

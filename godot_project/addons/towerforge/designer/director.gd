@@ -11,15 +11,15 @@ const OFFERED: int = 12
 const PLANS: int = 3
 ## The most that a wave may pay where gold must be minded, as a share of all that the player has.
 const MOST_PAY: float = 0.8
-## After so many milliseconds it begins no further search, and hands in the nearest.
-const PATIENCE: int = 35
-const MOST_PRESSES: int = 4
+const MOST_PRESSES: int = 6
 const HALVINGS: int = 6
 const NEAR_ENOUGH: float = 0.05
 const PRESSURES: Vector2 = Vector2(0.05, 3.0)
 
 ## Why it cannot work, or nothing.
 var problem: String = ""
+## After so many milliseconds it begins no further search, and hands in the nearest.
+var patience: int = 35
 
 var _rules: TfRules
 var _board: TfBoard
@@ -111,6 +111,7 @@ func _sized(plan: TfWavePlan, cohort: TfCohort, game: TfGame, pressure: float) -
 	var size: float = cohort.fitted(plan, log(plan.usual_size()), pressure, 4)
 	var best: Dictionary = {"error": INF}
 	var before: Array[Dictionary] = []
+	var bracket: Vector2 = Vector2(-INF, INF)
 	for _press: int in MOST_PRESSES:
 		size = clampf(size, log(plan.least_size()), log(_most_size(plan, game)))
 		var groups: Array[Dictionary] = plan.groups(exp(size))
@@ -123,9 +124,11 @@ func _sized(plan: TfWavePlan, cohort: TfCohort, game: TfGame, pressure: float) -
 			best = {"error": absf(error), "plan": plan, "wave": groups, "pressure": found}
 		if absf(error) < NEAR_ENOUGH:
 			break
-		size -= clampf(error, -1.5, 1.5)
+		# Pressure rises in steps, where an enemy takes one more hit.
+		bracket[int(error > 0)] = size
+		size = (bracket.x + bracket.y) / 2 if bracket.is_finite() else size - clampf(error, -1.5, 1.5)
 	return best
 
 
 func _is_late() -> bool:
-	return Time.get_ticks_msec() - _began > PATIENCE
+	return Time.get_ticks_msec() - _began > patience

@@ -7,6 +7,8 @@ extends RefCounted
 
 const NEWEST_PANEL: int = 2
 const MOST_GAMES: int = 2000
+## As in the core.
+const SEED_BITS: int = 40
 const NO_TOWERS: String = "these rules have no towers, so only a playtester of your own can play them"
 const STRENGTHS: Vector2i = TfGrammar.RANGES["PERCENT"]
 
@@ -25,6 +27,11 @@ var games_played: int = 0
 ## The panel that plays when [param wanted] is asked for.
 static func available(wanted: int) -> int:
 	return wanted if TfCore.is_built() else TfPanel.VERSION
+
+
+## The seed that gives [param made] again, however many games a close call or a limit made it play.
+static func seed_to_repeat(made: Dictionary, first_seed: int) -> int:
+	return first_seed | made["games"] << SEED_BITS if made["panel"] == NEWEST_PANEL else first_seed
 
 
 ## Only a report on all the players has [code]difficulty[/code] and [code]real_game[/code].

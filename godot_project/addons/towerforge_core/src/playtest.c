@@ -18,6 +18,9 @@
 /* Squared. Without it, stopping once the error is small understates the error by an eighth. */
 #define UNSEEN_DEVIATION 0.1
 #define HALVINGS 7
+/* A seed's higher bits have no part in any game. Where they are set, they say how many games to play. */
+#define SEED_BITS 40
+#define MOST_TOLD_GAMES 2000
 /* A very long level gets fewer games than these would like, but never fewer than two from each player. */
 #define GAME_WORK INT64_C(700000000)
 #define PRESSURE_WORK INT64_C(300000000)
@@ -64,7 +67,11 @@ static double error_of(const Tally *tallies) {
 	return sqrt(variance) / players;
 }
 
+/* With no limits, it never is. */
 static bool is_settled(const Tally *tallies, const double limits[2]) {
+	if (!limits) {
+		return false;
+	}
 	double lost = 0, error = error_of(tallies);
 	for (const Tally *tally = tallies; tally < tallies + PLAYERS; tally++) {
 		lost += tally->games ? tally->lost / tally->games / PLAYERS : 0;
@@ -164,6 +171,9 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 	for (int side = 0; side < 2; side++) {
 		limits[side] = (double)take(in) / 1000;
 	}
+	int64_t told = (int64_t)(seed >> SEED_BITS);
+	bool is_told = is_thorough && told > 0 && told <= MOST_TOLD_GAMES;
+	most = is_told ? least_of(most, told) : most;
 	Tally *tallies = zeros(PLAYERS, sizeof(Tally));
 	Game game, best;
 	game_open(&game, board);
@@ -176,7 +186,8 @@ void playtest(Panel *panel, Reader *in, Writer *out) {
 	}
 	int64_t game_work = 0;
 	for (int64_t games = 0; games < most; games++) {
-		int player = next_player(tallies, players, games < least, panel->opening.lives == board->lives, limits);
+		bool is_flawless = panel->opening.lives == board->lives;
+		int player = next_player(tallies, players, games < least, is_flawless, is_told ? NULL : limits);
 		is_cut_short = player != NONE && games >= least && game_work > GAME_WORK && tallies[player].games >= 2;
 		if (player == NONE || is_cut_short) {
 			break;
