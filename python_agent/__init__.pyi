@@ -14,6 +14,9 @@ from .jobs.rules import read_rules as read_rules
 from .jobs.rules import write_rules as write_rules
 from .jobs.scoring import score as score
 from .jobs.training import train as train
+from .jobs.workbench.balancing import balance as balance
+from .jobs.workbench.explaining import explain as explain
+from .jobs.workbench.retuning import retune as retune
 from .learning.envs.defender import DefenderEnv as DefenderEnv
 from .learning.envs.defender import DefenderVectorEnv as DefenderVectorEnv
 from .learning.envs.designer import DesignerEnv as DesignerEnv

@@ -56,6 +56,8 @@ def pytest_collection_modifyitems(config, items):
     others = [item for item in items if bool(item.get_closest_marker("slow")) != config.option.slow]
     config.hook.pytest_deselected(items=others)
     items[:] = [item for item in items if item not in others]
+    for item in items if config.option.slow else ():
+        item.add_marker(pytest.mark.timeout(900))
     items.sort(key=lambda item: [*FIRST, item.path.parent.name].index(item.path.parent.name))
 
 

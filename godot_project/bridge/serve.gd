@@ -7,14 +7,15 @@ extends SceneTree
 const PROTOCOL: int = 1
 const CONNECT_MILLISECONDS: int = 10000
 ## Compiling them all is half of an engine's start, so each is loaded when those before it have no answer.
-const SERVANTS: Array[String] = ["level", "design", "loop", "view", "defence", "export", "study"]
+## A request may name the [code]servant[/code] to try first.
+const SERVANTS: Array[String] = ["level", "design", "loop", "view", "defence", "export", "study", "analysis"]
 const DRAWING: Array[String] = ["view", "export"]
 
 var _rules: TfRules
 var _peer: StreamPeerTCP = StreamPeerTCP.new()
 var _handlers: Dictionary[String, Callable] = {"configure": _configure}
 ## A Callable does not keep its object alive.
-var _servants: Array[RefCounted] = []
+var _servants: Dictionary[String, RefCounted] = {}
 
 
 func _initialize() -> void:
@@ -37,8 +38,9 @@ func _process(_delta: float) -> bool:
 	if request == null:
 		return true
 	var reply: TfMessage
-	while _rules and request.fields.get("op", "") not in _handlers and _servants.size() < SERVANTS.size():
-		_hire(SERVANTS[_servants.size()])
+	for job: String in [request.fields.get("servant", SERVANTS[0])] + SERVANTS:
+		if _rules and request.fields.get("op", "") not in _handlers and job not in _servants:
+			_hire(job)
 	if request.fields.get("op", "") in _handlers:
 		reply = _handlers[request.fields["op"]].call(request.fields)
 	if reply == null:
@@ -48,8 +50,8 @@ func _process(_delta: float) -> bool:
 
 func _hire(job: String) -> void:
 	var script: GDScript = load("res://bridge/%s_requests.gd" % job)
-	_servants.append(script.new(_rules, root) if job in DRAWING else script.new(_rules))
-	_handlers.merge(_servants[-1].handlers())
+	_servants[job] = script.new(_rules, root) if job in DRAWING else script.new(_rules)
+	_handlers.merge(_servants[job].handlers())
 
 
 func _configure(request: Dictionary) -> TfMessage:

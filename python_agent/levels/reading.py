@@ -16,19 +16,23 @@ MAX_LEVEL_BYTES = 1 << 20
 
 def read_levels(godot: GodotClient, paths: Sequence[Path]) -> tuple[list[str], list[Message]]:
     """The programs and their inspections. Every file that is no level is reported at once."""
+    programs = read_programs(paths)
+    return programs, without_problems(paths, godot.inspect(programs))
+
+
+def read_programs(paths: Sequence[Path]) -> list[str]:
     programs = [read_text(path, MAX_LEVEL_BYTES) for path in paths]
     for path, program in zip(paths, programs, strict=True):
         if "\0" in program:
             raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
-    inspections = godot.inspect(programs)
-    problems = [
-        f"{path}: {found['problem']}"
-        for path, found in zip(paths, inspections, strict=True)
-        if "problem" in found
-    ]
-    if problems:
+    return programs
+
+
+def without_problems(paths: Sequence[Path], results: list[Message]) -> list[Message]:
+    pairs = zip(paths, results, strict=True)
+    if problems := [f"{path}: {found['problem']}" for path, found in pairs if "problem" in found]:
         raise InputError("\n".join(problems))
-    return programs, inspections
+    return results
 
 
 def played_levels(

@@ -82,6 +82,72 @@ func generate_async(brief: Dictionary = {}) -> Signal:
 	return job.start(func() -> Dictionary: return _generate(check, job))
 
 
+## Why the level in [param program] is as hard as it is: its [code]waves[/code], [code]spikes[/code],
+## [code]towers[/code], [code]slots[/code], [code]deaths[/code], [code]leaks[/code] and
+## [code]cheap_wins[/code], and [code]advice[/code] that was played.
+func explain(program: String, of_seed: int = 0) -> Dictionary:
+	var file: TfLevelFile = _to_analyse(program)
+	return (
+		{"problem": file.problem}
+		if file.problem
+		else TfExplanation.new(program, file.level, _rules, of_seed).run()
+	)
+
+
+## The lines and enemies over [param programs]. With [param against], what those rules do to each level.
+func balance(programs: Array, against: TfRules = null, of_seed: int = 0) -> Dictionary:
+	if programs.is_empty() or (against and (against.problems or against.towers.is_empty())):
+		return {"problem": "A balance needs a level, and rules that are valid and have towers."}
+	var rows: Array = []
+	for program: Variant in programs:
+		var problem: String = _to_analyse(str(program)).problem
+		if problem:
+			return {"problem": "Level %d: %s" % [rows.size() + 1, problem]}
+		rows.append(TfBalance.of_level(program, _rules, against, of_seed))
+	return TfBalance.of_set(rows, _rules, against)
+
+
+## The [code]program[/code] with as few lines changed as bring it to [param difficulty], and its confirmed
+## [code]playtest[/code]. [param more] may have a [code]seed[/code], the [code]pacing[/code], and the
+## [code]playtest[/code] that the level carries, whose pacing is then kept.
+func retune(program: String, difficulty: float, more: Dictionary = {}) -> Dictionary:
+	var file: TfLevelFile = _to_analyse(program)
+	var check: TfBriefCheck = TfBriefCheck.new(
+		{"difficulty": difficulty, "pacing": more.get("pacing", "rising")}, _rules
+	)
+	if file.problem or check.problem:
+		return {"problem": file.problem if file.problem else check.problem}
+	return TfRetuning.new(program, file.level, _rules, more.merged({"difficulty": difficulty}, true)).run()
+
+
+## [method explain] on another thread. Await the signal for the result, or connect to it.
+func explain_async(program: String, of_seed: int = 0) -> Signal:
+	return TfBackgroundJob.new().start(func() -> Dictionary: return explain(program, of_seed))
+
+
+## [method balance] on another thread.
+func balance_async(programs: Array, against: TfRules = null, of_seed: int = 0) -> Signal:
+	var own: Array = programs.duplicate()
+	return TfBackgroundJob.new().start(func() -> Dictionary: return balance(own, against, of_seed))
+
+
+## [method retune] on another thread.
+func retune_async(program: String, difficulty: float, more: Dictionary = {}) -> Signal:
+	var own: Dictionary = more.duplicate(true)
+	return TfBackgroundJob.new().start(func() -> Dictionary: return retune(program, difficulty, own))
+
+
+func _to_analyse(program: String) -> TfLevelFile:
+	var file: TfLevelFile = TfLevelFile.new()
+	if _rules_problem():
+		file.problem = _rules_problem()
+	elif not TfCore.is_built():
+		file.problem = "This needs panel 2, and %s." % TfCore.MISSING
+	elif playtester or panel != TfPlaytest.NEWEST_PANEL:
+		file.problem = "This needs panel 2, and takes no other playtester."
+	return file if file.problem else TfLevelFile.parse(program, _rules)
+
+
 func _generate(check: TfBriefCheck, job: TfBackgroundJob) -> Dictionary:
 	if _rules_problem() or check.problem:
 		return _failure(_rules_problem() if _rules_problem() else check.problem)

@@ -18,6 +18,7 @@ from python_agent.engine.bridge.playtester import Playtester
 from python_agent.engine.bridge.pool import EnginePool
 from python_agent.engine.bridge.screen import Screen
 from python_agent.engine.bridge.wire import Message
+from python_agent.errors import InputError
 
 MAX_WORKERS = 16
 ATLAS_PIXELS = 64 * 64 * 64
@@ -148,6 +149,12 @@ class GodotClient:
         """What the addon's loop makes of each brief. See `bridge/loop_requests.gd` for the `author`."""
         request, items = {"op": "design", **author, **options}, [{"brief": brief} for brief in briefs]
         return self._counted(self.simulators.results(request, items, 4 if "waves" in author else 1))
+
+    def analyse(self, op: str, items: Sequence[Message], **options: Any) -> list[Message]:
+        """`explain`, `balance` or `retune`, for items that each have a `program`."""
+        if self._panel == 1:
+            raise InputError(f"{op} needs panel 2; leave environment.panel as it is")
+        return self.simulators.results({"op": op, "servant": "analysis", **options}, items, 1)
 
     def lay(self, author: Message, briefs: Sequence[Message]) -> list[Message]:
         """The `roads` and `slots` that `design` would begin with, and their `flaws`."""

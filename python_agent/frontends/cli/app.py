@@ -13,7 +13,8 @@ from python_agent.frontends.cli import config, rules
 
 # In the order of the help. Each is `MODULE.FUNCTION`, or a module with a function of its own name.
 COMMANDS = (
-    "generate campaign train tune status evaluate levels.playtest levels.export import_map score rate "
+    "generate campaign workbench.explain workbench.balance workbench.retune train tune status evaluate "
+    "levels.playtest levels.export import_map score rate "
     "serve play play.edit build_game skin photograph bench doctor doctor.setup"
 )
 

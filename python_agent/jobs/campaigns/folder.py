@@ -10,6 +10,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
+from python_agent.config.rules_file import rules_json
+from python_agent.config.schema import Settings
+from python_agent.engine.bridge.configuration import RULE_SETTINGS
 from python_agent.errors import InputError
 from python_agent.files import read_text, write_json
 from python_agent.levels.export import FORMATS
@@ -108,3 +111,12 @@ def own_files(folder: Path) -> Sequence[Path]:
     named = [folder / name for name in (INDEX, REPORT, RULES)]
     patterns = (f"level_[0-9][0-9][0-9].{ending}" for ending in ("level", *FORMATS))
     return [path for path in (*named, *chain.from_iterable(map(folder.glob, patterns))) if path.is_file()]
+
+
+def rules_text(settings: Settings) -> str:
+    """The rules as one file, with what the settings change in them."""
+    rules = json.loads(rules_json(settings.environment.rules or "classic"))
+    rules.pop("sheets", None)
+    if changes := settings.environment.model_dump(include=RULE_SETTINGS, exclude_none=True):
+        rules["environment"] = rules.get("environment", {}) | changes
+    return json.dumps(rules, indent=2) + "\n"

@@ -1,21 +1,27 @@
 """Makes a campaign's levels, and writes each as it comes."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from python_agent.config.rules_file import rules_json, rules_path
+from python_agent.config.rules_file import rules_path
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import GodotClient
-from python_agent.engine.bridge.configuration import RULE_SETTINGS
 from python_agent.engine.install.game import ready_project
 from python_agent.errors import InputError, Stopped, TowerforgeError
 from python_agent.files import write_atomically
 from python_agent.jobs.campaigns.description import PlannedLevel, plan, read_description
-from python_agent.jobs.campaigns.folder import RULES, Campaign, CampaignLevel, claimed, own_files, stored_in
+from python_agent.jobs.campaigns.folder import (
+    RULES,
+    Campaign,
+    CampaignLevel,
+    claimed,
+    own_files,
+    rules_text,
+    stored_in,
+)
 from python_agent.jobs.campaigns.report import write_report
 from python_agent.jobs.generation.authors import author_for
 from python_agent.jobs.generation.loop import Loop
@@ -134,7 +140,7 @@ class _Maker:
         self._replaces = False
         self._made.save(out)
         if not is_the_source:
-            write_atomically(out / RULES, _rules_text(self._settings))
+            write_atomically(out / RULES, rules_text(self._settings))
 
     def make(
         self, levels: Sequence[PlannedLevel], redo: set[int], on_progress: Callable[[Campaign], None]
@@ -240,12 +246,3 @@ class _Maker:
                 export_level(
                     godot, Played.of(program, found["level"], playtest), base, missing, self._settings.render
                 )
-
-
-def _rules_text(settings: Settings) -> str:
-    """The rules as one file, with what the settings change in them."""
-    rules = json.loads(rules_json(settings.environment.rules or "classic"))
-    rules.pop("sheets", None)
-    if changes := settings.environment.model_dump(include=RULE_SETTINGS, exclude_none=True):
-        rules["environment"] = rules.get("environment", {}) | changes
-    return json.dumps(rules, indent=2) + "\n"

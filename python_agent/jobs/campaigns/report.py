@@ -1,14 +1,12 @@
-"""A campaign's `report.html`: every map beside its waves. It needs no network and no script."""
+"""A campaign's `report.html`: every map beside its waves."""
 
 import json
 from itertools import groupby
 from pathlib import Path
 
-import jinja2
-
 from python_agent.engine.bridge.wire import Message
-from python_agent.files import write_atomically
 from python_agent.jobs.campaigns.folder import REPORT, Campaign, CampaignLevel
+from python_agent.jobs.reports.pages import write_page
 from python_agent.levels.export import FORMATS
 
 
@@ -16,16 +14,15 @@ def write_report(folder: Path, campaign: Campaign) -> None:
     cards = [_card(folder, level) for level in campaign.levels if (folder / f"{level.name}.json").is_file()]
     chapters = [list(own) for _, own in groupby(cards, lambda card: card["entry"].chapter)]
     waves = [_as_seen(wave) for card in cards for wave in card["level"]["waves"]]
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    page = pages.get_template("campaign.html").render(
+    write_page(
+        folder / REPORT,
+        "campaign.html",
         name=folder.resolve().name,
         campaign=campaign,
         chapters=chapters,
         waves=len(waves),
         different=len(set(waves)),
     )
-    write_atomically(folder / REPORT, page)
 
 
 def _card(folder: Path, entry: CampaignLevel) -> Message:

@@ -21,7 +21,7 @@ from python_agent.learning.networks.designer import DesignerNetwork
 from python_agent.learning.policies.policy_file import IMITATION, REVISER, WAVES
 from python_agent.learning.reward.judge import Judge, WaveJudge
 from python_agent.learning.reward.own_terms import Term
-from python_agent.learning.tasks.briefs import BriefSource
+from python_agent.learning.tasks.briefs import DIFFICULTIES, BriefSource
 from python_agent.learning.training.designer_results import DesignerResults
 from python_agent.learning.training.dressing_stage import prepare_dresser
 from python_agent.learning.training.job import Job
@@ -30,6 +30,7 @@ from python_agent.learning.training.revision_stage import RevisionStage
 from python_agent.learning.training.versions import designer_version, start_for
 from python_agent.learning.training.warm_start import Example, draft_examples, imitate_epoch
 from python_agent.learning.training.wave_stage import WaveStage
+from python_agent.levels.brief import Brief
 
 DRAFTS_IN_A_ROUND = 256
 ROUNDS_OF_DRAFTS_AT_ONCE = 4
@@ -182,7 +183,7 @@ class DesignerJob:
         chosen = sorted(rng.permutation(len(examples)), key=lambda at: _is_pictured_or_kept(examples[at]))[
             :count
         ]
-        orders = [(replace(examples[at].brief, kept=None), examples[at].program) for at in chosen]
+        orders = [(_for_a_lesson(examples[at].brief, rng), examples[at].program) for at in chosen]
 
         def own(start: int) -> list[Episode]:
             part = ranks.own_part(orders[start : start + DRAFTS_IN_A_ROUND])
@@ -217,6 +218,11 @@ class DesignerJob:
             "ppo": self._ppo.state_dict(),
             "revision": self._revision.state_dict(),
         } | ({} if self._waves is None else {WAVES: self._waves.state_dict()})
+
+
+def _for_a_lesson(brief: Brief, rng: np.random.Generator) -> Brief:
+    """The map of a brief with kept parts was written for no difficulty."""
+    return replace(brief, kept=None, difficulty=brief.difficulty or rng.uniform(*DIFFICULTIES))
 
 
 def _is_pictured_or_kept(example: Example) -> bool:

@@ -12,6 +12,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from python_agent.engine.bridge.wire import Message
+from python_agent.errors import LevelCrash
 from python_agent.learning.algorithms import ppo
 from python_agent.learning.algorithms.batches import sent, shuffled
 from python_agent.learning.algorithms.learner import Learner
@@ -21,7 +23,7 @@ from python_agent.learning.networks.waves import WaveExporter, WaveNetwork
 from python_agent.learning.policies.policy_file import WAVES, metadata_of
 from python_agent.learning.reward.judge import on_a_map
 from python_agent.learning.reward.waves import better_amounts, wave_rewards
-from python_agent.learning.training.job import Job
+from python_agent.learning.training.job import MOST_DETOURS, Job
 from python_agent.learning.training.warm_start import one_cycle
 from python_agent.learning.wave_records import WaveRecord
 from python_agent.levels.brief import Brief
@@ -54,10 +56,19 @@ class WaveStage:
     def lessons(self, briefs: Sequence[Brief], maps: Sequence[str]) -> list[Episode]:
         orders = list(map(on_a_map, briefs, maps))
         with self._job.stopwatch.phase("play", len(orders)):
-            designs = self._job.godot.design({"blunder": BLUNDER}, orders, records=True, confirms=False)
+            designs = self._scripted(orders)
         return [
             WaveRecord.of(one["record"], self._inputs).as_a_lesson() for one in designs if "record" in one
         ]
+
+    def _scripted(self, orders: Sequence[Message]) -> list[Message]:
+        for _ in range(MOST_DETOURS):
+            try:
+                return self._job.godot.design({"blunder": BLUNDER}, orders, records=True, confirms=False)
+            except LevelCrash as crash:
+                self._job.health.set_aside(crash)
+                orders = [order for order in orders if order["map"] not in crash.programs]
+        return []
 
     def imitate_epoch(self, lessons: Sequence[Episode], epoch: int) -> dict[str, float]:
         job, warm_start = self._job, self._job.settings.warm_start

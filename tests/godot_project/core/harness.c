@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS };
+enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS, SURVEY, CHEAP_WINS };
 
 /* The words of a request, and then those of `rest`. */
 #define ASK(rest, ...) ask((int64_t[]){ __VA_ARGS__ }, sizeof((int64_t[]){ __VA_ARGS__ }), rest)
@@ -102,7 +102,9 @@ int main(void) {
 		}
 		play_at_random();
 		boards += ASK(NULL, PANEL_1, 3, 10, 5, 0, 10, 12345)->count && ASK(NULL, PANEL_2_GAME, EXPERT, 1)->count &&
-				  ASK(NULL, PLAYTEST, 1, 31, 0, 10, 1, 400, 500)->count && write_waves() && lay_roads(boards);
+				  ASK(NULL, PLAYTEST, 1, 31, 0, 10, 1, 400, 500)->count &&
+				  ASK(NULL, SURVEY, EXPERT, 1, 2, true, 0)->count && ASK(NULL, CHEAP_WINS)->count && write_waves() &&
+				  lay_roads(boards);
 		board.count = 0;
 	}
 	free(board.words);

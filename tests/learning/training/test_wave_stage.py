@@ -3,6 +3,7 @@ import pytest
 import torch
 from samples import tiny_settings
 
+from python_agent import train
 from python_agent.learning.algorithms.batches import Batch
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.networks.waves import WaveExporter, WaveNetwork
@@ -70,3 +71,10 @@ def test_a_few_updates_of_ppo_alone_raise_the_designers_reward(tmp_path, rng):
 )
 def test_settings_that_only_version_1_has_train_that_version(overrides, version):
     assert designer_version(tiny_settings(*overrides), True) == version
+
+
+@pytest.mark.slow
+def test_drafts_with_kept_parts_are_lessons_too(tmp_path):
+    asked = ["waves.lesson_share=1", "curriculum.enabled=true", "curriculum.scaffold_share=1"]
+    train(tiny_settings(*asked, "training.max_episodes=8", "warm_start.share=1"), tmp_path)
+    assert '"waves/imitation_loss"' in (tmp_path / "metrics.jsonl").read_text()

@@ -351,13 +351,16 @@ func _count(games: int) -> void:
 
 func _result(best: Draft) -> Dictionary:
 	var flaws: Dictionary = best.verdict.flaws
+	var program: String = TfPrinter.text(best.map + TfTranscriber.battle(best.level))
+	if "keep" in _brief and "map" not in _brief:
+		program = TfKeptLines.restored(program, _brief["keep"], _rules)
 	var note: String = "No try of %d met the brief. This is the nearest: %s."
 	return (
 		_tally
 		. merged(
 			{
 				"problem": "",
-				"program": TfPrinter.text(best.map + TfTranscriber.battle(best.level)),
+				"program": program,
 				"level": best.level,
 				"playtest": best.playtest.merged({"problem": ""}),
 				"on_brief": flaws.is_empty(),

@@ -41,6 +41,7 @@ const STATEMENTS: Dictionary[String, Array] = {
 	"water": ["X", "Y", "RADIUS"],
 	"trees": ["X", "Y", "RADIUS"],
 	"rocks": ["X", "Y", "RADIUS"],
+	"clear": ["X", "Y"],
 	"gold": ["GOLD"],
 	"lives": ["LIVES"],
 	"towers": [],

@@ -112,6 +112,11 @@ func _on_cell(statement: Array) -> String:
 			problem = _too_many(level.resources.size(), TfGrammar.MAX_RESOURCES, "resources")
 			level.resources.append(cell)
 			problem = problem if problem else _claim(cell, TfLevel.Ground.RESOURCE)
+		"clear":
+			if level.ground[cell] >= TfLevel.Ground.WATER:
+				level.ground[cell] = TfLevel.Ground.OPEN
+			else:
+				idle.append(statements.size())
 		_:
 			if not _shape(statement[0], cell, statement[3]):
 				idle.append(statements.size())

@@ -6,7 +6,9 @@ extends RefCounted
 ## The core is the addon [code]towerforge_core[/code]. Without it, all but panel 2 still works.
 
 ## In the order of [code]core.c[/code].
-enum Request { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS }
+enum Request {
+	LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS, SURVEY, CHEAP_WINS
+}
 
 const EXTENSION_CLASS: StringName = &"TowerforgeCore"
 const MISSING: String = "the core is not built; run `towerforge setup`, and copy addons/towerforge_core too"

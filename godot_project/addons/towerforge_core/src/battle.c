@@ -70,6 +70,9 @@ static void enter(Battle *battle, int64_t index, int road, int64_t scale, int64_
 	};
 	battle->needs_tending |= kind->heal > 0;
 	announce(battle, enemy);
+	if (battle->ledger) {
+		battle->ledger->entered[index]++;
+	}
 }
 
 static inline bool may_spawn(const Battle *battle) {
@@ -106,6 +109,10 @@ static void leak(Battle *battle) {
 			battle->lives_lost += kind_of(battle, enemy)->lives;
 			battle->walked += (double)battle->now;
 			battle->deepest[enemy->road] = battle->board->step_count;
+			if (battle->ledger) {
+				battle->ledger->leaks[enemy->kind]++;
+				battle->ledger->lives_by_road[enemy->road] += kind_of(battle, enemy)->lives;
+			}
 			continue;
 		}
 		battle->leak_due = least_of(battle->leak_due, soonest(battle, enemy, left));
@@ -128,7 +135,11 @@ static void bury(Battle *battle) {
 		}
 		const Kind *kind = kind_of(battle, &battle->enemies[index]);
 		int *deepest = &battle->deepest[battle->enemies[index].road];
-		*deepest = (int)most_of(*deepest, step_at(&battle->enemies[index], battle->now));
+		int step = step_at(&battle->enemies[index], battle->now);
+		*deepest = (int)most_of(*deepest, step);
+		if (battle->ledger) {
+			battle->ledger->deaths[step]++;
+		}
 		battle->bounty = least_of(battle->bounty + kind->bounty, MOST_GOLD);
 		for (int64_t child = 0; child < kind->children; child++) {
 			const Enemy *dead = &battle->enemies[index];
@@ -415,7 +426,11 @@ void battle_run(Battle *battle, int64_t last, int64_t lives, int64_t bounty) {
 		}
 		for (Tower *tower = battle->towers, *end = tower + battle->tower_count; tower < end; tower++) {
 			if (tower->wakes <= tick) {
+				double dealt = battle->dealt;
 				tower->model->blockers ? guard_post(battle, tower) : fire(battle, tower);
+				if (battle->ledger) {
+					battle->ledger->damage[tower->slot] += (int64_t)((battle->dealt - dealt) / POINT + 0.5);
+				}
 			}
 		}
 	}

@@ -30,8 +30,17 @@ typedef struct {
 	int64_t boost_damage, reload;
 } Tower;
 
+/* Counts for a game that is watched. */
+typedef struct {
+	int64_t *entered, *leaks; /* [kind] */
+	int64_t *deaths;		  /* [step] */
+	int64_t *lives_by_road;
+	int64_t *damage; /* [slot], in whole points; burns are left out */
+} Ledger;
+
 typedef struct {
 	Board *board;
+	Ledger *ledger;
 	int64_t tick, now;
 	int first_group, group, last_group;
 	int64_t of_group, spawned, spawn_at;

@@ -4,8 +4,9 @@
 #include "panel_1.h"
 #include "playtest.h"
 #include "road_search.h"
+#include "survey.h"
 
-enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS, LAST_REQUEST = ROADS };
+enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS, SURVEY, CHEAP_WINS };
 
 void core_free(Core *core) {
 	if (core->has_board) {
@@ -59,6 +60,10 @@ static void answer(Core *core, int64_t request, Reader *in, Writer *out) {
 		game_save(game, out);
 	} else if (request == PLAYTEST) {
 		playtest(panel_of(core), in, out);
+	} else if (request == SURVEY) {
+		survey(panel_of(core), in, out);
+	} else if (request == CHEAP_WINS) {
+		survey_cheap_wins(panel_of(core), out);
 	} else if (request == COHORT) {
 		cohort_answer(&core->cohort, panel_of(core), in, out);
 	} else {
@@ -70,7 +75,7 @@ static void answer(Core *core, int64_t request, Reader *in, Writer *out) {
 
 const Writer *core_ask(Core *core, const int64_t *words, size_t count) {
 	Reader in = { words, count ? words + count : words, false };
-	int64_t request = take_within(&in, LOAD, LAST_REQUEST);
+	int64_t request = take_within(&in, LOAD, CHEAP_WINS);
 	core->reply.count = 0;
 	if (request == LOAD) {
 		core_free(core);

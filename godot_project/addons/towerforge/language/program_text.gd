@@ -66,6 +66,23 @@ func replaced(indices: Array[int], wanted: Array, after: int = -1) -> String:
 	return "".join(lines)
 
 
+## The text with the lines of [param source] that have these keywords, and the comments just above them,
+## in the place of its own. Where it has none, it stays as it is.
+func spliced(keywords: Array, source: TfProgramText) -> String:
+	var theirs: String = ""
+	for index: int in source.find(keywords):
+		var first: int = source._numbers[index] - 1
+		while index > 0 and source._lines[first - 1].strip_edges().begins_with("#"):
+			first -= 1
+		for line: String in source._lines.slice(first, source._numbers[index]):
+			theirs += line.rstrip("\r\n") + _ending
+	var lines: PackedStringArray = _lines.duplicate()
+	for index: int in find(keywords):
+		lines[_numbers[index] - 1] = theirs
+		theirs = ""
+	return "".join(lines)
+
+
 func _with_statement(line: String, statement: Array) -> String:
 	var code: String = line.get_slice("#", 0)
 	var indent: String = code.left(code.length() - code.strip_edges(true, false).length())

@@ -1,0 +1,1 @@
+"""Pages of pictures that a job leaves in its folder."""

@@ -1,0 +1,1 @@
+"""Work on levels that exist: explaining, balancing and retuning them."""
