@@ -6,7 +6,7 @@ extends RefCounted
 
 const GAMES: Vector2i = Vector2i(40, 3)
 const EARLY_GAMES: Vector2i = Vector2i(60, 0)
-## Of the lives lost, the shares of the first quarter and the first half at which it steps in, and that it aims for.
+## The first quarter's and the first half's shares of the lives lost: where it steps in, and what it aims for.
 const EARLY_ALARMS: Vector2 = Vector2(0.09, 0.33)
 const EARLY_AIMS: Vector2 = Vector2(0.06, 0.26)
 const EARLY_EASINGS: Array[float] = [0.85, 0.7, 0.55, 0.4]
