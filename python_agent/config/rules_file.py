@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,8 @@ def from_anywhere(rules: str) -> str:
     return rules if is_named else str(Path(rules).absolute())
 
 
-def rules_json(rules: str | Path) -> str:
+def rules_json(rules: str | Path, sheet_named: Callable[[str], Path] | None = None) -> str:
+    """`sheet_named` finds the tables that it names, which otherwise are relative to it."""
     path = rules_path(rules)
     if not path.suffix and not path.exists():
         raise InputError(
@@ -61,7 +63,7 @@ def rules_json(rules: str | Path) -> str:
     for table in TABLES:
         if isinstance(document.get(table), str):
             document[table], document.setdefault("sheets", {})[table] = read_sheet(
-                path.parent / document[table]
+                (sheet_named or path.parent.joinpath)(document[table])
             )
     return json.dumps(document, default=str)
 

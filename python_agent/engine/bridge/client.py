@@ -29,11 +29,13 @@ log = logging.getLogger(__name__)
 class GodotClient:
     """Results keep the order of their programs. A program that is no level has only a `problem`."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, beside: "GodotClient | None" = None) -> None:
+        """It draws on the screen of the client that it is `beside`, which must outlast it."""
         settings = settings or Settings()
         self._configuration = engine_configuration(settings)
         self._timeout, self._panel = settings.engine.timeout, settings.environment.panel
-        self._screen = Screen(settings.render.use_headless_gpu)
+        self._screen: Screen = Screen(settings.render.use_headless_gpu) if beside is None else beside._screen
+        self._owns_screen = beside is None
         self._engines: list[Engine] = []
         # The ONNX session that picks skins for every environment on this client; unset, the shipped one.
         self.dresser: Any = None
@@ -62,7 +64,8 @@ class GodotClient:
         self.renderers.close()
         for engine in self._engines:
             engine.close()
-        self._screen.close()
+        if self._owns_screen:
+            self._screen.close()
 
     def new_engine(self) -> Engine:
         """A headless engine for a caller that keeps state in it. It closes with the client."""

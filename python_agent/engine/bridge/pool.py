@@ -54,6 +54,12 @@ class EnginePool:
                     engine.close()
                     self._reserve.append(engine)
 
+    def rest(self) -> None:
+        """Close the engines that are idle. Each starts again when it is next asked."""
+        with self._freed:
+            for engine in self._idle_since:
+                engine.close()
+
     @contextmanager
     def _engine(self, since: float) -> Iterator[Engine]:
         with self._freed:

@@ -2,7 +2,7 @@
 
 import getpass
 import json
-import shlex
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +14,6 @@ from python_agent.frontends.cli.options import (
     Force,
     Overrides,
     Packs,
-    Port,
     Rules,
     RulesConfig,
     settings_from,
@@ -27,7 +26,10 @@ def rate(
     rater: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who rates; else your login name.")
     ] = None,
-    port: Port = 0,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, metavar="P", help="Else the folder's usual one; 0 for any."),
+    ] = None,
     fit: Annotated[
         bool, typer.Option("--fit", help="Instead, fit the reward to the ratings so far.")
     ] = False,
@@ -66,7 +68,7 @@ def rate(
         except OSError as error:
             raise InputError(f"{export}: {error.strerror}; choose another place") from None
     if fit:
-        _report(teach(run, settings), run, as_json)
+        _report(teach(run, settings), as_json)
     elif as_json:
         print(json.dumps(store.as_json()))
     elif export is None:
@@ -75,8 +77,12 @@ def rate(
             raise InputError("--rater: give a name of 1 to 80 characters")
         with GodotClient(settings) as godot:
             levels = LevelSet(run.resolve(), godot)
-            # Files that are no levels are reported here, before there is a page.
-            levels.next(rater, 1)
+            good, problems = levels.first()
+            bad = "\n".join(f"{levels.path_of(name)}: {problem}" for name, problem in problems.items())
+            if bad and not good:
+                raise InputError(bad)
+            if bad:
+                print(f"These are passed over until they are mended:\n{bad}", file=sys.stderr)
             if cli:
                 from python_agent.frontends.cli.rating_terminal import rate_in_terminal
 
@@ -87,20 +93,19 @@ def rate(
                 serve_ratings(levels, settings, rater, port)
 
 
-def _report(found: dict[str, Any], run: Path, as_json: bool) -> None:
-    from python_agent.jobs.ratings.teaching import SETTINGS
-
+def _report(found: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print(json.dumps(found))
     if found["problem"]:
         raise TowerforgeError(f"{found['problem']}. Nothing was changed.")
     if not as_json:
-        weights = dict(found["reward"])
-        taste = sorted(weights.pop("taste").items(), key=lambda pair: -abs(pair[1]))
-        print(
-            f"Fitted to {found['ratings']} ratings; it agrees with {found['agreement']:.0%} of held-out ones."
-        )
+        weights = {name: value for name, value in found["reward"].items() if name != "taste"}
+        agreement = found["agreement"] or 0.5
+        print(f"Fitted to {found['ratings']} ratings; it agrees with {agreement:.0%} of held-out ones.")
+        for taste in (one for one in found["tastes"] if one["chance"] >= 0.1):
+            print(
+                "taste:   {name} {weight:+.1f} ± {error:.1f}, {chance:.0%} likely to matter".format_map(taste)
+            )
         print("weights:", ", ".join(f"{name} {value:.2f}" for name, value in weights.items()))
-        print("taste:  ", ", ".join(f"{name} {value:+.2f}" for name, value in taste))
         print("The run follows this from its next round. " * found["live"], end="")
-        print(f"For a new run: towerforge train {shlex.quote(str(run / SETTINGS))}")
+        print(f"For a new run: {found['command']}")

@@ -28,8 +28,9 @@ def status(
 
 def _described(found: dict[str, Any]) -> str:
     figures = ", ".join(f"{name} {value:.3f}" for name, value in found["figures"].items())
+    state = f"crashed: {found['crash']}" if found["crash"] else found["state"]
     lines = [
-        f"{found['run']}: the {found['agent']}, {found['state']}",
+        f"{found['run']}: the {found['agent']}, {state}",
         f"health       {', '.join(found['alerts']) or 'no alerts'}",
         f"progress     {found['episodes']} of {found['max_episodes']} episodes ({found['stage'] or 'start'})",
         f"last figures {figures or 'none yet'} ({found['idle_seconds']} s ago)",

@@ -6,10 +6,10 @@ import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+import zlib
+from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
 import uvicorn
@@ -25,17 +25,20 @@ from python_agent.distribution import installed
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError, NotFound, TowerforgeError
 from python_agent.frontends.server.guard import Guard, is_loopback
-from python_agent.frontends.server.job_routes import job_routes
+from python_agent.frontends.server.job_routes import change_routes, job_routes
 from python_agent.frontends.server.jobs import Jobs
 from python_agent.frontends.server.metrics import WorkspaceMetrics
+from python_agent.frontends.server.rule_routes import rule_routes
 from python_agent.frontends.server.run_routes import run_routes
 from python_agent.frontends.server.set_routes import set_routes
+from python_agent.frontends.server.wording import without_options
 from python_agent.frontends.server.workspace import Workspace
 from python_agent.jobs.ratings.level_set import LevelSet, level_files
 
 PAGES = Path(__file__).with_name("pages")
 TOKEN = "TOWERFORGE_API_TOKEN"
 SHORTEST_TOKEN = 16
+RATING_PORTS = range(8410, 8800)
 
 
 def serve_workspace(folder: Path, settings: Settings, host: str, port: int, bound: int) -> None:
@@ -55,14 +58,11 @@ def serve_workspace(folder: Path, settings: Settings, host: str, port: int, boun
         for routes in (
             run_routes(workspace),
             job_routes(workspace),
+            change_routes(workspace),
+            rule_routes(workspace.rule_sets),
             set_routes(workspace.level_set, settings),
         ):
             app.include_router(routes)
-
-        @app.get("/rules", tags=["levels and ratings"])
-        def rules() -> dict[str, Any]:
-            """The server's rules, as `towerforge rules show --json` gives them."""
-            return godot.rules()["rules"]
 
         @app.get("/sets", tags=["levels and ratings"])
         def list_sets() -> dict[str, int]:
@@ -74,10 +74,11 @@ def serve_workspace(folder: Path, settings: Settings, host: str, port: int, boun
             return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
         app.get("/", include_in_schema=False)(lambda: FileResponse(PAGES / "index.html"))
-        _listen(app, listener, "Serving")
+        with closing(workspace.rule_sets):
+            _listen(app, listener, "Serving")
 
 
-def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int) -> None:
+def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int | None) -> None:
     def only_set(name: str) -> LevelSet:
         if name != levels.folder.name:
             raise NotFound(f"this server has only {levels.folder.name}")
@@ -86,7 +87,7 @@ def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int) -
     app, page = _new_app(""), "/pages/rate.html?" + urlencode({"set": levels.folder.name, "rater": rater})
     app.include_router(set_routes(only_set, settings))
     app.get("/", include_in_schema=False)(lambda: RedirectResponse(page))
-    with _bound("127.0.0.1", port) as listener:
+    with _usual_port(levels.folder) if port is None else _bound("127.0.0.1", port) as listener:
         # Without a desktop, a text browser would take over the terminal.
         if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
             threading.Thread(target=webbrowser.open, args=[_address(listener)], daemon=True).start()
@@ -102,7 +103,7 @@ def _new_app(token: str) -> FastAPI:
     @app.exception_handler(TowerforgeError)
     def explain(_request: Request, error: TowerforgeError) -> Response:
         status = 404 if isinstance(error, NotFound) else 422 if isinstance(error, InputError) else 500
-        return JSONResponse({"detail": str(error).encode(errors="replace").decode()}, status)
+        return JSONResponse({"detail": without_options(str(error)).encode(errors="replace").decode()}, status)
 
     @app.exception_handler(RequestValidationError)
     def explain_request(request: Request, error: RequestValidationError) -> Response:
@@ -138,6 +139,15 @@ def _bound(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}; choose another") from None
+
+
+def _usual_port(folder: Path) -> socket.socket:
+    """The same for a folder each time, so that an open page finds its server again after a restart."""
+    first = zlib.crc32(bytes(folder)) % len(RATING_PORTS)
+    for port in RATING_PORTS[first : first + 10]:
+        with suppress(InputError):
+            return _bound("127.0.0.1", port)
+    return _bound("127.0.0.1", 0)
 
 
 def _address(listener: socket.socket) -> str:

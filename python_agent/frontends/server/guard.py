@@ -10,10 +10,13 @@ from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
 MAX_BODY_BYTES = 8 << 20
+# An order may bring a photograph, which base64 makes a third larger.
+MAX_ORDER_BYTES = 40 << 20
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
     "Referrer-Policy": "same-origin",
 }
 
@@ -35,7 +38,8 @@ class Guard:
             response: Response = JSONResponse({"detail": refusal[1]}, refusal[0], asking)
         else:
             response = await answer(request)
-        response.headers.update(HEADERS)
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
     def _refusal(self, request: Request) -> tuple[int, str] | None:
@@ -53,8 +57,9 @@ class Guard:
             return 401, "send the token as `Authorization: Bearer TOKEN`"
         if "transfer-encoding" in headers:
             return 411, "a body needs a Content-Length"
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return 413, f"a request is at most {MAX_BODY_BYTES >> 20} MB"
+        most = MAX_ORDER_BYTES if path == "/jobs/generate" else MAX_BODY_BYTES
+        if int(headers.get("content-length", 0)) > most:
+            return 413, f"a request is at most {most >> 20} MB"
         return None
 
     def _has_token(self, authorization: str) -> bool:

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from fastapi import HTTPException
 from filelock import FileLock, Timeout
@@ -19,14 +19,18 @@ from python_agent.engine.bridge.children import start_child, stop_child
 from python_agent.errors import InputError, NotFound
 from python_agent.files import write_atomically
 
-Kind = Literal["train", "generate", "campaign", "playtest"]
+Kind = Literal["train", "generate", "campaign", "playtest", "explain", "balance", "retune"]
 State = Literal["queued", "running", "done", "failed", "stopped"]
 
 UNFINISHED = ("queued", "running")
 # A run takes hours, so short jobs have a lane of their own.
-LANES = (("train",), ("generate", "campaign", "playtest"))
+LANES = (("train",), tuple(kind for kind in get_args(Kind) if kind != "train"))
 SECONDS_TO_SAVE = 60
 RESULT, LOG = "result.txt", "log.txt"
+OWN_FILES = ("job.json", RESULT, LOG)
+MOST_WARNINGS = 20
+# These kept their brief only as arguments.
+BRIEF_OF_OLD_JOBS = ("count", "difficulty", "size", "roads", "road_length", "theme", "seed")
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +45,15 @@ class Job(BaseModel):
     starts: int = 0
     run: str | None = None
     error: str = ""
+    warnings: list[str] = []
+    # It has been told to stop, and is saving.
+    stopping: bool = False
+    # What was asked for, without uploads, and under which rules.
+    brief: dict[str, Any] = {}
+    rules: str = "server"
+    # The set in which it replaces a level.
+    changes: str | None = None
+    key: str | None = None
     # Those of the command, which runs in the job's folder.
     arguments: list[str]
 
@@ -51,7 +64,6 @@ class Jobs:
         self._lock, self._changed = FileLock(folder / ".lock", timeout=0), threading.Condition()
         self._jobs: dict[str, Job] = {}
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
-        self._to_stop: set[str] = set()
         self._is_closing = False
         self._workers = [threading.Thread(target=self._work, args=[kinds]) for kinds in LANES]
 
@@ -93,22 +105,47 @@ class Jobs:
         return self._jobs[name]
 
     def submit(
-        self, kind: Kind, arguments: Sequence[str], files: dict[str, bytes], run: str | None = None
+        self,
+        kind: Kind,
+        arguments: Sequence[str],
+        files: dict[str, bytes],
+        run: str | None = None,
+        **fields: Any,
     ) -> Job:
         with self._changed:
-            unfinished = [job for job in self._jobs.values() if job.state in UNFINISHED]
-            if len(unfinished) >= self._bound:
-                raise HTTPException(429, f"{self._bound} jobs are waiting already", {"Retry-After": "10"})
-            if run is not None and any(job.run == run for job in unfinished):
-                raise HTTPException(409, f"the run {run} is queued or running already")
+            if earlier := self.with_key(fields.get("key")):
+                return earlier
+            self._check_room(run)
             name = f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
-            job = Job(id=name, kind=kind, created=time.time(), run=run, arguments=list(arguments))
+            job = Job(id=name, kind=kind, created=time.time(), run=run, arguments=list(arguments), **fields)
             for file, content in files.items():
                 write_atomically(self.folder / name / file, content, durable=True)
             self._save(job)
             self._jobs[name] = job
             self._changed.notify_all()
         return job
+
+    def with_key(self, key: str | None) -> Job | None:
+        return next((job for job in self.all() if key and job.key == key), None)
+
+    def resume(self, name: str) -> Job:
+        with self._changed:
+            job = self.get(name)
+            if job.state == "done" or not job.arguments:
+                raise HTTPException(409, f"the job {name} is done" if job.arguments else job.error)
+            if job.state not in UNFINISHED:
+                self._check_room(job.run)
+                job.state, job.error = "queued", ""
+                self._save(job)
+                self._changed.notify_all()
+        return job
+
+    def _check_room(self, run: str | None) -> None:
+        unfinished = [job for job in self._jobs.values() if job.state in UNFINISHED]
+        if len(unfinished) >= self._bound:
+            raise HTTPException(429, f"{self._bound} jobs are waiting already", {"Retry-After": "10"})
+        if run is not None and any(job.run == run for job in unfinished):
+            raise HTTPException(409, f"the run {run} is queued or running already")
 
     def stop(self, name: str) -> Job:
         """A running job ends a little later: a trainer saves first."""
@@ -117,9 +154,9 @@ class Jobs:
             if job.state == "queued":
                 job.state = "stopped"
                 self._save(job)
-            elif job.state == "running" and name not in self._to_stop:
-                self._to_stop.add(name)
+            elif job.state == "running" and not job.stopping:
                 self._save(job.model_copy(update={"state": "stopped"}))
+                job.stopping = True
                 self._processes[name].terminate()
         return job
 
@@ -151,11 +188,17 @@ class Jobs:
         self._processes[job.id] = process
         status = self._without_the_lock(process.wait)
         del self._processes[job.id]
-        if status == 0 or job.id in self._to_stop or self._is_closing:
-            job.state = "done" if status == 0 else "stopped" if job.id in self._to_stop else "queued"
+        warned, _, words = ("\n" + (folder / LOG).read_text(errors="replace")).rpartition("\nerror: ")
+        if status == 0 or job.stopping or self._is_closing:
+            job.state = "done" if status == 0 else "stopped" if job.stopping else "queued"
         else:
-            words = (folder / LOG).read_text(errors="replace").rpartition("error: ")[2].strip()[-2000:]
-            job.state, job.error = "failed", words if status > 0 else f"it was ended by signal {-status}"
+            job.state = "failed"
+            job.error = words.strip()[-2000:] if status > 0 else f"it was ended by signal {-status}"
+        lines = (words if status == 0 else warned).splitlines() if job.kind != "train" else []
+        job.warnings = [line for line in lines if line and not line.startswith(("set-up: ", "Open "))][
+            :MOST_WARNINGS
+        ]
+        job.stopping = False
         self._save(job)
 
     def _without_the_lock(self, wait: Callable[[], int]) -> int:
@@ -171,7 +214,11 @@ class Jobs:
 
 def _read(path: Path) -> Job:
     try:
-        return Job.model_validate_json(path.read_bytes())
+        job = Job.model_validate_json(path.read_bytes())
     except ValueError:
         error = "its job.json is damaged, or a newer Towerforge wrote it"
         return Job(id=path.parent.name, kind="generate", state="failed", created=0, error=error, arguments=[])
+    if job.kind == "generate" and not job.brief:
+        options = dict(word[2:].replace("-", "_", 1).partition("=")[::2] for word in job.arguments)
+        job.brief = {name: options[name] for name in BRIEF_OF_OLD_JOBS if name in options}
+    return job

@@ -4,9 +4,10 @@ import secrets
 import threading
 import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
 from python_agent.config.keys import all_fields, bare, choice_advice
@@ -15,10 +16,12 @@ from python_agent.config.loading import load_settings, profiles
 from python_agent.config.validation import validate
 from python_agent.config.writing import settings_toml
 from python_agent.engine.bridge.configuration import RULE_SETTINGS
-from python_agent.errors import InputError
+from python_agent.errors import InputError, NotFound
 from python_agent.files import read_json_lines
-from python_agent.frontends.server.job_routes import Body, shown
+from python_agent.frontends.server.downloads import stored_file
+from python_agent.frontends.server.job_routes import shown
 from python_agent.frontends.server.jobs import UNFINISHED
+from python_agent.frontends.server.orders import Body, Key
 from python_agent.frontends.server.workspace import Workspace
 from python_agent.learning.runs import live
 from python_agent.learning.runs.status import identity_of, settings_of, state_of, status_of
@@ -43,8 +46,10 @@ def run_routes(workspace: Workspace) -> APIRouter:
     routes, jobs, editing = APIRouter(prefix="/runs", tags=["runs"]), workspace.jobs, threading.Lock()
 
     @routes.post("", status_code=202)
-    def start_run(asked: Training) -> dict[str, Any]:
+    def start_run(asked: Training, key: Key = None) -> dict[str, Any]:
         """Queue a run. It can be watched once its job has started."""
+        if earlier := jobs.with_key(key):
+            return shown(earlier)
         name = asked.name or f"{asked.agent}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
         if asked.profile not in profiles():
             raise InputError(f"profile {asked.profile[:80]}: {choice_advice(asked.profile, profiles())}")
@@ -61,17 +66,26 @@ def run_routes(workspace: Workspace) -> APIRouter:
             raise InputError("; ".join(layers.problems))
         arguments = ["settings.toml", f"--run={workspace.runs_folder / name}", f"--agent={asked.agent}"]
         return shown(
-            jobs.submit("train", arguments, {"settings.toml": settings_toml(settings).encode()}, name)
+            jobs.submit(
+                "train", arguments, {"settings.toml": settings_toml(settings).encode()}, name, key=key
+            )
         )
 
     @routes.get("")
     def list_runs() -> list[dict[str, Any]]:
-        return [status_of(run) | {"run": name} for name, run in workspace.runs().items()]
+        return [_status(run) for run in workspace.runs().values()]
 
     @routes.get("/{name}")
     def get_run(name: str) -> dict[str, Any]:
-        """As `towerforge status --json`."""
-        return status_of(workspace.run(name)) | {"run": name}
+        """As `towerforge status --json`, with the `files` that it has left."""
+        return _status(workspace.run(name))
+
+    @routes.get("/{name}/files/{file:path}", response_class=Response)
+    def get_file(name: str, file: str) -> Response:
+        """`report.html`, a policy's `.onnx`, or a file that the report shows."""
+        if (found := _files(workspace.run(name)).get(file)) is None:
+            raise NotFound(f"the run {name} has no {file[:80]}")
+        return stored_file(found)
 
     @routes.get("/{name}/metrics")
     def get_metrics(name: str, start: Annotated[int, Query(ge=0)] = 0) -> list[dict[str, Any]]:
@@ -106,6 +120,23 @@ def run_routes(workspace: Workspace) -> APIRouter:
         return shown(jobs.submit("train", [f"--run={run}", f"--agent={identity_of(run)['agent']}"], {}, name))
 
     return routes
+
+
+def _status(run: Path) -> dict[str, Any]:
+    return status_of(run) | {"run": run.name, "files": [name for name in _files(run) if "/" not in name]}
+
+
+def _files(run: Path) -> dict[str, Path]:
+    found = [
+        path
+        for pattern in ("report.html", "*.onnx", "*.gif", "*.png", "levels/*")
+        for path in run.glob(pattern)
+    ]
+    return {
+        path.relative_to(run).as_posix(): path
+        for path in found
+        if not path.is_symlink() and path.name[0] != "."
+    }
 
 
 def _allowed(changes: Changes) -> Mapping[str, Mapping[str, Any]]:

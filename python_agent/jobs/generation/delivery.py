@@ -205,14 +205,17 @@ def _deliver(
     report.mkdir(parents=True, exist_ok=True)
     is_a_range = order.difficulties[0] != order.difficulties[-1]
     with ThreadPoolExecutor(len(godot.simulators.engines)) as threads:
-        for found in [_rising(counted(), order)] if is_a_range else counted():
+        for found in counted():
             names, levels = [_name(order, number) for number in found], list(found.values())
             for name, level, _ in zip(names, levels, threads.map(write, names, levels), strict=True):
                 figures = level.playtest["difficulty"], level.playtest["difficulty_error"]
                 waived = tuple((level.design or {}).get("waived", {}).values())
                 delivery.levels.append(DeliveredLevel(name, level.brief.difficulty or 0.0, *figures, waived))
-                shown += [level] * (len(shown) < ON_THE_SHEET)
+                shown += [level] * (is_a_range or len(shown) < ON_THE_SHEET)
                 on_progress(delivery)
+        if is_a_range:
+            rising = _put_in_order(delivery, order, out, ["level", "json", *formats])
+            shown = [shown[at] for at in rising[:ON_THE_SHEET]]
         delivery.games, delivery.flaws = godot.games_played, dict(maker.flaws.most_common())
         delivery.search_waves = maker.search_waves if isinstance(maker, Batch) else None
         if len(delivery.levels) < delivery.asked:
@@ -223,12 +226,25 @@ def _deliver(
     return delivery
 
 
-def _rising(rounds: Iterable[Mapping[int, Judged]], order: Order) -> dict[int, Judged]:
-    """Neighbouring briefs overlap, so a range is put in the order that was measured."""
-    levels = [level for found in rounds for level in found.values()]
-    return dict(
-        zip(order.numbers, sorted(levels, key=lambda level: level.playtest["difficulty"]), strict=False)
-    )
+def _put_in_order(delivery: Delivery, order: Order, out: Path, endings: Sequence[str]) -> list[int]:
+    """Neighbouring briefs overlap, so a range is renamed into its measured order, which is returned."""
+    made = delivery.levels
+    rising = sorted(range(len(made)), key=lambda at: made[at].difficulty)
+    delivery.levels = [
+        replace(made[at], name=_name(order, number))
+        for at, number in zip(rising, order.numbers, strict=False)
+    ]
+    moves = [
+        (out / f"{made[at].name}.{ending}", out / f".{level.name}.{ending}")
+        for at, level in zip(rising, delivery.levels, strict=True)
+        for ending in endings
+        if made[at].name != level.name
+    ]
+    for old, hidden in moves:
+        old.replace(hidden)
+    for _, hidden in moves:
+        hidden.replace(hidden.with_name(hidden.name[1:]))
+    return rising
 
 
 def _shortfall(delivery: Delivery, nearest: Judged | None, path: Path) -> str:

@@ -27,6 +27,7 @@ PACINGS = ("rising", "peaks", "boss")
 LEAST_ROAD = 8
 MOST_RESOURCES = 10
 RENDER_SIDE = 64
+ROADS_TRIED = 16
 _RECTANGLE = re.compile(r"(\d{1,3})x(\d{1,3})\+(\d{1,3})\+(\d{1,3})")
 
 
@@ -210,3 +211,23 @@ def _kept(program: str, level: Message, order: Order) -> Kept:
     if clashes := [f"--{option}" for option, clash in fixed.items() if clash]:
         raise InputError(f"{', '.join(clashes)}: what is kept of {order.source} decides that; leave it out")
     return Kept(program, level, tuple(parts), rectangle)
+
+
+def check_briefs(godot: GodotClient, briefs: Sequence[Brief]) -> None:
+    """Refuse one that the addon refuses, or whose road cannot be as long as it asks. No game is played."""
+    for brief in briefs:
+        plain = replace(brief, designer=2, target=None, skins=None)
+        tries = [
+            plain.for_the_loop() | {"seed": seed, "holds": "roads"}
+            for seed in range(ROADS_TRIED if brief.road_length else 1)
+        ]
+        laid = godot.lay({}, tries)
+        if brief.target is None and all("road_length" in one["flaws"] for one in laid):
+            nearest = min(
+                (len(one["roads"][0]) for one in laid),
+                key=lambda cells: abs(cells - (brief.road_length or 0)),
+            )
+            raise InputError(
+                f"--road-length {brief.road_length}: no such road fits {brief.size[0]}x{brief.size[1]}; "
+                f"the nearest has {nearest} cells"
+            )

@@ -1,14 +1,14 @@
 """The levels in a run's folder, or in any other, with their ratings."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from python_agent.config.schema import Reward
 from python_agent.engine.bridge.client import GodotClient
-from python_agent.errors import NotFound
+from python_agent.errors import InputError, NotFound
 from python_agent.files import read_text
 from python_agent.jobs.ratings.choosing import next_levels
 from python_agent.jobs.ratings.store import Candidate, Rating, Store
@@ -16,7 +16,7 @@ from python_agent.learning.reward import parts
 from python_agent.learning.reward.traits import traits
 from python_agent.learning.tasks.briefs import brief_met_by
 from python_agent.levels.export import PLAYTEST_FIELDS, Played
-from python_agent.levels.reading import MAX_LEVEL_BYTES, confirmed_playtests, read_levels
+from python_agent.levels.reading import MAX_LEVEL_BYTES, confirmed_playtests, read_programs
 from python_agent.levels.verdict import Judged
 
 # Questions are chosen among this many levels.
@@ -39,37 +39,68 @@ def level_files(folder: Path) -> dict[str, Path]:
     }
 
 
+def version_of(path: Path) -> int:
+    """It changes when the file does."""
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return 0
+
+
 class LevelSet:
     def __init__(self, folder: Path, godot: GodotClient) -> None:
         self.folder, self.godot, self.store = folder, godot, Store(folder)
-        self._known: dict[tuple[str, int], tuple[Played, Candidate]] = {}
+        # By name and time of change. A file that is no level has its problem instead.
+        self._known: dict[tuple[str, int], tuple[Played, Candidate] | str] = {}
 
     def played(self, name: str) -> Played:
         return self._loaded([name])[0][0]
 
+    def first(self, count: int = POOL) -> tuple[dict[str, Played], dict[str, str]]:
+        """Of the first so many files, by name: the levels, and what is wrong with the others."""
+        found = self._read(dict(list(level_files(self.folder).items())[:count]))
+        problems = {name: one for name, one in found.items() if isinstance(one, str)}
+        return {name: one[0] for name, one in found.items() if not isinstance(one, str)}, problems
+
     def next(self, rater: str, count: int) -> list[str]:
-        pool = [candidate for _, candidate in self._loaded(list(level_files(self.folder))[:POOL])]
+        """Files that are no levels are passed over."""
+        found = self._read(dict(list(level_files(self.folder).items())[:POOL]))
+        pool = [one[1] for one in found.values() if not isinstance(one, str)]
         unlike = list({candidate.program: candidate for candidate in reversed(pool)}.values())
         return [level.name for level in next_levels(unlike, self.store.rows(), rater, count)] if pool else []
 
-    def rate(self, rating: Rating) -> int:
+    def rate(self, rating: Rating, key: str | None = None) -> int:
         names = [name for name in (rating.level, rating.other) if name is not None]
-        return self.store.add(rating, [candidate for _, candidate in self._loaded(names)])
+        return self.store.add(rating, [candidate for _, candidate in self._loaded(names)], key)
+
+    def path_of(self, name: str) -> Path:
+        if (path := level_files(self.folder).get(name)) is None:
+            raise NotFound(f"there is no level {name} in this set")
+        return path
 
     def _loaded(self, names: Sequence[str]) -> list[tuple[Played, Candidate]]:
-        files = level_files(self.folder)
-        if missing := [name for name in names if name not in files]:
-            raise NotFound(f"there is no level {missing[0]} in {self.folder.name}")
-        keys = [(name, files[name].stat().st_mtime_ns) for name in names]
-        new = [key for key in keys if key not in self._known]
-        programs, inspections = read_levels(self.godot, [files[name] for name, _ in new])
-        stored = [
-            self._stored(files[name], found["level"])
-            for (name, _), found in zip(new, inspections, strict=True)
-        ]
-        unplayed = [program for program, beside in zip(programs, stored, strict=True) if not beside]
+        files = {name: self.path_of(name) for name in names}
+        found = self._read(files)
+        if problems := [f"{files[name].name}: {one}" for name, one in found.items() if isinstance(one, str)]:
+            raise InputError("\n".join(problems))
+        return [one for name in names if not isinstance(one := found[name], str)]
+
+    def _read(self, files: Mapping[str, Path]) -> dict[str, tuple[Played, Candidate] | str]:
+        keys, new = {}, dict[tuple[str, int], str]()
+        for name, path in files.items():
+            keys[name] = key = name, version_of(path)
+            try:
+                new |= {} if key in self._known else {key: read_programs([path])[0]}
+            except InputError as error:
+                self._known[key] = str(error).removeprefix(f"{path}: ")
+        good = []
+        for (key, program), found in zip(new.items(), self.godot.inspect(list(new.values())), strict=True):
+            if "problem" in found:
+                self._known[key] = found["problem"]
+            else:
+                good.append((key, program, found, self._stored(files[key[0]], found["level"])))
+        unplayed = [program for _, program, _, beside in good if not beside]
         playtests = iter(confirmed_playtests(self.godot, unplayed, [0] * len(unplayed)))
-        for key, program, found, beside in zip(new, programs, inspections, stored, strict=True):
+        for key, program, found, beside in good:
             level, playtest = found["level"], beside.get("playtest") or next(playtests)
             reward = beside.get("reward") or parts.of(
                 Judged(brief_met_by(level), program, found, playtest), Reward()
@@ -78,7 +109,7 @@ class LevelSet:
             features |= {"difficulty": playtest["difficulty"]}
             features |= {theme: float(level["theme"] == theme) for theme in ("desert", "snow")}
             self._known[key] = Played.of(program, level, playtest), Candidate(key[0], program, features)
-        return [self._known[key] for key in keys]
+        return {name: self._known[key] for name, key in keys.items()}
 
     def _stored(self, path: Path, level: dict[str, Any]) -> dict[str, Any]:
         """The JSON beside a level, if it is still that level's and was played under these rules."""

@@ -1,7 +1,7 @@
 """A Bradley-Terry model: the odds that one level is preferred follow from how its features differ."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, get_args
@@ -45,30 +45,38 @@ class Preferences:
         return self.vectors(levels) @ self.weights
 
 
-def fit(rows: Sequence[Row], unrated: Sequence[Features] = ()) -> Preferences:
-    """`unrated` levels only help to set the features' scales."""
+def unfitted(rows: Sequence[Row], unrated: Sequence[Features] = ()) -> Preferences:
+    """No taste, on the scales of these levels' features."""
     table = np.ma.masked_invalid(_table([*_levels(rows), *unrated]))
     scales = np.maximum(table.std(0).filled(0), LEAST_SPREAD), table.mean(0).filled(0)
-    weights, prior = np.zeros(len(NAMES)), PRIOR_PRECISION * np.eye(len(NAMES))
-    gaps, outcomes, counts = _comparisons(rows, Preferences(weights, prior, *scales))
+    return Preferences(np.zeros(len(NAMES)), np.eye(len(NAMES)) / PRIOR_PRECISION, *scales)
+
+
+def fit(rows: Sequence[Row], unrated: Sequence[Features] = ()) -> Preferences:
+    """One model of all features. `unrated` levels only help to set their scales."""
+    start = unfitted(rows, unrated)
+    weights, prior = start.weights, PRIOR_PRECISION * np.eye(len(NAMES))
+    gaps, outcomes, counts = comparisons(rows, start)
     for _ in range(NEWTON_STEPS):
         chances = chance(gaps @ weights)
         precision = prior + gaps.T * (counts * chances * (1 - chances)) @ gaps
         step = np.linalg.solve(precision, gaps.T @ (counts * (outcomes - chances)) - prior @ weights)
         weights = weights + step / max(1.0, float(np.linalg.norm(step)))
-    return Preferences(weights, np.linalg.inv(precision), *scales)
+    return Preferences(weights, np.linalg.inv(precision), start.spread, start.centre)
 
 
 def chance(lead: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(lead / 2)
 
 
-def held_out_agreement(rows: Sequence[Row]) -> float | None:
+def held_out_agreement(
+    rows: Sequence[Row], fit: Callable[[Sequence[Row]], Preferences] = fit
+) -> float | None:
     """The share of preferences that models which never saw them get right. None if all are ties."""
     right = total = 0.0
     for fold in range(FOLDS):
         model = fit([row for at, row in enumerate(rows) if at % FOLDS != fold])
-        gaps, outcomes, counts = _comparisons(rows[fold::FOLDS], model)
+        gaps, outcomes, counts = comparisons(rows[fold::FOLDS], model)
         right += float(
             counts @ ((outcomes != 0.5) * (0.5 + np.sign(gaps @ model.weights) * (outcomes - 0.5)))
         )
@@ -97,7 +105,7 @@ def _levels(rows: Sequence[Row]) -> list[Features]:
     return [row[name] for row in rows for name in ("level_features", "other_features") if row[name]]
 
 
-def _comparisons(rows: Sequence[Row], model: Preferences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def comparisons(rows: Sequence[Row], model: Preferences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Differences of features, whether the first level won, and how much each counts.
 
     Raters use the scale differently, so scores are compared only with the same rater's. However many pairs

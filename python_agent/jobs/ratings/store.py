@@ -4,12 +4,12 @@ import csv
 import io
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
@@ -30,6 +30,8 @@ CREATE TABLE IF NOT EXISTS ratings (
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+# What was answered to each request that a client may repeat. Files without this table are of the same format.
+_REQUESTS = "CREATE TABLE IF NOT EXISTS requests (key TEXT PRIMARY KEY, answer TEXT NOT NULL)"
 _JOINED = """
 SELECT id, time, rater, one.name AS level, score, two.name AS other, better, note,
     one.program AS level_program, two.program AS other_program,
@@ -39,6 +41,7 @@ FROM ratings JOIN levels one ON one.program = level LEFT JOIN levels two ON two.
 
 Rater = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Features = dict[str, float]
+Answer = TypeVar("Answer")
 
 
 class Rating(BaseModel):
@@ -74,9 +77,10 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / NAME
 
-    def add(self, rating: Rating, levels: Sequence[Candidate]) -> int:
-        """`levels` are those that the rating names. Returns its id."""
-        with self._opened() as database:
+    def add(self, rating: Rating, levels: Sequence[Candidate], key: str | None = None) -> int:
+        """`levels` are those that the rating names. Returns its id. Calls with one `key` count as one."""
+
+        def insert(database: sqlite3.Connection) -> int:
             rows = [(one.program, one.name, json.dumps(one.features)) for one in levels]
             database.executemany("INSERT OR IGNORE INTO levels VALUES (?, ?, ?)", rows)
             values = rating.model_dump() | dict(
@@ -88,14 +92,30 @@ class Store:
             )
             return added.lastrowid or 0
 
-    def undo(self, rater: str) -> dict[str, Any] | None:
+        return self._once(key and f"add {key}", insert)
+
+    def undo(self, rater: str, key: str | None = None) -> dict[str, Any] | None:
         """Remove and return this rater's last rating."""
-        last = next((row for row in reversed(self.rows()) if row["rater"] == rater.strip()), None)
-        if last is None:
+
+        def delete(database: sqlite3.Connection) -> dict[str, Any] | None:
+            own = f"SELECT * FROM ({_JOINED}) WHERE rater = ? ORDER BY id DESC"
+            for last in database.execute(own, [rater.strip()]).fetchmany(1):
+                database.execute("DELETE FROM ratings WHERE id = ?", [last["id"]])
+                return {name: last[name] for name in COLUMNS}
             return None
+
+        return self._once(key and f"undo {key}", delete) if self.path.exists() else None
+
+    def _once(self, key: str | None, change: Callable[[sqlite3.Connection], Answer]) -> Answer:
         with self._opened() as database:
-            database.execute("DELETE FROM ratings WHERE id = ?", [last["id"]])
-        return {name: last[name] for name in COLUMNS}
+            database.execute("BEGIN IMMEDIATE")
+            database.execute(_REQUESTS)
+            if earlier := database.execute("SELECT answer FROM requests WHERE key = ?", [key]).fetchone():
+                return json.loads(earlier["answer"])
+            answer = change(database)
+            if key:
+                database.execute("INSERT INTO requests VALUES (?, ?)", [key, json.dumps(answer)])
+            return answer
 
     def rows(self) -> list[dict[str, Any]]:
         """`COLUMNS`, and the `_program` and `_features` of `level` and of `other`."""
@@ -111,8 +131,13 @@ class Store:
 
     def as_csv(self) -> str:
         text = io.StringIO()
-        rows = ([_as_text(row[name]) for name in COLUMNS] for row in self.rows())
-        csv.writer(text).writerows([COLUMNS, *rows])
+        columns = (*COLUMNS, "better_column")
+        # In a row, `better` is `level` or `other`, the names of the columns that hold the levels.
+        named = (
+            row | {"better": row.get(row["better"], row["better"]), "better_column": row["better"]}
+            for row in self.rows()
+        )
+        csv.writer(text).writerows([columns, *([_as_text(row[name]) for name in columns] for row in named)])
         # Without the byte-order mark, Excel misreads accents.
         return "\ufeff" + text.getvalue()
 

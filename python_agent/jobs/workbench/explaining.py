@@ -27,7 +27,7 @@ def explain(
     """An explanation of each level file, or of each in a folder. `out` gets them as JSON and as a page."""
     paths, folder = level_paths(levels), checked_out(out)
     with GodotClient(with_their_rules(settings, paths)) as godot:
-        pairs = explanations(godot, paths, seed)
+        pairs = explanations(godot, paths, list(map(str, paths)), seed)
     found = [one for one, _ in pairs]
     if folder is not None:
         with writing_into(folder):
@@ -36,16 +36,18 @@ def explain(
     return found
 
 
-def explanations(godot: GodotClient, paths: Sequence[Path], seed: int = 0) -> list[tuple[Message, Message]]:
+def explanations(
+    godot: GodotClient, paths: Sequence[Path], names: Sequence[str], seed: int = 0
+) -> list[tuple[Message, Message]]:
     """Each with its level JSON."""
     programs = read_programs(paths)
     results = without_problems(
         paths, godot.analyse("explain", [{"program": one} for one in programs], seed=seed)
     )
     pairs = []
-    for path, program, found in zip(paths, programs, results, strict=True):
+    for name, program, found in zip(names, programs, results, strict=True):
         level = found.pop("map")
         for advice in found["advice"]:
-            advice["diff"] = diff_of(program, advice["program"], path, path)
-        pairs.append(({"level": str(path), **found}, level))
+            advice["diff"] = diff_of(program, advice["program"], name, name)
+        pairs.append(({"level": name, **found}, level))
     return pairs

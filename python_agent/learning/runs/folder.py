@@ -21,7 +21,7 @@ from python_agent.learning.runs import live
 from python_agent.learning.runs.boards import Boards
 from python_agent.learning.runs.checkpoints import Checkpoints
 from python_agent.learning.runs.health import Health
-from python_agent.learning.runs.status import LOCK, TRAINER, identity_of, settings_of, unfinished_run
+from python_agent.learning.runs.status import CRASH, LOCK, TRAINER, identity_of, settings_of, unfinished_run
 
 FORMAT = 1
 # What a checkpoint's weights and examples depend on; a resumed run cannot change these.
@@ -71,6 +71,7 @@ class RunFolder:
             opened.callback((self.path / TRAINER).unlink, missing_ok=True)
             write_atomically(self.path / TRAINER, str(os.getpid()))
             self._resume(identity)
+            (self.path / CRASH).unlink(missing_ok=True)
             self.boards = Boards(
                 self.path, identity, self.settings, self.metrics[-1]["episodes"] + 1 if self.metrics else 0
             )
@@ -83,6 +84,8 @@ class RunFolder:
             self._log.handle(logging.makeLogRecord({"levelname": "ERROR", "msg": f"stopped: {error}"}))
             if not isinstance(error, Stopped):
                 self.health.note("disk" if isinstance(error, OSError) else "stopped", str(error))
+                with suppress(OSError):
+                    write_atomically(self.path / CRASH, (str(error) or repr(error)).encode(errors="replace"))
         with suppress(OSError):
             self._opened.close()
 

@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from python_agent.files import read_json_lines
 LOCK = ".lock"
 # It holds the trainer's process id, and is left behind by one that is killed.
 TRAINER = ".trainer"
+# It says what ended the last trainer, if an error did.
+CRASH = ".crash"
 FAILURES = "failures.jsonl"
 ALERTS = ("stall", "collapse", "restarts")
 SHOWN = ("return", "on_brief", "validation_usable_share", "lives_lost_share", "imitation_loss", "kl")
@@ -61,7 +64,8 @@ def status_of(run: Path) -> dict[str, Any]:
     return {
         "run": str(run),
         "agent": agent,
-        "state": state_of(run),
+        "state": (state := state_of(run)),
+        "crash": _crash_of(run) if state == "stopped" else None,
         "stage": latest.get("stage"),
         "episodes": latest.get("episodes", 0),
         "max_episodes": settings.training.max_episodes + settings.revision.episodes * (agent == "designer"),
@@ -70,6 +74,12 @@ def status_of(run: Path) -> dict[str, Any]:
         "alerts": [name for name in ALERTS if latest.get(f"alert/{name}")],
         "failures": failures,
     }
+
+
+def _crash_of(run: Path) -> str | None:
+    with suppress(OSError):
+        return (run / CRASH).read_text("utf-8")
+    return "its trainer was killed before it could save" if (run / TRAINER).exists() else None
 
 
 def unfinished_run(settings: Settings, agent: str) -> Path | None:

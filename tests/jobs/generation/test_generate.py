@@ -335,3 +335,41 @@ def test_levels_that_keep_everything_still_differ(tmp_path):
 def test_too_few_games_for_the_panel_are_refused(tmp_path):
     with pytest.raises(InputError, match="at least 20"):
         generate(tmp_path / "out", games=5)
+
+
+@pytest.mark.parametrize("parts", [["scenery", "heights"], ["scenery"], ["roads", "slots", "waves", "gold"]])
+def test_kept_lines_stay_as_they_were_typed(tmp_path, godot, parts):
+    keywords = {
+        "scenery": ("water", "trees"),
+        "heights": ("hill",),
+        "roads": ("road", "go"),
+        "slots": ("slot",),
+    }
+    kept = tuple(word for part in parts for word in keywords.get(part, (part.removesuffix("s"),)))
+    lines = [f"{line.upper()}  # é" for line in [*WINDING.splitlines(), "trees 4 2 2", "hill 2 5 2"]]
+    (tmp_path / "source.level").write_text("\r\n".join(lines), "utf-8")
+    [level] = made(tmp_path / "out", source=tmp_path / "source.level", keep=parts)
+
+    def own(text):
+        return [line for line in text if line.strip().lower().startswith(kept)]
+
+    assert own((tmp_path / "out/level_001.level").read_text("utf-8").splitlines()) == own(lines)
+    [original] = godot.inspect(["\n".join(lines)])
+    assert all(level[part] == original["level"][part] for part in parts)
+
+
+def test_a_range_is_written_as_it_is_made_and_ends_in_rising_order(tmp_path):
+    on_disk = []
+
+    def look(so_far):
+        on_disk.append((len(list(tmp_path.glob("*.level"))) >= len(so_far.levels), so_far.tried))
+
+    order = Order(count=40, difficulty=(0.3, 0.35), size=(7, 7), waves=5)
+    with patch("python_agent.jobs.generation.delivery._draw_report"):
+        delivery = generate(
+            tmp_path, order, formats="json", callback=lambda so_far: so_far.levels and look(so_far)
+        )
+    measured = [level["playtest"]["difficulty"] for level in levels_in(tmp_path)]
+    assert measured == sorted(measured) == [level.difficulty for level in delivery.levels]
+    assert all(is_there for is_there, _ in on_disk)
+    assert on_disk[0][1] < delivery.tried

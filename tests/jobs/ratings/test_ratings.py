@@ -16,6 +16,7 @@ from python_agent.jobs.ratings.level_set import LevelSet, level_files
 from python_agent.jobs.ratings.store import Rating, Store
 from python_agent.jobs.ratings.teaching import teach
 from python_agent.learning.reward.traits import traits
+from python_agent.paths import SHIPPED_DESIGNER
 
 
 @pytest.fixture
@@ -161,8 +162,10 @@ def test_the_terminal_compares_scores_and_undoes_and_notes_stay_text_in_a_spread
 
     assert towerforge("rate", levels.folder, "--export", tmp_path / "all.CSV").returncode == 0
     with (tmp_path / "all.CSV").open(encoding="utf-8-sig", newline="") as file:
-        rows = [(row["rater"], row["better"], row["score"], row["note"]) for row in csv.DictReader(file)]
-    assert rows == [("'@me", "level", "", '\'=1+1, "é"'), ("'@me", "", "4", "[/]")]
+        stored = list(csv.DictReader(file))
+    rows = [(row["rater"], row["better"], row["score"], row["note"]) for row in stored]
+    assert stored[0]["better_column"] == "level"
+    assert rows == [("'@me", stored[0]["level"], "", '\'=1+1, "é"'), ("'@me", "", "4", "[/]")]
     assert "--force" in towerforge("rate", levels.folder, "--export", tmp_path / "all.CSV").stderr
 
 
@@ -172,3 +175,49 @@ def test_ratings_of_a_newer_version_are_refused(tmp_path):
     database.close()
     with pytest.raises(InputError, match="upgrade"):
         Store(tmp_path).rows()
+
+
+def test_a_repeated_request_stores_or_undoes_once_and_undos_at_once_each_take_one(levels):
+    rating = Rating(rater="me", level="level_001", score=3)
+    assert [levels.rate(rating, key) for key in "aabcdef"] == [1, 1, 2, 3, 4, 5, 6]
+    assert [levels.store.undo("me", "a")["id"] for _ in range(2)] == [6, 6]
+    with ThreadPoolExecutor(4) as threads:
+        assert sorted(row["id"] for row in threads.map(levels.store.undo, ["me"] * 4)) == [2, 3, 4, 5]
+
+
+def test_an_unfinished_level_is_passed_over_until_it_is_mended(tmp_path, godot):
+    for name, text in {"a": WINDING, "b": "size 9x9", "c": "\0"}.items():
+        (tmp_path / f"{name}.level").write_text(text)
+    levels = LevelSet(tmp_path, godot)
+    assert (levels.next("me", 1), list(levels.first()[1])) == (["a"], ["b", "c"])
+    (tmp_path / "b.level").write_text(WINDING + "trees 0 7 0")
+    assert sorted(levels.next("me", 2)) == ["a", "b"]
+
+
+@pytest.mark.slow
+def test_training_with_the_fitted_settings_moves_levels_toward_the_taste(levels, tmp_path, godot):
+    def water_in_maps_of(policy):
+        briefs = [
+            {"size": [10, 10], "difficulty": 0.4, "waves": 5, "tries": 1, "seed": seed} for seed in range(96)
+        ]
+        made = godot.design({"policy": str(policy)}, briefs)
+        return np.array([traits(one["level"])["water"] for one in made])
+
+    compare(levels, 40, water)
+    assert not teach(levels.folder, load_settings(None, environ={}))["problem"]
+    short = [
+        "training.max_episodes=768",
+        "ppo.rollout_episodes=64",
+        "waves.most=5",
+        "targets.picture_share=0",
+        "scoring.network=resnet18",
+    ]
+    unwatched = [
+        "evaluation.briefs=2",
+        "evaluation.validation_briefs=2",
+        "evaluation.final_levels=1",
+        "logging.snapshots=1",
+    ]
+    train(load_settings(levels.folder / "rated.toml", [*short, *unwatched], environ={}), tmp_path / "run")
+    before, after = map(water_in_maps_of, (SHIPPED_DESIGNER, tmp_path / "run/designer.onnx"))
+    assert after.mean() - before.mean() > 3 * np.hypot(before.std(), after.std()) / len(after) ** 0.5

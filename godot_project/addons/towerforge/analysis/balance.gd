@@ -4,7 +4,11 @@ extends RefCounted
 ## Towers and enemies over a set of levels, and what other rules do to each. See [method Towerforge.balance].
 
 const GAMES: Vector2i = Vector2i(40, 4)
-const COMPARED_GAMES: Vector2i = Vector2i(200, 8)
+const COMPARED_GAMES: Vector2i = Vector2i(120, 8)
+## A change of between so many errors, and of this size, is measured afresh with more games.
+const DOUBTFUL_ERRORS: Vector2 = Vector2(1.5, 4.5)
+const LEAST_DOUBTFUL: float = 0.025
+const DECIDING_GAMES: Vector2i = Vector2i(400, 32)
 ## A line is never worth buying if in no level do the better players spend this share on it; for one that
 ## only helps the others, the second.
 const LEAST_SHARES: Vector2 = Vector2(0.05, 0.02)
@@ -28,10 +32,22 @@ static func of_level(
 	var file: TfLevelFile = TfLevelFile.parse(program, against)
 	if file.problem:
 		return row.merged({"against": null, "broken": file.problem})
-	var other: TfSample = seen.paired(file.level, against)
-	row["against"] = _surveyed(other)
-	var change: Vector2 = other.change_from(seen)
-	return row.merged({"change": change.x, "change_error": change.y, "games": 2 * row["games"]}, true)
+	var games: int = 0
+	for size: Vector2i in [COMPARED_GAMES, DECIDING_GAMES]:
+		if size == DECIDING_GAMES:
+			seen = TfSample.new(level, rules, size, of_seed + 1)
+			row = _surveyed(seen)
+		var other: TfSample = seen.paired(file.level, against)
+		row["against"] = _surveyed(other)
+		var change: Vector2 = other.change_from(seen)
+		games += 2 * row["games"]
+		row.merge({"change": change.x, "change_error": change.y, "games": games}, true)
+		if (
+			absf(change.x) <= maxf(LEAST_DOUBTFUL, DOUBTFUL_ERRORS.x * change.y)
+			or absf(change.x) > DOUBTFUL_ERRORS.y * change.y
+		):
+			break
+	return row
 
 
 ## The findings over [param rows] from [method of_level]. Those that were compared gain [code]moved[/code].

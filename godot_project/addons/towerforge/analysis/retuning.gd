@@ -5,10 +5,13 @@ extends RefCounted
 ##
 ## Each round mends what the last playtest found, and fresh games then judge the result.
 
-const MOST_ROUNDS: int = 8
+const MOST_ROUNDS: int = 6
 ## Rounds go on until it is this near, so that other games too find it within the tolerance.
 const NEAR: float = 0.025
-const UNMOVED: float = 0.035
+const UNMOVED: float = 0.03
+## The search begins anew, up to so often, while it needs more lines than these.
+const SEARCHES: int = 3
+const FEW_LINES: int = 2
 ## After so many rounds, the tolerance itself is near enough.
 const PATIENT_ROUNDS: int = 4
 
@@ -50,16 +53,29 @@ func run() -> Dictionary:
 		recorded.get("pressure") is Array and recorded["pressure"].size() == _original.waves.size()
 	)
 	_learn_the_pacing(recorded if is_whole else first.report)
-	var best: Trial = _judged(first)
-	if not first.faults and first.error <= UNMOVED:
-		if is_equal_approx(first.report["difficulty"], recorded.get("difficulty", -1.0)):
+	if not _judged(first).faults:
+		if (
+			is_equal_approx(first.report["difficulty"], recorded.get("difficulty", -1.0))
+			and first.error <= UNMOVED
+		):
 			return _result(first, first)
 		var fresh: Trial = _played(_original, _dice.below(1 << 31))
-		if fresh.error <= TfVerdict.TOLERANCE:
+		var mean: float = (first.report["difficulty"] + fresh.report["difficulty"]) / 2
+		if fresh.error <= TfVerdict.TOLERANCE and absf(mean - _target) <= UNMOVED:
 			return _result(first, fresh)
+	var best: Trial = _searched(first)
+	for _search: int in SEARCHES - 1:
+		if best.faults or _changed_waves(best).size() + int(best.level.gold != _original.gold) > FEW_LINES:
+			var other: Trial = _searched(first)
+			best = other if _cost(other) < _cost(best) else best
+	return _result(first, best)
+
+
+func _searched(first: Trial) -> Trial:
 	var mender: TfMender = TfMender.new(
 		_original, _rules, _target, TfPacing.curve(_pacing, _original.waves.size())
 	)
+	var best: Trial = first
 	var last: Trial = first
 	for number: int in MOST_ROUNDS:
 		last = _judged(_played(mender.mended(last.report, _kept, _dice.below(1 << 31)), _dice.below(1 << 31)))
@@ -67,7 +83,7 @@ func run() -> Dictionary:
 		if not best.faults and best.error <= (NEAR if number + 1 < PATIENT_ROUNDS else TfVerdict.TOLERANCE):
 			break
 	_games += mender.games_played
-	return _result(first, best)
+	return best
 
 
 func _learn_the_pacing(report: Dictionary) -> void:
@@ -114,17 +130,25 @@ func _distance(trial: Trial) -> float:
 	)
 
 
-func _result(first: Trial, best: Trial) -> Dictionary:
-	var changed: Array = range(1, _original.waves.size() + 1).filter(
-		func(wave: int) -> bool: return best.level.waves[wave - 1] != _original.waves[wave - 1]
+func _cost(trial: Trial) -> float:
+	return _distance(trial) + 0.03 * _changed_waves(trial).size()
+
+
+## From 1.
+func _changed_waves(trial: Trial) -> Array:
+	return range(1, _original.waves.size() + 1).filter(
+		func(wave: int) -> bool: return trial.level.waves[wave - 1] != _original.waves[wave - 1]
 	)
+
+
+func _result(first: Trial, best: Trial) -> Dictionary:
 	return {
 		"problem": "",
 		"program": TfResizing.rewritten(_program, _original, best.level),
 		"level": best.level,
 		"playtest": best.report,
 		"before": first.report,
-		"changed_waves": changed,
+		"changed_waves": _changed_waves(best),
 		"on_target": best.faults.is_empty(),
 		"note": "; ".join(best.faults.values()),
 		"games": _games,

@@ -1,109 +1,117 @@
-import { byId, call, chart, element, path, reporting, say } from "./page.js";
-import { Viewer } from "./viewer.js";
+// Asks for ratings. Answers are carried out in turn, so none is lost while levels load or the server is away.
+
+import { call, insist, newKey, path } from "./api.js";
+import { byId, element, showRows } from "./dom.js";
+import { reporting, say } from "./messages.js";
+import { showLevels, turnLevels } from "./rated_levels.js";
+import { listenForShortcuts } from "./shortcuts.js";
+import { showTaste } from "./taste.js";
 
 const ANSWERS = {
-  1: [1, 2, 3, 4, 5].map((score) => [`${score}`, `${score}`, ["Poor", "Weak", "Fair", "Good", "Great"][score - 1], { score }]),
+  1: ["Poor", "Weak", "Fair", "Good", "Great"].map((words, at) => [`${at + 1}`, `${at + 1}`, words, { score: at + 1 }]),
   2: [
-    ["arrowleft", "←", "Left is better", { better: "level" }],
-    ["arrowdown", "↓", "Neither", { better: "neither" }],
-    ["arrowright", "→", "Right is better", { better: "other" }],
+    ["arrowleft", "←", "A is better", { better: "level" }],
+    ["0", "0", "Neither", { better: "neither" }],
+    ["arrowright", "→", "B is better", { better: "other" }],
   ],
 };
 const query = new URLSearchParams(location.search);
 const set = path("sets", query.get("set"));
-const cards = [...byId("levels").children];
-const viewers = [];
-const rater = () => encodeURIComponent(byId("rater").value);
+// Notes that were begun for levels that have left the screen.
+const drafts = new Map();
+let rater = sessionStorage.rater ?? query.get("rater") ?? (localStorage.rater ??= `rater-${newKey().slice(0, 5)}`);
 let count = Number(sessionStorage.count ?? 2);
+let names = [];
+let last = Promise.resolve();
+let waiting = 0;
 
-// One thing at a time, so that a quick second key cannot rate levels that are not yet on the screen.
-const alone = (action) =>
-  reporting(async () => {
-    if (document.body.ariaBusy === "true") return;
-    document.body.ariaBusy = "true";
-    try {
-      say("");
-      await action();
-    } finally {
-      document.body.ariaBusy = "false";
-    }
-  });
+function inTurn(action) {
+  document.body.ariaBusy = "true";
+  waiting += 1;
+  last = last.then(reporting(action)).then(() => (document.body.ariaBusy = `${--waiting > 0}`));
+}
+
+// While the server is away, further answers could only be about levels that nobody has seen.
+function ifConnected(action) {
+  if (waiting && !byId("offline").hidden) byId("last").textContent = "That was not counted: the last answer is still waiting.";
+  else action();
+}
+
+function answerButton([key, sign, words, answer]) {
+  // The second half of a double click is no answer about the next levels.
+  const click = (event) => event.detail < 2 && ifConnected(() => give(answer, words));
+  return element("button", { class: "main", "data-key": key, click }, element("kbd", {}, sign), words);
+}
 
 async function ask(again) {
-  const { levels, rated } = await call(`${set}/next?rater=${rater()}&count=${count}`);
-  const names = again ?? levels;
-  byId("answers").replaceChildren();
-  cards.forEach((card, at) => (card.hidden = at >= names.length));
-  await Promise.all(names.map(show));
-  for (const [key, sign, words, answer] of ANSWERS[names.length] ?? []) {
-    const click = alone(() => rate(names, answer));
-    byId("answers").append(element("button", { class: "main", "data-key": key, click }, element("kbd", {}, sign), words));
-  }
+  const next = await insist(`${set}/next?${new URLSearchParams({ rater, count })}`);
+  names = [];
+  await showLevels(set, again ?? next.levels);
+  names = again ?? next.levels;
+  showRows(byId("answers"), (ANSWERS[names.length] ?? []).map((answer) => [answer[0], answer]), answerButton);
   byId("mode").lastChild.textContent = count === 2 ? "Score one" : "Compare two";
-  byId("rated").textContent = rated;
+  byId("rated").textContent = next.rated_by_rater;
+  byId("rated-by-all").textContent = next.rated;
+  byId("problems").textContent = Object.entries(next.problems).map(([name, problem]) => `${name} is passed over: ${problem}`).join("\n");
+  if (drafts.has(`${names}`)) byId("note").value = drafts.get(`${names}`);
+  drafts.delete(`${names}`);
   if (!names.length) say("There is nothing more to rate in this way.");
 }
 
-async function show(name, at) {
-  const [title, canvas, graph] = cards[at].children;
-  const response = await fetch(`${location.origin}${set}/levels/${encodeURIComponent(name)}.glb`);
-  if (!response.ok) throw new Error((await response.json()).detail);
-  viewers[at] ??= new Viewer(canvas);
-  const { playtest, size } = await viewers[at].load(await response.arrayBuffer());
-  const [top, pitch] = [Math.max(0.3, ...playtest.per_wave), 100 / playtest.per_wave.length];
-  const bars = playtest.per_wave.map((lost, wave) => {
-    const height = 1 + (lost / top) * 99;
-    const tip = element("title", {}, `wave ${wave + 1}: ${Math.round(lost * 100)}% of lives`);
-    return element("rect", { x: (wave + 0.1) * pitch, width: 0.8 * pitch, y: 100 - height, height }, tip);
-  });
-  title.textContent = name;
-  const facts = `${size.join("x")}, difficulty ${playtest.difficulty.toFixed(2)}${playtest.winnable ? "" : ", never won"}`;
-  graph.replaceChildren(chart(`${facts}. Lives lost in each wave, up to ${Math.round(top * 100)}%.`, ...bars));
-}
-
-async function rate([level, other], answer) {
-  await call(`${set}/ratings`, "POST", { rater: byId("rater").value, level, other, note: byId("note").value, ...answer });
+function takeNote() {
+  const note = byId("note").value;
   byId("note").value = "";
-  await ask();
+  return note;
 }
 
-byId("undo").onclick = alone(async () => {
-  const { level, other, note } = await call(`${set}/ratings/last?rater=${rater()}`, "DELETE");
-  await ask(other === null ? [level] : [level, other]);
-  byId("note").value = note;
-  say("Undone. Rate it again.");
+function give(answer, words) {
+  const note = takeNote();
+  inTurn(async () => {
+    const [level, other] = names;
+    if (names.length !== ("score" in answer ? 1 : 2)) throw new Error("That was not counted: there was no such question on the screen.");
+    say("");
+    try {
+      await insist(`${set}/ratings`, { method: "POST", body: { rater, level, other, note, ...answer } });
+      byId("last").textContent = `Stored for ${names.join(" and ")}: ${words}${note && ", with your note"}.`;
+    } catch (error) {
+      drafts.set(`${names}`, note);
+      say(`That was not stored: ${error.message}`);
+    }
+    await ask();
+  });
+}
+
+// For what takes the levels off the screen with no answer.
+function leaving(action) {
+  return () => ifConnected(() => inTurn(() => {
+    say("");
+    drafts.set(`${names}`, takeNote());
+    return action();
+  }));
+}
+
+byId("undo").onclick = leaving(async () => {
+  const undone = await insist(`${set}/ratings/last?${new URLSearchParams({ rater })}`, { method: "DELETE" }).catch((error) => say(error.message));
+  const again = undone ? [undone.level, undone.other].filter((name) => name !== null) : names;
+  if (undone) {
+    drafts.set(`${again}`, undone.note);
+    byId("last").textContent = "Undone. Rate it again.";
+  }
+  await ask(again);
 });
-byId("mode").onclick = alone(() => {
+byId("mode").onclick = leaving(() => {
   sessionStorage.count = count = 3 - count;
   return ask();
 });
-byId("rater").onchange = alone(() => {
-  sessionStorage.rater = byId("rater").value;
-  return ask();
+byId("rater").onchange = () => inTurn(() => {
+  byId("rater").value = localStorage.rater = sessionStorage.rater = rater = byId("rater").value.trim() || rater;
+  return ask(names.length ? names : undefined);
 });
-byId("fit").onclick = alone(async () => {
-  const { problem, agreement, reward, live } = await call(`${set}/fit`, "POST");
-  if (problem) return say(`Nothing was changed: ${problem}.`);
-  const strongest = Object.entries(reward.taste).sort((one, two) => Math.abs(two[1]) - Math.abs(one[1])).slice(0, 3);
-  const taste = strongest.map(([trait, weight]) => `${trait.replace("_", " ")} ${weight.toFixed(2)}`).join(", ");
-  const use = live ? "The run follows it from its next round." : "Train with rated.toml, beside the levels.";
-  say(`The fit agrees with ${Math.round(agreement * 100)}% of held-out ratings. Strongest tastes: ${taste}. ${use}`);
-});
+byId("fit").onclick = () => inTurn(async () => showTaste(await call(`${set}/fit`, { method: "POST" })));
 
-addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
-  if (event.target.matches("input")) return void (["enter", "escape"].includes(key) && event.target.blur());
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const button = [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
-  if (key === "a" || key === "d") viewers.forEach((viewer) => viewer.move(key === "a" ? -10 : 10, 0));
-  else if (key === "n") byId("note").focus();
-  else if (!button) return;
-  else if (!event.repeat) button.click();
-  event.preventDefault();
-});
-
+listenForShortcuts({ note: byId("note"), turn: turnLevels, hold: inTurn });
 byId("title").textContent = query.get("set");
-byId("rater").value = sessionStorage.rater ?? query.get("rater") ?? "anonymous";
+byId("rater").value = rater;
 byId("csv").href = `${set}/ratings.csv`;
-byId("json").href = `${set}/ratings`;
-alone(ask)();
+Object.assign(byId("json"), { href: `${set}/ratings`, download: `${query.get("set")}-ratings.json` });
+inTurn(ask);

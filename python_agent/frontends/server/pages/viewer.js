@@ -24,7 +24,7 @@ export class Viewer {
   constructor(canvas) {
     Object.assign(this, { canvas, gl: canvas.getContext("webgl2"), turn: -20, tilt: 45, zoom: 1, parts: [] });
     const { gl } = this;
-    if (!gl) throw new Error("This browser has no WebGL 2. `towerforge rate --cli` works without it.");
+    if (!gl) throw new Error("This browser has no WebGL 2, so it cannot show a level in 3D.");
     this.program = gl.createProgram();
     for (const [kind, source] of [[gl.VERTEX_SHADER, VERTEX], [gl.FRAGMENT_SHADER, FRAGMENT]]) {
       const shader = gl.createShader(kind);
@@ -38,8 +38,15 @@ export class Viewer {
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     this.white = this.texture(new ImageData(new Uint8ClampedArray([255, 255, 255, 255]), 1), gl.NEAREST);
-    canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
-    canvas.addEventListener("pointermove", (event) => event.buttons && this.move(event.movementX / 2, event.movementY / 2));
+    // A touch has no movementX in some browsers.
+    let before;
+    canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture((before = event).pointerId));
+    canvas.addEventListener("pointermove", (event) => {
+      if (!event.buttons || event.pointerId !== before?.pointerId) return;
+      this.move((event.clientX - before.clientX) / 2, (event.clientY - before.clientY) / 2);
+      before = event;
+    });
+    canvas.addEventListener("keydown", (event) => this.move({ a: -10, d: 10 }[event.key.toLowerCase()] ?? 0, 0));
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
       this.zoom = Math.min(4, Math.max(0.6, this.zoom * 0.999 ** event.deltaY));
