@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from python_agent.config.rules_file import GAMES, TABLES, rules_json
-from python_agent.config.schema import Settings
+from python_agent.config.schema import Environment, Settings
 from python_agent.config.sheets import read_sheet
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError, NotFound
@@ -80,7 +80,7 @@ class RuleSets:
             except InputError as error:
                 words = str(error).replace(f"{scratch}/.rules.json: ", "").replace(f"{scratch}/", "")
                 raise InputError(words) from None
-            text = source.read_bytes()
+            text = rules_text(Settings(environment=Environment(rules=str(source)))).encode()
         stem = re.sub(r"[\W_]+", "-", (name or stated.get("name") or "rules").lower()).strip("-")[:40]
         name = f"{stem or 'rules'}-{hashlib.sha256(text).hexdigest()[:6]}"
         write_atomically(self._folder / f"{name}.json", text, durable=True)
@@ -93,8 +93,9 @@ class RuleSets:
 
 
 def _unpacked(folder: Path, files: Mapping[str, bytes], economy: Mapping[str, Any]) -> Path:
-    """Returns one file that holds them all. A rules file can name only the tables that came with it."""
+    """Returns their rules file, which can name only the tables that came with it."""
     paths: dict[str, Path] = {}
+    sheets: list[Path] = []
     for given, content in files.items():
         name = re.sub(r"[^\w .()-]", "_", PureWindowsPath(given).name).lstrip(".")[-60:]
         if not name.lower().endswith(SHEETS + DOCUMENTS):
@@ -109,6 +110,7 @@ def _unpacked(folder: Path, files: Mapping[str, bytes], economy: Mapping[str, An
     def sheet_named(name: str) -> Path:
         if (found := paths.get(PureWindowsPath(name).name.casefold())) is None:
             raise InputError(f"the rules name the table {name[:80]}; upload it together with them")
+        sheets.append(found)
         return found
 
     documents = [path for path in paths.values() if path.suffix.lower() in DOCUMENTS]
@@ -119,7 +121,13 @@ def _unpacked(folder: Path, files: Mapping[str, bytes], economy: Mapping[str, An
     source = folder / ".rules.json"
     if not documents:
         source.write_text(json.dumps({"format": 2, "economy": economy, **_tables(paths)}))
-    source.write_text(rules_json(documents[0] if documents else source, sheet_named), "utf-8")
+    text = rules_json(documents[0] if documents else source, sheet_named)
+    if sheets:
+        # Read from their files again, the tables' faults are told by row and column.
+        whole = json.loads(text)
+        files_by_table = {table: sheet["file"] for table, sheet in whole.pop("sheets").items()}
+        text = json.dumps(whole | files_by_table)
+    source.write_text(text, "utf-8")
     return source
 
 

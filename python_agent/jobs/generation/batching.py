@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
 
 from python_agent.engine.bridge.wire import Message
 from python_agent.jobs.generation.loop import Loop
@@ -15,6 +16,8 @@ from python_agent.levels.brief import Brief
 from python_agent.levels.verdict import Accepted, Judged, fixed_by
 
 LEVELS_IN_A_ROUND = 64
+# Where they start. They are short, so that the first levels come soon.
+FIRST_ROUNDS = (0, 8, 16, 32)
 # Roads cost no games, so each further try allows this many more of them.
 ROADS_FOR_A_TRY = 64
 # A level whose tries all fail may have as many again, this often, while the order has any to spare.
@@ -44,8 +47,9 @@ class Batch:
         """The usable levels of each round, by number. `briefs` begin with those of any earlier shards."""
         target, failures = self._loop.with_its_road(briefs[0]), 0
         with ThreadPoolExecutor(len(self._loop.godot.simulators.engines)) as threads:
-            for start in range(0, own.stop, LEVELS_IN_A_ROUND):
-                numbers = range(start, min(start + LEVELS_IN_A_ROUND, own.stop))
+            starts = (*FIRST_ROUNDS, *range(LEVELS_IN_A_ROUND, own.stop, LEVELS_IN_A_ROUND))
+            for start, stop in pairwise([*(one for one in starts if one < own.stop), own.stop]):
+                numbers = range(start, stop)
                 laid = self._laid({number: replace(briefs[number], target=target) for number in numbers}, own)
                 found = self._made(
                     {at: laid[at] for at in laid if at in own}, numbers.stop - own.start, threads

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=75_000)
     with sync_playwright() as playwright:
         program = shutil.which("chromium") or shutil.which("chromium-browser")
         opened = playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader"])
@@ -16,7 +16,7 @@ def browser():
 
 def watched(browser, **options):
     context, errors, requests = browser.new_context(**options), [], []
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(75_000)
     context.on("weberror", lambda error: errors.append(error.error))
     context.on("request", lambda request: requests.append(request.url))
     yield context.new_page()

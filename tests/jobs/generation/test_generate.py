@@ -364,7 +364,7 @@ def test_a_range_is_written_as_it_is_made_and_ends_in_rising_order(tmp_path):
     def look(so_far):
         on_disk.append((len(list(tmp_path.glob("*.level"))) >= len(so_far.levels), so_far.tried))
 
-    order = Order(count=40, difficulty=(0.3, 0.35), size=(7, 7), waves=5)
+    order = Order(count=10, difficulty=(0.3, 0.35), size=(7, 7), waves=5)
     with patch("python_agent.jobs.generation.delivery._draw_report"):
         delivery = generate(
             tmp_path, order, formats="json", callback=lambda so_far: so_far.levels and look(so_far)

@@ -15,7 +15,7 @@ def made_campaign(made_once):
         "size": "11x9",
         "roads": 1,
     }
-    asked["unlock"] = {"arrow": 1, "mortar": 1}
+    asked["unlock"] = {"arrow": 1, "poison": 1}
     return made_once("workbench campaign", lambda out: campaign(out, asked, formats="json"))
 
 

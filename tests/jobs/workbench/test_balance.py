@@ -45,9 +45,7 @@ def test_a_dearer_tower_moves_levels_and_fails_the_command(levels, patched, tmp_
 def test_noise_is_no_change(levels, patched, tmp_path):
     same = towerforge("balance", levels / "level_001.level", "--against", "keep")
     assert (same.returncode, "+0.000 ± 0.000, within noise" in same.stdout) == (0, True)
-    nudged = patched(
-        tmp_path / "nudged", "towers", "arrow,,70,9,physical,0.8,", "arrow,,70,9,physical,0.8005,"
-    )
+    nudged = patched(tmp_path / "nudged", "towers", "arrow,,70,8,,0.8,", "arrow,,70,8,,0.801,")
     rows = balance(levels, against=nudged)["levels"]
     assert any(row["change"] for row in rows)
     assert not any(row["moved"] for row in rows)

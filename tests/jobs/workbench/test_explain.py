@@ -17,7 +17,7 @@ def written(folder, *programs):
 
 
 def test_it_points_to_a_spike_planted_in_any_wave(levels, tmp_path):
-    lines = (levels / "level_001.level").read_text().splitlines()
+    lines = (levels / "level_002.level").read_text().splitlines()
     waves = [at for at, line in enumerate(lines) if line.startswith("wave")]
 
     def planted(at):

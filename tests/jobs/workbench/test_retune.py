@@ -13,6 +13,7 @@ def annotated(path):
     path.write_bytes("\r\n".join(["\ufeff# Mine é", "", *lines]).encode())
 
 
+@pytest.mark.slow
 def test_levels_come_back_after_a_change_of_price_with_only_their_waves_changed(levels, patched, tmp_path):
     dearer, out = patched(tmp_path / "dearer", "towers", "arrow,,70,", "arrow,,91,"), tmp_path / "out"
     for path in levels.glob("*.level"):

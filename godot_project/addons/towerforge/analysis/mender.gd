@@ -14,8 +14,11 @@ const MORE_GOLD: Array[float] = [1.1, 1.2, 1.35]
 ## The rank correlation at which it steps in, and that it aims for.
 const CORRELATIONS: Vector2 = Vector2(0.81, 0.87)
 const FACTORS: Vector2 = Vector2(0.15, 8.0)
+## Of the enemies, the least share that is left where only their number is changed.
+const THINNEST: float = 0.5
 const HALVINGS: int = 5
 const NEAR: float = 0.008
+const CLIFF: float = 0.025
 
 var games_played: int = 0
 
@@ -26,6 +29,7 @@ var _heights: PackedFloat64Array
 var _gold: int
 ## By wave, over the original.
 var _factors: Dictionary = {}
+var _numbers: Dictionary = {}
 ## The waves that were resized for the difficulty.
 var _levers: Array[int] = []
 var _seed: int
@@ -63,14 +67,14 @@ func mended(report: Dictionary, kept: Array, of_seed: int) -> TfLevel:
 	return _level({})
 
 
-func _level(more: Dictionary) -> TfLevel:
-	var level: TfLevel = TfResizing.resized(_original, _rules, _times(more))
+func _level(more: Dictionary, thinner: Dictionary = {}) -> TfLevel:
+	var level: TfLevel = TfResizing.resized(_original, _rules, _times(more), _times(thinner, _numbers))
 	level.gold = _gold
 	return level
 
 
-func _times(more: Dictionary) -> Dictionary:
-	var factors: Dictionary = _factors.duplicate()
+func _times(more: Dictionary, so_far: Dictionary = _factors) -> Dictionary:
+	var factors: Dictionary = so_far.duplicate()
 	for wave: int in more:
 		factors[wave] = clampf(factors.get(wave, 1.0) * more[wave], FACTORS.x, FACTORS.y)
 	return factors
@@ -178,23 +182,42 @@ func _reach(aim: float, pressures: Array[float], keeps_the_curve: bool) -> void:
 		else:
 			far = Vector2(1, now.difficulty().x - aim)
 	_levers.append_array(limits.keys())
-	_factors = _times(_part_of(limits, _between(near, far, limits, aim)))
+	var ends: Array[Vector2] = _between(
+		near, far, func(share: float) -> TfLevel: return _level(_part_of(limits, share)), aim
+	)
+	var is_a_cliff: bool = absf(ends[0].y) > CLIFF and ends[0].y * ends[1].y < 0
+	var chosen: Vector2 = ends[int(is_a_cliff and ends[1].y > 0)]
+	_factors = _times(_part_of(limits, chosen.x))
+	if is_a_cliff:
+		_thin_out(limits.keys(), chosen.y, aim)
 
 
-## Each end has a share of the way to the limits, and by how much the difficulty is then above the aim.
-func _between(near: Vector2, far: Vector2, limits: Dictionary, aim: float) -> float:
-	for _halving: int in HALVINGS if far.y * near.y < 0 else 0:
-		var share: float = lerpf(near.x, far.x, clampf(inverse_lerp(near.y, far.y, 0), 0.2, 0.8))
-		var found: Vector2 = Vector2(
-			share, _played(_level(_part_of(limits, share)), GAMES).difficulty().x - aim
-		)
-		if absf(found.y) < NEAR:
-			return share
-		if found.y * near.y > 0:
-			near = found
+## Difficulty jumps where an enemy takes one more hit. From just above that, fewer enemies lower it gently.
+func _thin_out(waves: Array, excess: float, aim: float) -> void:
+	var limits: Dictionary = {}
+	for wave: int in waves:
+		limits[wave] = THINNEST
+		_factors.get_or_add(wave, 1.0)
+	var level_at: Callable = func(share: float) -> TfLevel: return _level({}, _part_of(limits, share))
+	var far: Vector2 = Vector2(1, _played(level_at.call(1.0), GAMES).difficulty().x - aim)
+	_numbers = _times(_part_of(limits, _between(Vector2(0, excess), far, level_at, aim)[0].x), _numbers)
+
+
+## An end has a share of the way, and the difficulty's excess there. Returns two, the nearer first.
+func _between(one: Vector2, other: Vector2, level_at: Callable, aim: float) -> Array[Vector2]:
+	for _halving: int in HALVINGS if one.y * other.y < 0 else 0:
+		var share: float = lerpf(one.x, other.x, clampf(inverse_lerp(one.y, other.y, 0), 0.2, 0.8))
+		var found: Vector2 = Vector2(share, _played(level_at.call(share), GAMES).difficulty().x - aim)
+		if found.y * one.y > 0:
+			one = found
 		else:
-			far = found
-	return near.x if absf(near.y) < absf(far.y) else far.x
+			other = found
+		if absf(found.y) < NEAR:
+			break
+	var ends: Array[Vector2] = [one, other]
+	if absf(other.y) < absf(one.y):
+		ends.reverse()
+	return ends
 
 
 func _part_of(limits: Dictionary, share: float) -> Dictionary:

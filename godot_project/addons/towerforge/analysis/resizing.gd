@@ -10,7 +10,8 @@ const FEW: int = 2
 
 
 ## A copy of [param level] in which each wave in [param factors], from 0, is so many times its size.
-static func resized(level: TfLevel, rules: TfRules, factors: Dictionary) -> TfLevel:
+## Those that are also in [param numbers] then have so many times as many enemies.
+static func resized(level: TfLevel, rules: TfRules, factors: Dictionary, numbers: Dictionary = {}) -> TfLevel:
 	var other: TfLevel = level.copy()
 	var allowed: Vector2 = Vector2(rules.terms["health_range"][0], rules.terms["health_range"][1])
 	for wave: int in factors:
@@ -19,7 +20,7 @@ static func resized(level: TfLevel, rules: TfRules, factors: Dictionary) -> TfLe
 		var room: float = maxf((TfGrammar.MAX_WAVE_ENEMIES - groups.size()) / enemies, 1)
 		for group: Dictionary in groups:
 			var rest: float = _change_health(group, factors[wave], allowed * 1e4 / level.strength)
-			_change_count(group, minf(rest, room), rules)
+			_change_count(group, minf(rest * numbers.get(wave, 1.0), room), rules)
 	return other
 
 

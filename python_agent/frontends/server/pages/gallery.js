@@ -6,7 +6,7 @@ import { byId, element, showOptions, showRows } from "./dom.js";
 import { actionButton, onSubmit, post } from "./forms.js";
 import { briefOf, isUnfinished, notesOf, titleOf } from "./jobs.js";
 import { showLevel } from "./level.js";
-import { say } from "./messages.js";
+import { say, tell } from "./messages.js";
 import { choose, refresh, select, selected } from "./selection.js";
 
 const PAGE = 24;
@@ -29,7 +29,7 @@ async function download(set) {
   const href = URL.createObjectURL(await call(`${path("sets", set, "archive.zip")}?formats=${formats}`, { as: "blob" }));
   element("a", { href, download: `${set}.zip` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
-  say(`Saved as ${set}.zip.`);
+  tell(`Saved as ${set}.zip.`);
 }
 
 function heading({ set, job, problems, all }) {
@@ -74,6 +74,6 @@ byId("more").onclick = () => choose({ cards: wanted() + PAGE });
 onSubmit(byId("patch"), async ({ rules }, action) => {
   const set = selected("set");
   const { id } = await post(`/jobs/${action}`, action === "balance" ? { set, against: rules } : { set, rules });
-  say(action === "balance" ? "Comparing. The list of jobs will link to the report." : "Retuning into a new set.");
+  tell(action === "balance" ? "Comparing. The list of jobs will link to the report." : "Retuning into a new set.");
   choose(action === "balance" ? {} : { set: id, level: "" });
 });

@@ -3,7 +3,7 @@
 import { path, readable } from "./api.js";
 import { byId, element, showRows, spaced } from "./dom.js";
 import { actionButton, post } from "./forms.js";
-import { say } from "./messages.js";
+import { tell } from "./messages.js";
 import { rulesLabel } from "./rules.js";
 import { choose, refresh } from "./selection.js";
 
@@ -33,7 +33,7 @@ export function briefOf({ brief, rules }) {
 export function steering(verb, address) {
   return actionButton(verb === "stop" ? "Stop" : "Resume", async () => {
     await post(`${address}/${verb}`);
-    say(verb === "stop" ? "Stopping. What is made so far is kept." : "Queued again.");
+    tell(verb === "stop" ? "Stopping. What is made so far is kept." : "Queued again.");
     refresh();
   });
 }

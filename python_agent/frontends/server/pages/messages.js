@@ -2,12 +2,25 @@
 
 export class NoAnswer extends Error {}
 
+const NEWS_MILLISECONDS = 8000;
+const message = document.getElementById("message");
 let isAboutTheConnection = false;
+let fading;
 
+// It stays until it is clicked, or the next action begins.
 export function say(text) {
   isAboutTheConnection = false;
-  document.getElementById("message").textContent = text;
+  clearTimeout(fading);
+  message.textContent = text;
 }
+
+// For good news, which goes by itself.
+export function tell(text) {
+  say(text);
+  fading = setTimeout(say, NEWS_MILLISECONDS, "");
+}
+
+message.onclick = () => say("");
 
 export function setConnected(isConnected) {
   document.getElementById("offline").hidden = isConnected;

@@ -2,7 +2,7 @@
 
 import { byId, showOptions } from "./dom.js";
 import { inBase64, onSubmit, post, span } from "./forms.js";
-import { say } from "./messages.js";
+import { say, tell } from "./messages.js";
 import { choose, select, selected } from "./selection.js";
 
 const picture = byId("brief").elements.like;
@@ -20,7 +20,7 @@ export function showOrders(runs) {
 async function order(kind, fields) {
   const body = { ...fields, rules: byId("rules").value, policy: byId("policy").value };
   const { id } = await post(`/jobs/${kind}`, body, { needsSeed: true });
-  say("Ordered. Its levels appear below as they are made.");
+  tell("Ordered. Its levels appear below as they are made.");
   choose({ set: id, level: "" });
 }
 

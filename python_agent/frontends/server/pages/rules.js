@@ -3,7 +3,7 @@
 import { call, path } from "./api.js";
 import { byId, element, showOptions, showRows } from "./dom.js";
 import { inBase64, onSubmit, post, span } from "./forms.js";
-import { say } from "./messages.js";
+import { tell } from "./messages.js";
 import { choose, selected } from "./selection.js";
 
 let described = "";
@@ -37,6 +37,6 @@ onSubmit(byId("upload"), async ({ name, least_gold, most_gold, lives, least_heal
   byId("upload").reset();
   byId("upload").closest("details").open = false;
   byId("rules").focus();
-  say(`The rules ${added.name} are ready, and chosen for the next order.`);
+  tell(`The rules ${added.name} are ready, and chosen for the next order.`);
   choose({ rules: added.name });
 });

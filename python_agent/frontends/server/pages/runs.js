@@ -5,7 +5,7 @@ import { curve } from "./charts.js";
 import { byId, element, showRows } from "./dom.js";
 import { onSubmit, post } from "./forms.js";
 import { isUnfinished, notesOf, steering } from "./jobs.js";
-import { say } from "./messages.js";
+import { tell } from "./messages.js";
 import { choose, refresh } from "./selection.js";
 
 const CURVES = {
@@ -36,7 +36,7 @@ function stateOf(run, job) {
 function use(policy) {
   choose({ policy });
   byId("policy").focus();
-  say(`The next order uses the designer of ${policy}.`);
+  tell(`The next order uses the designer of ${policy}.`);
 }
 
 function card({ run, job }, name) {
@@ -68,6 +68,6 @@ export async function showRuns(runs, jobs) {
 }
 
 onSubmit(byId("train"), async (fields) => {
-  say(`The run ${(await post("/runs", fields)).run} is queued.`);
+  tell(`The run ${(await post("/runs", fields)).run} is queued.`);
   refresh();
 });
