@@ -8,10 +8,16 @@ from python_agent.engine.install.game import ready_project
 from python_agent.engine.install.project import imported_project
 
 
-def empty_project_with(folder, *addons):
-    (folder / "project.godot").write_text("config_version=5\n")
+def copy_addons(folder, *addons):
+    """With the editor's addon, its plugin is enabled."""
+    plugin = '[editor_plugins]\nenabled=PackedStringArray("res://addons/towerforge_editor/plugin.cfg")\n'
+    (folder / "project.godot").write_text("config_version=5\n" + plugin * ("towerforge_editor" in addons))
     for addon in addons:
         shutil.copytree(ready_project() / "addons" / addon, folder / "addons" / addon)
+
+
+def empty_project_with(folder, *addons):
+    copy_addons(folder, *addons)
     imported_project(folder)
 
 

@@ -37,7 +37,8 @@ def onnx_extension(project: Path = GODOT_PROJECT) -> Extension:
 def core(project: Path = GODOT_PROJECT) -> Extension:
     """It shares the ONNX extension's binding to Godot."""
     binding = project / ADDON / "src"
-    shared = [binding / f"{name}.{ending}" for name in ("engine", "registration") for ending in "ch"]
+    names = ("editor_help", "engine", "registration")
+    shared = [binding / f"{name}.{ending}" for name in names for ending in "ch"]
     sources = [*sorted((project / CORE_ADDON / "src").glob("[!.]*")), *shared]
     options: list[str | Path] = ["-I", binding, "-lm"]
     return Extension(

@@ -86,7 +86,7 @@ def _files(project: Path, hidden: bool = False) -> Iterator[Path]:
 
 
 def _list_extensions(project: Path) -> None:
-    # A headless import that discovers an extension by itself crashes as it ends (godotengine/godot#111048).
+    # Godot keeps an extension listed after its files have gone, and complains of it at every start.
     found = [path.relative_to(project) for path in _files(project) if path.suffix == ".gdextension"]
     listing = "".join(f"res://{path.as_posix()}\n" for path in found)
     write_atomically(project / ".godot" / "extension_list.cfg", listing)

@@ -65,18 +65,22 @@ void *variant_value(const Variant *variant) {
 	return godot.variant_get_ptr_internal_getter(godot.variant_get_type(variant))((Variant *)variant);
 }
 
-/* Methods are called by name because, unlike their hashes, names outlast Godot versions.
- * Returns the method's result if that is an integer, else 0. */
-static int64_t call(const Variant *self, const char *method, const Variant *argument) {
+/* Methods are called by name because, unlike their hashes, names outlast Godot versions. */
+Variant variant_method(const Variant *self, const char *method, const Variant *const *arguments, int count) {
 	Text name = name_new(method);
-	GDExtensionConstVariantPtr arguments[] = { argument };
 	GDExtensionCallError error;
 	Variant result;
-	godot.variant_call((Variant *)self, &name, arguments, argument ? 1 : 0, &result, &error);
+	godot.variant_call((Variant *)self, &name, (const GDExtensionConstVariantPtr *)arguments, count, &result, &error);
+	name_destroy(&name);
+	return result;
+}
+
+/* Returns the method's result if that is an integer, else 0. */
+static int64_t call(const Variant *self, const char *method, const Variant *argument) {
+	Variant result = variant_method(self, method, &argument, argument ? 1 : 0);
 	bool is_integer = godot.variant_get_type(&result) == GDEXTENSION_VARIANT_TYPE_INT;
 	int64_t number = is_integer ? *(int64_t *)variant_value(&result) : 0;
 	godot.variant_destroy(&result);
-	name_destroy(&name);
 	return number;
 }
 

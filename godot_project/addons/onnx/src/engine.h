@@ -26,6 +26,7 @@ typedef struct {
 	X(GetVariantFromTypeConstructor, get_variant_from_type_constructor)                                                \
 	X(GetVariantToTypeConstructor, get_variant_to_type_constructor)                                                    \
 	X(GetVariantGetInternalPtrFunc, variant_get_ptr_internal_getter)                                                   \
+	X(GlobalGetSingleton, global_get_singleton)                                                                        \
 	X(ObjectMethodBindPtrcall, object_method_bind_ptrcall)                                                             \
 	X(ObjectSetInstance, object_set_instance)                                                                          \
 	X(PackedByteArrayOperatorIndexConst, packed_byte_array_operator_index_const)                                       \
@@ -42,6 +43,7 @@ typedef struct {
 	X(VariantGetKeyed, variant_get_keyed)                                                                              \
 	X(VariantGetPtrDestructor, variant_get_ptr_destructor)                                                             \
 	X(VariantGetType, variant_get_type)                                                                                \
+	X(VariantHashCompare, variant_hash_compare)                                                                        \
 	X(VariantNewCopy, variant_new_copy)                                                                                \
 	X(VariantSetKeyed, variant_set_keyed)
 
@@ -67,6 +69,8 @@ Variant variant_int(int64_t value);
 Variant variant_string(const char *utf8);
 /* The Variant's own value, as its type's C representation. */
 void *variant_value(const Variant *variant);
+/* Null if `self` has no such method. */
+Variant variant_method(const Variant *self, const char *method, const Variant *const *arguments, int count);
 
 /* Null if there is no such key. */
 Variant dictionary_get(const Variant *dictionary, const char *key);

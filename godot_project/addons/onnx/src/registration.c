@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "editor_help.h"
+
 #define NOTIFICATION_HASH 4023243586
 #define NOTIFICATION_POSTINITIALIZE 0
 #define PROPERTY_USAGE_DEFAULT 6
@@ -101,6 +103,9 @@ static void free_instance(void *unused, GDExtensionClassInstancePtr instance) {
 
 static void initialize(void *unused, GDExtensionInitializationLevel level) {
 	(void)unused;
+	if (level == GDEXTENSION_INITIALIZATION_EDITOR) {
+		editor_help_skip_reload();
+	}
 	if (level != GDEXTENSION_INITIALIZATION_SCENE) {
 		return;
 	}
