@@ -18,6 +18,8 @@ GAMES = {
     "classic": GODOT_SOURCE / "addons/towerforge/rules/rules.json",
     "keep": GODOT_SOURCE / "addons/towerforge/rules/keep.json",
 }
+# What a game and the editor plugin look for in their project.
+PROJECT_RULES = "towerforge.rules.json"
 TABLES = ("towers", "enemies")
 
 

@@ -1,4 +1,4 @@
-"""Checking, showing and starting a game's rules."""
+"""Checking, showing, starting and exporting a game's rules."""
 
 import json
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 import tomli_w
 import yaml
 
-from python_agent.config.rules_file import TABLES
+from python_agent.config.rules_file import PROJECT_RULES, TABLES, rules_json
 from python_agent.config.schema import Environment, Settings
 from python_agent.config.sheets import sheet_text
 from python_agent.engine.bridge.client import GodotClient
@@ -48,16 +48,34 @@ def write_rules(rules: Rules, path: Path | str, force: bool = False) -> list[Pat
     elif path.suffix.lower() in (".yaml", ".yml"):
         texts = {path: yaml.safe_dump(rules.stated, sort_keys=False, allow_unicode=True)}
     elif path.suffix.lower() == ".json":
-        texts = {path: json.dumps(rules.stated, indent=2, ensure_ascii=False) + "\n"}
+        texts = {path: _json_text(rules)}
     else:
         raise InputError(f"{path}: give a file ending in .toml, .yaml or .json")
+    return _write(texts, force)
+
+
+def export_rules(rules: Path | str, project: Path, force: bool = False) -> tuple[Path, Rules]:
+    """Write the file that the addons read in a Godot `project`. Its games, and its hash, are the same."""
+    if not (project / "project.godot").is_file():
+        raise InputError(f"{project}: there is no project.godot here; give --out a Godot project's folder")
+    found = read_rules(rules)
+    # Restated in format 2, rules of format 1 would play slightly differently.
+    text = rules_json(rules) if found.format == 1 else _json_text(found)
+    return _write({project / PROJECT_RULES: text}, force)[0], found
+
+
+def _json_text(rules: Rules) -> str:
+    return json.dumps(rules.stated, indent=2, ensure_ascii=False) + "\n"
+
+
+def _write(texts: dict[Path, str], force: bool) -> list[Path]:
     if not force and (taken := next((one for one in texts if one.exists()), None)):
         raise InputError(f"{taken} exists; choose another place, or add --force to replace it")
-    try:
-        for one, text in texts.items():
-            write_atomically(one, text)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; choose another place") from None
+    for path, text in texts.items():
+        try:
+            write_atomically(path, text)
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}; choose another place") from None
     return list(texts)
 
 

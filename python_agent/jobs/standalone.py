@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from python_agent.config.rules_file import rules_json
+from python_agent.config.rules_file import PROJECT_RULES, rules_json
 from python_agent.engine.install import extension
 from python_agent.engine.install.game import POLICIES, SHIPPED, ready_project
 from python_agent.engine.install.godot import find_godot, godot_prefix
@@ -23,7 +23,7 @@ PROGRAM = "towerforge.x86_64"
 PACK = "towerforge.pck"
 # The game looks for asset packs in this folder beside its engine.
 ART = "towerforge.packs"
-RULES = "towerforge.rules.json"
+RULES = PROJECT_RULES
 _PARTS = (
     PROGRAM,
     PACK,

@@ -203,3 +203,26 @@ def test_a_difficulty_that_more_enemies_cannot_reach_is_warned_of(tmp_path, capl
     (tmp_path / "map.json").write_text(json.dumps(level))
     done = towerforge("import", "map.json", "--rules=keep", "--difficulty=0.8", "--out=c.level", cwd=tmp_path)
     assert "no strength gives difficulty 0.80" in done.stderr + caplog.text
+
+
+@pytest.mark.parametrize("rules", ["classic", "keep", "game"])
+def test_exported_rules_keep_their_hash(tmp_path, engine_reads, rules):
+    write_rules(read_rules("keep"), tmp_path / "game/rules.toml")
+    (tmp_path / "project.godot").touch()
+    done = towerforge("rules", "export", rules, cwd=tmp_path)
+    original = engine_reads(GAMES.get(rules, tmp_path / "game/rules.toml"))
+    assert engine_reads(tmp_path / "towerforge.rules.json") == original
+    assert f"hash {original}" in done.stdout
+
+
+def test_an_export_needs_a_project_valid_rules_and_leave_to_replace(tmp_path):
+    (tmp_path / "bad.toml").write_text("format = 2\n")
+    assert "no project.godot" in towerforge("rules", "export", "keep", "--out", tmp_path).stderr
+    (tmp_path / "project.godot").touch()
+    exported = tmp_path / "towerforge.rules.json"
+    exported.write_text("theirs")
+    for arguments in (["keep"], ["bad.toml", "--force"]):
+        assert towerforge("rules", "export", *arguments, cwd=tmp_path).returncode == 2
+    assert exported.read_text() == "theirs"
+    assert towerforge("rules", "export", "keep", "--force", cwd=tmp_path).returncode == 0
+    assert json.loads(exported.read_text())["name"] == "keep"

@@ -1,4 +1,4 @@
-"""`towerforge rules`: check a game's rules, print them as they were read, or start a file of one's own."""
+"""`towerforge rules`: check a game's rules, print them, start a file of one's own, or give them to Godot."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ import typer
 
 from python_agent.frontends.cli.options import Force
 
-app = typer.Typer(no_args_is_help=True, help="Check, show or start a game's rules.")
+app = typer.Typer(no_args_is_help=True, help="Check, show, start or export a game's rules.")
 
 Named = Annotated[str, typer.Argument(metavar="RULES", help="A rules file, `classic` or `keep`.")]
 
@@ -60,3 +60,16 @@ def init(
     rules = read_rules(start or (path if path in GAMES else "keep"))
     written = write_rules(rules, Path(path) if Path(path).suffix else Path(path, "rules.toml"), force)
     print(f"Wrote {', '.join(map(str, written))}. After an edit: towerforge rules check {written[0]}")
+
+
+@app.command()
+def export(
+    rules: Named,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder of your Godot project.")] = Path(),
+    force: Force = False,
+) -> None:
+    """Write towerforge.rules.json, which the addon and the editor plugin read in your own project."""
+    from python_agent.jobs.rules import export_rules
+
+    path, found = export_rules(rules, out, force)
+    print(f"Wrote {path}, hash {found.hash}. An open editor takes it up by itself.")
