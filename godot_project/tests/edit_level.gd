@@ -2,8 +2,9 @@
 extends EditorPlugin
 ## Uses the Towerforge plugin by mouse and keyboard in the real editor, and prints what it saw as JSON.
 ##
-## A test enables this as a second plugin, in a copy of the project.
+## A test enables this as a second plugin, in a project of its own.
 
+const PLUGIN: String = "towerforge_editor"
 const Hands: GDScript = preload("hands.gd")
 
 var _hands: Hands
@@ -16,8 +17,12 @@ func _ready() -> void:
 	_hands = Hands.new()
 	RenderingServer.render_loop_enabled = false
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
-	await _hands.until(func() -> bool: return files.get_file_type(_request["level"]) != "")
-	get_window().size = Vector2i(1200, 680)
+	await files.sources_changed
+	if not EditorInterface.is_plugin_enabled(PLUGIN):
+		await _settle()
+		EditorInterface.set_plugin_enabled(PLUGIN, true)
+		await _hands.until(func() -> bool: return files.get_file_type(_request["level"]) != "")
+	get_window().size = Vector2i(1280, 800)
 	await _settle()
 	_dock = (
 		get_tree().root.find_child("Towerforge", true, false).find_child("Message", true, false).get_parent()
@@ -68,7 +73,6 @@ func _waves() -> String:
 	await _hands.press(_dock, "Repeat")
 	await _hands.press(_dock, "AddGroup")
 	await _type("Health3", "140")
-	await _hands.photograph("editor-waves")
 	await _hands.click(list.global_position + list.get_item_rect(0).get_center())
 	await _hands.press(_dock, "Remove")
 	return _dock.node.program
@@ -87,20 +91,11 @@ func _undo() -> Dictionary:
 	return {"undone": undone, "redone": _dock.node.program}
 
 
-func _playtest() -> Dictionary:
-	await _tab("Playtest")
-	await _hands.press(_dock, "RunThePanel")
-	await _hands.until(func() -> bool: return _dock.node.survey != null)
-	await _hands.photograph("editor-playtest")
-	var survey: TfLeakSurvey = _dock.node.survey
-	return {
-		"verdict": _hands.find(_dock, "Verdict").text,
-		"graph": _hands.find(_dock, "Graph").losses,
-		"by_road": survey.lost_by_road,
-		"by_kind": survey.lost_by_kind,
-		"arrivals": survey.arrivals,
-		"has_overlay": _dock.node.model.get_node("Leaks").mesh != null,
-	}
+func _play_their_game() -> Dictionary:
+	await _hands.press(_dock, "Play")
+	var without: String = _dock.get_node("Message").text
+	ProjectSettings.set_setting(TfLevelNode.PLAY_SCENE, _request["game"])
+	return (await _play()).merged({"without_a_scene": without})
 
 
 func _play() -> Dictionary:
@@ -121,19 +116,26 @@ func _save() -> Dictionary:
 
 
 func _export() -> Array:
-	var messages: Array[String] = []
 	EditorInterface.open_scene_from_path(_request["level"])
 	await _hands.frames(5)
-	for button: String in ["Scene", "Glb"]:
-		await _hands.press(_dock, button)
-		await _accept_file()
-		messages.append(_dock.get_node("Message").text)
-		await _settle()
+	var messages: Array[String] = [await _export_scene(), await _export_by("Glb")]
 	await _hands.until(
 		func() -> bool: return ResourceLoader.exists(_request["level"].get_basename() + ".glb")
 	)
 	await _settle()
 	return messages
+
+
+func _export_scene() -> String:
+	return await _export_by("Scene")
+
+
+func _export_by(button: String) -> String:
+	await _hands.press(_dock, button)
+	await _accept_file()
+	var message: String = _dock.get_node("Message").text
+	await _settle()
+	return message
 
 
 func _generate() -> Dictionary:
@@ -148,7 +150,7 @@ func _generate() -> Dictionary:
 		var before: TfLevelNode = _dock.node
 		await _accept_file()
 		await _hands.until(func() -> bool: return _dock.node != before)
-		seen["path"] = _dock.node.scene_file_path
+		seen.merge({"path": _dock.node.scene_file_path, "program": _dock.node.program})
 	return seen
 
 

@@ -1,5 +1,6 @@
 """Every GDScript file compiles in the engine. gdlint alone passes undefined names and wrong types."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -50,3 +51,18 @@ def test_a_broken_script_is_caught(tmp_path, body, complaint):
 
     assert "broken res://unused.gd" in problems
     assert complaint in problems
+
+
+@pytest.mark.parametrize(
+    ("addon", "needs"), [("towerforge", []), ("towerforge_editor", ["addons/towerforge/"])]
+)
+def test_an_addon_names_no_class_or_file_that_a_studio_lacks(addon, needs):
+    copied = (f"addons/{addon}/", *needs)
+    scripts = {
+        path.relative_to(GODOT_PROJECT).as_posix(): path.read_text() for path in GODOT_PROJECT.rglob("*.gd")
+    }
+    inside = "".join(text for path, text in scripts.items() if path.startswith(copied[0]))
+    outside = "".join(text for path, text in scripts.items() if not path.startswith(copied))
+    lacked = set(re.findall(r"^class_name (\w+)", outside, re.MULTILINE))
+    assert lacked and not lacked & set(re.findall(r"\w+", inside))
+    assert [path for path in re.findall(r"res://(\w+/[\w/.]*)", inside) if not path.startswith(copied)] == []

@@ -26,8 +26,12 @@ def copy_of_project(folder: Path) -> Path:
 
 
 def run_in_window(project: Path, home: Path, arguments: list[Any], **environment: str) -> Any:
-    """The JSON that Godot prints last. It may print no error, and keeps its settings under `home`."""
     command = [find_godot(), "--path", project, "--audio-driver", "Dummy", "--single-window", *arguments]
+    return run_on_screen(command, home, **environment)
+
+
+def run_on_screen(command: list[Any], home: Path, **environment: str) -> Any:
+    """The JSON that Godot prints last. It may print no error, and keeps its settings under `home`."""
     private = {f"XDG_{kind}_HOME": str(home) for kind in ("CONFIG", "DATA", "CACHE")}
     # With a desktop's bus, file dialogs would open on that desktop.
     private["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"

@@ -47,7 +47,7 @@ func mark(node: TfLevelNode, cell: int = -1) -> void:
 	var level: TfLevel = node.level
 	if tool == Tool.ROAD:
 		node.marks.outline(level.roads[road], CHOSEN_ROAD)
-	elif tool == Tool.SLOT and cell in level.slots:
+	elif tool == Tool.SLOT and cell in level.slots and node.rules.models:
 		for reached: int in TfMarks.in_reach(TfBoard.new(level, node.rules), level.slots.find(cell), 0):
 			node.marks.wash(reached, REACH)
 	for end: int in [_pressed, cell]:

@@ -4,8 +4,14 @@ extends Node3D
 ## An open level: its program's text, which is all that is saved, and the model made from it.
 
 signal rebuilt
+signal explained
 
-const GAME: String = "res://game/main.tscn"
+## The project setting that names the scene which plays a level.
+const PLAY_SCENE: String = "towerforge/editor/play_scene"
+const NO_PLAY_SCENE: String = (
+	"To play, name a scene of your game in Project Settings, under Towerforge > Editor > Play Scene. "
+	+ "It is started with --level=PATH and --wave=N."
+)
 ## The model's long side. A scene's camera starts four units from the origin and turns around it.
 const SPAN: float = 4.6
 
@@ -13,15 +19,17 @@ const SPAN: float = 4.6
 	set(value):
 		program = value
 		if is_inside_tree():
-			_rebuild()
+			rebuild()
 @export_storage var has_byte_order_mark: bool = false
 
 var rules: TfRules
 ## Null while the program has a [member problem].
 var level: TfLevel
 var problem: String = ""
-## The last [TfLeakSurvey] of this very program, or null.
-var survey: TfLeakSurvey
+## What [method Towerforge.explain] says of this very program under these rules; empty until that is known.
+var explanation: Dictionary = {}
+## Null while there is no [member explanation].
+var overlay: TfOverlay
 ## The level in its own units, one to a cell.
 var model: Node3D
 var marks: TfMarks
@@ -29,13 +37,24 @@ var marks: TfMarks
 var _built: String = ""
 
 
+## The path of the scene that [constant PLAY_SCENE] names, or nothing if there is no such scene.
+static func play_scene() -> String:
+	var scene: String = ProjectSettings.get_setting(PLAY_SCENE, "")
+	if scene.begins_with("uid://"):
+		var id: int = ResourceUID.text_to_id(scene)
+		scene = ResourceUID.get_id_path(id) if ResourceUID.has_id(id) else ""
+	return scene if scene and ResourceLoader.exists(scene) else ""
+
+
 func _ready() -> void:
 	if not Engine.is_editor_hint() and get_parent() == get_tree().root:
-		# This is Run Current Scene. The main scene finds the level among its arguments.
-		get_tree().change_scene_to_file.call_deferred(GAME)
-		return
+		# This is Run Current Scene. The game finds the level among its arguments.
+		if play_scene():
+			get_tree().change_scene_to_file.call_deferred(play_scene())
+			return
+		push_warning(NO_PLAY_SCENE)
 	child_order_changed.connect(update_configuration_warnings)
-	_rebuild()
+	rebuild()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -45,13 +64,12 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return warnings
 
 
-## Lays a survey of the present program over the roads.
-func show_survey(of: TfLeakSurvey) -> void:
-	survey = of
-	if model.has_node("Leaks"):
-		model.get_node("Leaks").free()
-	model.add_child(of.overlay())
-	rebuilt.emit()
+## [param found] must be of the present [member level].
+func show_explanation(found: Dictionary) -> void:
+	explanation = found
+	overlay = TfOverlay.new(level, found)
+	model.add_child(overlay)
+	explained.emit()
 
 
 ## The cell under a point of a camera's picture, or -1.
@@ -63,14 +81,18 @@ func cell_under(camera: Camera3D, point: Vector2) -> int:
 	return TfPicker.cell(level, inverse * camera.project_ray_origin(point), direction)
 
 
-func _rebuild() -> void:
-	if rules != null and _built == program:
+## Does nothing unless the program or the project's rules have changed.
+func rebuild() -> void:
+	if rules == TfProjectRules.current() and _built == program:
 		return
 	_built = program
-	rules = TfRules.in_use()
-	survey = null
+	problem = TfProjectRules.problem()
+	rules = TfProjectRules.current()
+	explanation = {}
+	if overlay != null:
+		overlay.free()
+		overlay = null
 	level = null
-	problem = "rules.json: " + "; ".join(rules.problems)
 	if rules.problems.is_empty():
 		var file: TfLevelFile = TfLevelFile.parse(program, rules)
 		level = file.level

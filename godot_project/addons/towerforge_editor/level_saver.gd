@@ -16,7 +16,8 @@ func _get_recognized_extensions(resource: Resource) -> PackedStringArray:
 func _save(resource: Resource, path: String, _flags: int) -> Error:
 	var properties: Dictionary = _properties(resource)
 	var program: String = properties.get(&"program", "")
-	var file: FileAccess = FileAccess.open(path, FileAccess.WRITE)
+	# The editor saves by renaming a new file, which would take the place of a link.
+	var file: FileAccess = FileAccess.open(TfLinks.target_of(path), FileAccess.WRITE)
 	if file == null:
 		return FileAccess.get_open_error()
 	var bytes: PackedByteArray = TfLevelLoader.file_bytes(

@@ -1,7 +1,10 @@
 @tool
 extends EditorPlugin
-## Adds the dock that edits, playtests and exports the open level, and gives it the 3D view's clicks.
+## Adds the dock that edits, explains and exports the open level, and gives it the 3D view's clicks.
+##
+## An editor started with [code]-- --level=PATH[/code] opens that file, wherever it lies.
 
+const LEVEL_ARGUMENT: String = "--level="
 const FIRST_ANGLES: Vector3 = Vector3(-0.5, 0.5, 0)
 const FIRST_DISTANCE: float = 4.0
 const MAP_ANGLES: Vector3 = Vector3(-1.05, 0, 0)
@@ -10,12 +13,23 @@ var _dock: TfDock
 
 
 func _enter_tree() -> void:
+	# In a fresh project Godot registers the loader only after the scan that lists the files.
+	if "level" not in ResourceLoader.get_recognized_extensions_for_type("PackedScene"):
+		ResourceLoader.add_resource_format_loader(TfLevelLoader.new())
+	TfLauncher.offer_setting()
 	_dock = TfDock.new(get_undo_redo())
-	_dock.play_asked.connect(_play)
 	add_control_to_dock(DOCK_SLOT_RIGHT_UL, _dock)
 	scene_changed.connect(_on_scene_changed)
 	set_input_event_forwarding_always_enabled()
 	_dock.show_scene(EditorInterface.get_edited_scene_root())
+	for argument: String in OS.get_cmdline_user_args():
+		if argument.begins_with(LEVEL_ARGUMENT):
+			_open_once_started(argument.trim_prefix(LEVEL_ARGUMENT))
+
+
+## The scan that found this addon passed over the project's levels.
+func _enable_plugin() -> void:
+	EditorInterface.get_resource_filesystem().scan()
 
 
 func _exit_tree() -> void:
@@ -55,11 +69,9 @@ func _bring_dock_forward() -> void:
 		page.show()
 
 
-## The game gets a copy, so that playing saves nothing.
-func _play(wave: int) -> void:
-	var folder: String = EditorInterface.get_editor_paths().get_project_settings_dir().path_join("towerforge")
-	DirAccess.make_dir_recursive_absolute(folder)
-	var copy: String = ProjectSettings.globalize_path(folder.path_join(_dock.node.scene_file_path.get_file()))
-	FileAccess.open(copy, FileAccess.WRITE).store_string(_dock.node.program)
-	var project: String = ProjectSettings.globalize_path("res://")
-	OS.create_instance(["--path", project, TfLevelNode.GAME, "--", "--level=" + copy, "--wave=%d" % wave])
+## The editor restores its last tabs when its first scan ends, and opens no scene in that frame.
+func _open_once_started(path: String) -> void:
+	_dock.folder = path.get_base_dir()
+	await EditorInterface.get_resource_filesystem().sources_changed
+	await get_tree().process_frame
+	_dock.open(path)

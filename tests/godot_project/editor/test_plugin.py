@@ -1,12 +1,16 @@
-"""One sitting in the real editor, by mouse and keyboard, on a copy of the project."""
+"""One sitting in the real editor, by mouse and keyboard, in a studio's project that has only the addons."""
 
 import json
 import shutil
 from pathlib import Path
 
 import pytest
-from samples import HARBOUR
-from windows import copy_of_project, run_in_window
+from projects import copy_addons
+from samples import HARBOUR, towerforge
+from sittings import add_driver
+from windows import run_in_window
+
+from python_agent import read_rules
 
 pytestmark = pytest.mark.slow
 
@@ -94,8 +98,16 @@ STROKES = [
     ("second road", "NewRoad", (11, 4), (9, 4)),
 ]
 UNDRESSED = EDITED.replace("theme harbour\nskin base teal_lighthouse\n", "")
-SCENES = ["open", "map", "waves", "undo", "playtest", "play", "save", "generate", "broken", "export"]
-PLUGIN = '[plugin]\nname="Test"\ndescription=""\nauthor=""\nversion="1"\nscript="../../tests/edit_level.gd"\n'
+SCENES = (
+    "open map waves undo advice overtaken play_their_game save broken export rules generate explanation "
+    "close_while_busy quit_while_busy"
+)
+THEIR_GAME = """\
+[gd_scene format=3]
+[ext_resource type="Script" path="res://their_game.gd" id="1"]
+[node name="Game" type="Node"]
+script = ExtResource("1")
+"""
 
 
 def windows_file(text: str) -> bytes:
@@ -104,28 +116,53 @@ def windows_file(text: str) -> bytes:
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    folder = copy_of_project(tmp_path_factory.mktemp("editor") / "my game")
+    folder = tmp_path_factory.mktemp("editor") / "my game"
+    (folder / "levels").mkdir(parents=True)
+    copy_addons(folder, "towerforge", "towerforge_core", "towerforge_editor", "onnx")
+    add_driver(folder)
     (folder / "levels/bridges.level").write_bytes(windows_file(TYPED))
     (folder / "levels/broken.level").write_text("size 8x8\nraod 0 1\n")
-    (folder / "addons/driver").mkdir()
-    (folder / "addons/driver/plugin.cfg").write_text(PLUGIN)
-    shutil.copy(Path(__file__).with_name("witness.gd"), folder)
-    settings = (folder / "project.godot").read_text()
-    ours = '"res://addons/towerforge_editor/plugin.cfg"'
-    settings = settings.replace(ours, f'{ours}, "res://addons/driver/plugin.cfg"')
-    settings += '\n[autoload]\nWitness="*res://witness.gd"\n'
-    # An extracted texture would be imported a second time, at a moment that the test cannot know.
-    settings += '[importer_defaults]\nscene={"gltf/embedded_image_handling": 3}\n'
-    (folder / "project.godot").write_text(settings)
+    (folder / "their_game.tscn").write_text(THEIR_GAME)
+    shutil.copy(Path(__file__).with_name("their_game.gd"), folder)
     return folder
 
 
 @pytest.fixture(scope="module")
-def seen(project):
+def rules(tmp_path_factory):
+    """The texts that the project's rules go through, each with its hash. The last come from CSV tables."""
+    folder = tmp_path_factory.mktemp("rules")
+    (folder / "project.godot").touch()
+    towerforge("rules", "init", "--from", "classic", cwd=folder)
+    toml, enemies = folder / "rules.toml", folder / "enemies.csv"
+    toml.write_text(toml.read_text().replace('"classic"', '"bridges"'))
+    headings, first, *others = enemies.read_text().splitlines()
+    enemies.write_text("\n".join([headings, first, *others, first.replace("normal", "troll")]))
+    assert towerforge("rules", "export", toml, cwd=folder).returncode == 0
+    theirs = (folder / "towerforge.rules.json").read_text()
+    return {
+        "lacking": (theirs.replace('"name": "boss"', '"name": "ogre"').replace('"bridges"', '"ogres"'), None),
+        "damaged": (theirs[:-9], None),
+        "theirs": (theirs, read_rules(toml).hash),
+    }
+
+
+@pytest.fixture(scope="module")
+def explained(tmp_path_factory):
+    level = tmp_path_factory.mktemp("explained") / "bridges.level"
+    level.write_text(UNDRESSED)
+    (found,) = json.loads(towerforge("explain", level, "--json").stdout)
+    return found
+
+
+@pytest.fixture(scope="module")
+def seen(project, rules):
     request = {
         "level": "res://levels/bridges.level",
         "broken": "res://levels/broken.level",
-        "scenes": SCENES,
+        "game": "res://their_game.tscn",
+        "rules_file": "res://towerforge.rules.json",
+        "rules": [[name, text] for name, (text, _) in rules.items()],
+        "scenes": SCENES.split(),
         "strokes": [
             {"name": name, "tool": tool, "from": start, "to": end, "shift": name == "cut"}
             for name, tool, start, end in STROKES
@@ -170,24 +207,67 @@ def test_each_change_is_one_step_of_undo_and_redo(seen):
     assert seen["undo"]["redone"] == seen["waves"] == EDITED.replace("\n", "\r\n")
 
 
-def test_the_playtest_is_the_panels_and_its_leaks_add_up(seen, godot):
-    shown, report = seen["playtest"], godot.playtest([UNDRESSED], [0])[0]
-    lost = sum(shown["by_road"])
-    assert lost > 0
-    assert shown["verdict"].startswith(f"Difficulty {report['difficulty']:.2f}. Winnable.")
-    assert shown["graph"] == pytest.approx([share * 20 for share in report["per_wave"]])
-    assert sum(shown["by_kind"].values()) == lost
-    # Ten of the games are watched.
-    assert lost / (10 * 20) == pytest.approx(report["difficulty"], abs=0.1)
-    assert shown["has_overlay"]
-    first_road = shown["arrivals"][: len(godot.inspect([UNDRESSED])[0]["level"]["roads"][0])]
-    assert first_road == sorted(first_road, reverse=True)
-    assert first_road[0] > first_road[-1]
+def test_after_the_edits_the_dock_shows_what_explain_says(seen, explained):
+    shown = seen["advice"]["before"]
+    assert shown["verdict"].startswith(
+        "Difficulty {difficulty:.2f} ± {difficulty_error:.2f}".format(**explained)
+    )
+    for key in ("pressure", "lives_lost"):
+        assert [wave[key] for wave in shown["waves"]] == pytest.approx(
+            [one[key] for one in explained["waves"]]
+        )
+    assert shown["spikes"] == [spike["wave"] for spike in explained["spikes"]] != []
+    advice = [one["text"] for one in explained["advice"]]
+    wins = "; ".join(win["text"] for win in explained["cheap_wins"]) or "none"
+    assert shown["findings"][: len(advice) + 1] == [*advice, f"Cheap wins: {wins}."]
 
 
-def test_play_from_here_starts_the_unsaved_level_at_that_wave(seen):
-    expected = {"gold_at_start": 333, "waves_played": 2, "has_towers": True, "is_the_persons_turn": True}
-    assert seen["play"] == expected
+def test_deaths_leaks_and_slots_lie_over_the_map_and_can_be_hidden(seen, explained):
+    layers = seen["advice"]["before"]["map"]
+    assert all(layers[name]["is_drawn"] for name in ("Deaths", "Leaks", "Slots"))
+    assert layers["Leaks"]["labels"] == [f"-{leak['lives']:.1f}" for leak in explained["leaks"]]
+    assert layers["Slots"]["labels"] == [f"{slot['damage']:.0%}" for slot in explained["slots"]]
+    after = seen["advice"]["applied"]["map"]
+    assert (after["Deaths"]["is_drawn"], after["Slots"]["is_drawn"]) == (False, True)
+
+
+def test_advice_is_applied_as_one_edit_that_is_explained_and_can_be_undone(seen, explained):
+    before, applied = seen["advice"]["before"], seen["advice"]["applied"]
+    dress = "theme harbour\r\nskin base teal_lighthouse\r\n"
+    assert applied["program"].replace(dress, "") == explained["advice"][0]["program"].replace("\n", "\r\n")
+    assert applied["waves"] != before["waves"]
+    assert f"(was {explained['difficulty']:.2f})" in applied["verdict"]
+    assert seen["advice"]["undone"] == before["program"]
+
+
+def test_a_click_on_the_graph_selects_that_wave(seen):
+    assert seen["advice"]["wave_chosen"] == 5
+
+
+def test_one_job_runs_at_a_time_and_one_that_is_overtaken_is_never_shown(seen, explained):
+    overtaken = seen["overtaken"]
+    assert (overtaken["explained"], overtaken["most_jobs"]) == ([pytest.approx(explained["difficulty"])], 1)
+    meanwhile = {"verdict": "Playing the level…", "is_dimmed": True, "has_marks": False, "has_advice": False}
+    assert overtaken["meanwhile"] == meanwhile
+
+
+def test_the_tab_may_close_and_the_editor_quit_during_a_job(seen):
+    assert (seen["close_while_busy"], seen["quit_while_busy"]) == (1, 1)
+
+
+def test_the_dock_names_the_rules_and_follows_their_file(seen, rules):
+    assert seen["advice"]["before"]["rules"] == "Rules: classic, built in"
+    lacking, damaged, theirs = (seen["rules"][name] for name in rules)
+    assert lacking["rules"] == "Rules: ogres, from towerforge.rules.json" and "'boss'" in lacking["message"]
+    assert damaged["message"].startswith("The rules from towerforge.rules.json are not valid: line ")
+    assert (theirs["rules"], theirs["message"]) == ("Rules: bridges, from towerforge.rules.json", "")
+    assert theirs["hash"] == seen["explanation"]["hash"] == rules["theirs"][1]
+
+
+def test_play_gives_the_unsaved_level_and_the_wave_to_the_projects_own_scene(seen):
+    played = seen["play_their_game"]
+    assert "Project Settings, under Towerforge > Editor > Play Scene" in played["without_a_scene"]
+    assert (played["program"], played["further"]) == (EDITED.replace("\n", "\r\n"), ["--wave=3"])
 
 
 def test_it_exports_a_model_and_a_scene(seen, project, validate_glb):
@@ -199,10 +279,11 @@ def test_it_exports_a_model_and_a_scene(seen, project, validate_glb):
     assert 'resource_name = "teal_lighthouse"' in scene
 
 
-def test_a_brief_becomes_a_new_file_and_opens(seen, project, godot):
+def test_a_brief_becomes_a_new_file_for_the_projects_rules_and_opens(seen, project):
     assert seen["generate"].get("path") == "res://levels/level_1.level", seen["generate"]
-    level = godot.inspect([(project / "levels/level_1.level").read_text()])[0]["level"]
-    assert level["size"] == [9, 8]
+    program = (project / "levels/level_1.level").read_text()
+    assert program == seen["explanation"]["program"]
+    assert "size 9x8" in program and "troll" in program
 
 
 def test_a_broken_level_opens_and_says_what_is_wrong(seen):

@@ -93,9 +93,14 @@ static func named(game: String) -> TfRules:
 ## The rules of the game on screen and of the editor: the JSON file that [constant VARIABLE] names, else
 ## [constant OWN] beside the program or at the project's root, else classic.
 static func in_use() -> TfRules:
+	return TfRules.new(FileAccess.get_file_as_string(path_in_use()))
+
+
+## The file that [method in_use] reads.
+static func path_in_use() -> String:
 	var beside: String = OS.get_executable_path().get_base_dir().path_join(OWN)
 	var paths: Array[String] = [OS.get_environment(VARIABLE), beside, "res://" + OWN, BUILT_IN]
-	return TfRules.new(FileAccess.get_file_as_string(paths[paths.find_custom(FileAccess.file_exists)]))
+	return paths[paths.find_custom(FileAccess.file_exists)]
 
 
 func _read_format_1(given: Variant, settings: Dictionary) -> void:

@@ -27,8 +27,7 @@ func _init() -> void:
 	var size_row: HBoxContainer = TfForms.row(TfForms.titled(table, "Size"))
 	_width = TfForms.number(size_row, "Width", SIDES, 12)
 	_height = TfForms.number(size_row, "Height", SIDES, 10)
-	var themes: Array = TfPacks.themes(TfRules.in_use())
-	_theme = TfForms.choice(TfForms.titled(table, "Theme"), "Theme", ["any"] + themes)
+	_theme = TfForms.choice(TfForms.titled(table, "Theme"), "Theme", ["any"])
 	_roads = TfForms.number(TfForms.titled(table, "Roads"), "Roads", TfGrammar.RANGES["ROAD"], 1)
 	_road_length = TfForms.number(TfForms.titled(table, "Road length"), "Road length", Vector2(0, 400), 0)
 	_road_length.tooltip_text = "In cells. With 0 the designer chooses."
@@ -36,6 +35,15 @@ func _init() -> void:
 	_generate = TfForms.button(self, "Generate a level", _start, "New")
 	_outcome = TfForms.text(self, "The level opens in a new tab, once you have named its file.")
 	_outcome.name = "Outcome"
+
+
+func show_rules(rules: TfRules) -> void:
+	var chosen: String = _theme.text
+	var themes: Array = ["any"] + Array(TfPacks.themes(rules))
+	_theme.clear()
+	for theme_name: String in themes:
+		_theme.add_item(theme_name)
+	_theme.select(maxi(themes.find(chosen), 0))
 
 
 func _brief() -> Dictionary:
@@ -55,7 +63,7 @@ func _brief() -> Dictionary:
 func _start() -> void:
 	_generate.disabled = true
 	_outcome.text = "Designing and playtesting…"
-	var forge: Towerforge = Towerforge.new(TfRules.in_use())
+	var forge: Towerforge = Towerforge.new(TfProjectRules.current())
 	var design: Dictionary = await forge.generate_async(_brief())
 	_generate.disabled = false
 	_outcome.text = design["problem"]

@@ -4,6 +4,13 @@ extends RefCounted
 ## The dock's plain controls. Each is added to the parent that it is given.
 
 
+## A child may be in the middle of its own signal.
+static func clear(parent: Node) -> void:
+	for child: Node in parent.get_children():
+		parent.remove_child(child)
+		child.queue_free()
+
+
 static func row(parent: Node) -> HBoxContainer:
 	var made: HBoxContainer = HBoxContainer.new()
 	parent.add_child(made)

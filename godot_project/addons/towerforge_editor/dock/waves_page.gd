@@ -19,14 +19,14 @@ func _init() -> void:
 	name = "Waves"
 	_list.name = "List"
 	_list.size_flags_vertical = SIZE_EXPAND_FILL
-	_list.custom_minimum_size.y = 110 * EditorInterface.get_editor_scale()
+	_list.custom_minimum_size.y = 80 * EditorInterface.get_editor_scale()
 	_list.item_selected.connect(_on_selected)
 	add_child(_list)
 	var actions: HBoxContainer = TfForms.row(self)
 	TfForms.button(actions, "Repeat", _repeat, "Duplicate").tooltip_text = "Add a copy after this wave"
 	TfForms.button(actions, "Remove", _remove, "Remove")
 	var play: Button = TfForms.button(actions, "Play from here", _play, "Play")
-	play.tooltip_text = "Start at this wave, with the towers of the panel's best game"
+	play.tooltip_text = "Start the game at this wave"
 	_groups = TfForms.grid(self, 5)
 	TfForms.button(self, "Add group", _add_group, "Add")
 
@@ -43,15 +43,20 @@ func show_level(node: TfLevelNode) -> void:
 		_build_form()
 
 
+## [param wave] is counted from 0.
+func select(wave: int) -> void:
+	_selected = wave
+	show_level(_node)
+	_list.ensure_current_is_visible()
+
+
 func _form_of(wave: Array) -> Array:
 	return [wave.duplicate(true), _node.level.roads.size(), _node.rules.enemy_names]
 
 
 func _build_form() -> void:
 	_form = _form_of(_waves[_selected])
-	for child: Node in _groups.get_children():
-		_groups.remove_child(child)
-		child.queue_free()
+	TfForms.clear(_groups)
 	for title: String in ["Count", "Enemy", "Health %", "Road", ""]:
 		TfForms.text(_groups, title, false)
 	var enemies: Array = Array(_node.rules.enemy_names)
