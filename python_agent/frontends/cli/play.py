@@ -4,8 +4,8 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -45,9 +45,37 @@ def play(
     _open_godot(["--", *arguments] if arguments else [], checked_packs(packs, levels, rules), rules)
 
 
-def edit(packs: Packs = None, rules: Rules = None) -> None:
+def edit(
+    level: Annotated[
+        Path | None, typer.Argument(help="A level (.level), anywhere; without one, the shipped levels.")
+    ] = None,
+    packs: Packs = None,
+    rules: Rules = None,
+) -> None:
     """Open the Godot editor, with the Towerforge plugin."""
-    _open_godot(["--editor"], checked_packs(packs, rules=rules), rules)
+    from python_agent.engine.install.editor_project import editor_project
+
+    arguments, levels, folder = ["--editor"], [], None
+    if level is not None:
+        if level.is_dir() or level.suffix.lower() != ".level":
+            raise InputError(f"{level}: name a file that ends in .level")
+        # Unlike Path.resolve, this leaves a loop of links for the reading to report.
+        file = Path(os.path.realpath(level))
+        arguments, levels, folder = [*arguments, "--", f"--level={file}"], [level], file.parent
+        rules = rules or _rules_around(folder)
+    checked = checked_packs(packs, levels, rules)
+    _open_godot(arguments, checked, rules, lambda ours: editor_project(ours, folder))
+
+
+def _rules_around(folder: Path) -> str | None:
+    """Those of the campaign in `folder`, or else of the Godot project that it is in."""
+    from python_agent.config.rules_file import PROJECT_RULES
+
+    if (folder / CAMPAIGN_FILE).exists():
+        name = _read_campaign(folder / CAMPAIGN_FILE).get("rules_file")
+        return str(folder / name) if name else None
+    project = next((one for one in (folder, *folder.parents) if (one / "project.godot").is_file()), None)
+    return str(project / PROJECT_RULES) if project and (project / PROJECT_RULES).is_file() else None
 
 
 def _campaign_in(folder: Path) -> tuple[list[Path], str | None]:
@@ -93,8 +121,11 @@ def _is_file_name(value: object) -> bool:
     return isinstance(value, str) and value.isprintable() and value != "" and not set(value) & set("/\\")
 
 
-def _open_godot(arguments: list[str], packs: Mapping[str, Any], rules: str | None) -> None:
-    from python_agent.config.rules_file import rules_json
+def _open_godot(
+    arguments: list[str], packs: Mapping[str, Any], rules: str | None, place: Callable[[Path], Path] = Path
+) -> None:
+    """`place` turns our project into the one to open."""
+    from python_agent.config.following import followed_as_json
     from python_agent.engine.install.game import ready_project
     from python_agent.engine.install.godot import find_godot
 
@@ -103,14 +134,13 @@ def _open_godot(arguments: list[str], packs: Mapping[str, Any], rules: str | Non
             "there is no display to open a window on. Run this on a desktop, or watch a level with "
             "`towerforge export LEVEL --to gif --out DIR`."
         )
-    project = ready_project(needs_extension=False)
+    project = place(ready_project(needs_extension=False))
     # The environment also reaches the game that the editor starts.
     listed = {"TOWERFORGE_PACKS": "\n".join(pack["folder"] for pack in packs.values())} if packs else {}
     command: list[str | Path] = [find_godot(), "--path", project, *arguments]
-    with tempfile.TemporaryDirectory() as folder:
-        if rules is not None:
-            listed["TOWERFORGE_RULES"] = str(Path(folder, "rules.json"))
-            Path(folder, "rules.json").write_text(rules_json(rules), "utf-8")
+    with nullcontext() if rules is None else followed_as_json(rules) as file:
+        if file is not None:
+            listed["TOWERFORGE_RULES"] = str(file)
         status = subprocess.run(command, check=False, env=os.environ | listed).returncode
     if status != 0:
         raise SetupError(f"Godot ended with status {status}; `towerforge doctor` checks the set-up.")

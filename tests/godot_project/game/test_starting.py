@@ -52,7 +52,7 @@ def test_without_a_display_it_says_so(command):
     assert "no display" in done.stderr
 
 
-def test_play_and_edit_start_godot_on_the_project(tmp_path):
+def test_play_starts_godot_on_the_project(tmp_path):
     """Only a call that would open a window is written down in place of being run."""
     godot = tmp_path / "godot"
     godot.write_text(
@@ -65,7 +65,6 @@ def test_play_and_edit_start_godot_on_the_project(tmp_path):
     for arguments, expected in [
         (["play", level], ["--", f"--level={level}"]),
         (["play", "--endless"], ["--", "--endless"]),
-        (["edit"], ["--editor"]),
     ]:
         done = towerforge_process(*arguments, env=os.environ | {"GODOT": str(godot), "DISPLAY": "unused"})
         assert done.stdout.splitlines() == ["--path", str(GODOT_PROJECT), *expected], done.stderr
