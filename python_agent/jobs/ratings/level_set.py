@@ -61,12 +61,15 @@ class LevelSet:
         problems = {name: one for name, one in found.items() if isinstance(one, str)}
         return {name: one[0] for name, one in found.items() if not isinstance(one, str)}, problems
 
-    def next(self, rater: str, count: int) -> list[str]:
-        """Files that are no levels are passed over."""
+    def candidates(self) -> list[Candidate]:
+        """Those to ask about, each program once. Files that are no levels are passed over."""
         found = self._read(dict(list(level_files(self.folder).items())[:POOL]))
         pool = [one[1] for one in found.values() if not isinstance(one, str)]
-        unlike = list({candidate.program: candidate for candidate in reversed(pool)}.values())
-        return [level.name for level in next_levels(unlike, self.store.rows(), rater, count)] if pool else []
+        return list({candidate.program: candidate for candidate in reversed(pool)}.values())
+
+    def next(self, rater: str, count: int) -> list[str]:
+        pool = self.candidates()
+        return [level.name for level in next_levels(pool, self.store.rows(), rater, count)] if pool else []
 
     def rate(self, rating: Rating, key: str | None = None) -> int:
         names = [name for name in (rating.level, rating.other) if name is not None]

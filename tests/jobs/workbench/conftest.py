@@ -12,7 +12,7 @@ def made_campaign(made_once):
         "levels": 3,
         "difficulty": [0.3, 0.5],
         "waves": [8, 10],
-        "size": "11x9",
+        "size": "12x9",
         "roads": 1,
     }
     asked["unlock"] = {"arrow": 1, "poison": 1}

@@ -6,7 +6,7 @@ extends RefCounted
 ## Of each player but the expert, and of the expert.
 const GAMES: Vector2i = Vector2i(24, 3)
 const FROM_THE_PLAYTEST: Array[String] = [
-	"difficulty", "difficulty_error", "by_player", "winnable", "rules", "panel", "notes"
+	"difficulty", "difficulty_error", "by_player", "winnable", "unreal", "rules", "panel", "notes"
 ]
 
 var _program: String

@@ -2,7 +2,7 @@
 class_name TfMender
 extends RefCounted
 ## The search behind [TfRetuning]: which waves to resize, and by how much. It turns first to those that
-## it has changed already, and to the gold only where the first waves take too many lives.
+## it has changed already, and to the gold where the first waves take too many lives or no wave will do.
 
 const GAMES: Vector2i = Vector2i(40, 3)
 const EARLY_GAMES: Vector2i = Vector2i(60, 0)
@@ -63,7 +63,7 @@ func mended(report: Dictionary, kept: Array, of_seed: int) -> TfLevel:
 	if "curve" in kept and TfPacing.correlation(_heights, pressures) < CORRELATIONS.x:
 		_straighten(pressures)
 	# The report has more games, and the sample tells how far a change moves them.
-	_reach(_target - report["difficulty"] + before.difficulty().x, pressures, "curve" in kept)
+	_reach(_target - report["difficulty"] + before.difficulty().x, pressures, kept)
 	return _level({})
 
 
@@ -113,12 +113,9 @@ func _spare_the_opening(end: int, most: float) -> void:
 ## Takes the least more gold that clearly helps, within the rules' range. Returns the losses with it.
 func _with_more_gold(end: int, most: float) -> Array:
 	var losses: Array = _early_losses(end, {})
-	var limit: int = (
-		TfWaveWriter.allowed(_rules, "gold").y if _rules.format > 1 else TfGrammar.RANGES["GOLD"].y
-	)
 	for factor: float in MORE_GOLD:
 		var had: int = _gold
-		_gold = maxi(mini(snappedi(_original.gold * factor, 5), limit), had)
+		_gold = maxi(mini(snappedi(_original.gold * factor, 5), _gold_range().y), had)
 		var found: Array = _early_losses(end, {}) if _gold > had and TfSample.sum(losses) > most else losses
 		if TfSample.sum(found) < 0.8 * TfSample.sum(losses):
 			losses = found
@@ -160,14 +157,16 @@ func _due(pressures: Array[float], wave: int, below: int) -> float:
 
 
 ## Takes in one wave after another until, at their limits, they pass [param aim], and then halves back.
-func _reach(aim: float, pressures: Array[float], keeps_the_curve: bool) -> void:
+func _reach(aim: float, pressures: Array[float], kept: Array) -> void:
+	var keeps_the_curve: bool = "curve" in kept
 	var now: TfSample = _played(_level({}), GAMES)
 	var near: Vector2 = Vector2(0, now.difficulty().x - aim)
 	if absf(near.y) < 2 * NEAR:
 		return
 	var far: Vector2 = near
 	var limits: Dictionary = {}
-	var untried: Array = range(_heights.size() / 2 if keeps_the_curve and near.y < 0 else 0, _heights.size())
+	var first: int = (_heights.size() + 1) / 2 if near.y < 0 and (keeps_the_curve or "losses" in kept) else 0
+	var untried: Array = range(first, _heights.size())
 	while untried and far.y * near.y > 0:
 		var wave: int = _costliest(untried, now.lost if near.y > 0 else _heights)
 		untried.erase(wave)
@@ -176,11 +175,15 @@ func _reach(aim: float, pressures: Array[float], keeps_the_curve: bool) -> void:
 			limits[wave] = clampf(least, 0.3, 0.85) if keeps_the_curve else 0.3
 		else:
 			limits[wave] = 3.0 if limits.is_empty() else clampf(pressures.max() / pressures[wave], 1.3, 2.5)
-		now = _played(_level(limits), GAMES)
-		if absf(now.difficulty().x - aim - far.y) < NEAR / 2:
+		# More enemies also pay for more towers, so a smaller step may do what a large one does not.
+		for step: float in [limits[wave]] if near.y > 0 else [limits[wave], sqrt(limits[wave])]:
+			limits[wave] = step
+			var found: TfSample = _played(_level(limits), GAMES)
+			if (far.y - found.difficulty().x + aim) * signf(near.y) > NEAR / 2:
+				now = found
+				far = Vector2(1, now.difficulty().x - aim)
+				break
 			limits.erase(wave)
-		else:
-			far = Vector2(1, now.difficulty().x - aim)
 	_levers.append_array(limits.keys())
 	var ends: Array[Vector2] = _between(
 		near, far, func(share: float) -> TfLevel: return _level(_part_of(limits, share)), aim
@@ -190,6 +193,28 @@ func _reach(aim: float, pressures: Array[float], keeps_the_curve: bool) -> void:
 	_factors = _times(_part_of(limits, chosen.x))
 	if is_a_cliff:
 		_thin_out(limits.keys(), chosen.y, aim)
+	elif absf(chosen.y) > CLIFF:
+		_change_the_gold(chosen.y, aim)
+
+
+## For what no wave can do.
+func _change_the_gold(excess: float, aim: float) -> void:
+	var ends: Vector2 = Vector2(_gold, _gold_range()[int(excess > 0)])
+	var level_at: Callable = func(share: float) -> TfLevel:
+		var level: TfLevel = _level({})
+		level.gold = roundi(lerpf(ends.x, ends.y, share))
+		return level
+	var far: Vector2 = Vector2(1, _played(level_at.call(1.0), GAMES).difficulty().x - aim)
+	_gold = level_at.call(_between(Vector2(0, excess), far, level_at, aim)[0].x).gold
+
+
+## Within the rules' range, unless the level was beyond it already.
+func _gold_range() -> Vector2i:
+	var allowed: Vector2i = (
+		TfWaveWriter.allowed(_rules, "gold") if _rules.format > 1 else TfGrammar.RANGES["GOLD"]
+	)
+	var gold: int = _original.gold
+	return Vector2i(clampi(allowed.x, gold * 2 / 3, gold), clampi(allowed.y, gold, gold * 3 / 2))
 
 
 ## Difficulty jumps where an enemy takes one more hit. From just above that, fewer enemies lower it gently.

@@ -137,10 +137,17 @@ func _withhold_the_favourite(spending: Dictionary) -> void:
 ## Once the tries are spent, the conditions that the brief seems to rule out are waived.
 func _relent(draft: Draft) -> void:
 	draft.verdict.excuse(["debut"], NO_BETTER)
+	# A campaign is of no use with gaps, and a game of few towers may give skill little to choose.
+	if "new_towers" in _brief and draft.playtest and Array(draft.playtest["unreal"]).all(_is_about_skill):
+		draft.verdict.excuse(["real_game"], "under these rules the players differ too little")
 	if _excuse() and draft.playtest:
 		var is_near: bool = draft.verdict.difficulty_error <= 2 * TfVerdict.TOLERANCE
 		var names: Array = TfVerdict.PACING + TfVerdict.LAYOUT + ["cheap_win"]
 		draft.verdict.excuse(names + (["difficulty"] if is_near else []), _excuse())
+
+
+func _is_about_skill(reason: String) -> bool:
+	return reason.begins_with("careless")
 
 
 ## Why the brief may rule out a usable level, or nothing.
