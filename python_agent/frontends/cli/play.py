@@ -68,14 +68,20 @@ def edit(
 
 
 def _rules_around(folder: Path) -> str | None:
-    """Those of the campaign in `folder`, or else of the Godot project that it is in."""
+    """Those of the campaign or the set in `folder`, or else of the Godot project that it is in."""
     from python_agent.config.rules_file import PROJECT_RULES
 
     if (folder / CAMPAIGN_FILE).exists():
         name = _read_campaign(folder / CAMPAIGN_FILE).get("rules_file")
         return str(folder / name) if name else None
+    if beside := _rules_beside(folder):
+        return beside
     project = next((one for one in (folder, *folder.parents) if (one / "project.godot").is_file()), None)
     return str(project / PROJECT_RULES) if project and (project / PROJECT_RULES).is_file() else None
+
+
+def _rules_beside(folder: Path) -> str | None:
+    return str(path.resolve()) if (path := folder / "rules.json").is_file() else None
 
 
 def _campaign_in(folder: Path) -> tuple[list[Path], str | None]:
@@ -85,7 +91,7 @@ def _campaign_in(folder: Path) -> tuple[list[Path], str | None]:
         levels = sorted(one for one in folder.glob("[!.]*.level") if one.is_file())
         if not levels:
             raise InputError(f"{folder}: there is no {CAMPAIGN_FILE} and no .level file in this folder")
-        return levels, None
+        return levels, _rules_beside(folder)
     stated = _read_campaign(path)
     if not stated["levels"]:
         raise InputError(f"{path}: no level of this campaign has been made yet")

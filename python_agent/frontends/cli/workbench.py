@@ -78,12 +78,11 @@ def balance(
     found = balancing.balance(levels, against=against, out=out, seed=seed, settings=settings)
     print(json.dumps(found) if as_json else "\n".join(_balanced(found)))
     _point_to(out, balancing.PAGE)
-    if moved := [
-        row for row in found["levels"] if row.get("moved") and abs(row.get("change", 2)) > tolerance
-    ]:
-        raise TowerforgeError(
-            f"{len(moved)} of {len(found['levels'])} levels move; `towerforge retune` brings them back"
-        )
+    rows = found["levels"]
+    if broken := sum("broken" in row for row in rows):
+        raise TowerforgeError(f"{broken} of {len(rows)} levels cannot be played under the other rules")
+    if moved := sum(row.get("moved", False) and abs(row["change"]) > tolerance for row in rows):
+        raise TowerforgeError(f"{moved} of {len(rows)} levels move; `towerforge retune` brings them back")
     if strict and any((found["against"] or found)[name] for name in FINDINGS):
         raise TowerforgeError("some lines or enemies are out of balance")
 

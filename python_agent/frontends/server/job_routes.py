@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -26,6 +27,9 @@ from python_agent.frontends.server.workspace import Workspace
 
 def job_routes(workspace: Workspace) -> APIRouter:
     routes, jobs, submit = APIRouter(prefix="/jobs", tags=["jobs"]), workspace.jobs, Submitter(workspace)
+
+    def page_of(job: Job) -> Path:
+        return jobs.folder / job.id / "levels" / f"{job.kind}.html"
 
     @routes.post("/generate", status_code=202)
     def generate(asked: Generation, key: Key = None) -> dict[str, Any]:
@@ -60,7 +64,7 @@ def job_routes(workspace: Workspace) -> APIRouter:
     @routes.get("")
     def list_jobs() -> list[dict[str, Any]]:
         """The newest first."""
-        return [shown(job) for job in reversed(jobs.all())]
+        return [shown(job) | {"has_page": page_of(job).is_file()} for job in reversed(jobs.all())]
 
     @routes.get("/{name}")
     def get_job(name: str) -> dict[str, Any]:
@@ -82,8 +86,7 @@ def job_routes(workspace: Workspace) -> APIRouter:
     @routes.get("/{name}/page", response_class=Response)
     def get_page(name: str) -> Response:
         """The page of pictures that an `explain`, `balance` or `retune` job has left."""
-        job = jobs.get(name)
-        return stored_file(jobs.folder / name / "levels" / f"{job.kind}.html")
+        return stored_file(page_of(jobs.get(name)))
 
     return routes
 

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import shutil
 import subprocess
 import sys
 import threading
@@ -179,6 +180,10 @@ class Jobs:
 
     def _run(self, job: Job) -> None:
         folder = self.folder / job.id
+        if job.changes and not job.starts:
+            shutil.copy(
+                self.folder / job.changes / "levels" / f"{job.brief['level']}.level", folder / "before.level"
+            )
         job.state, job.starts = "running", job.starts + 1
         self._save(job)
         with (folder / LOG).open("wb") as said, (folder / RESULT).open("wb") as result:

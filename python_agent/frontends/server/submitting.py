@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 import yaml
+from fastapi import HTTPException
 
 from python_agent.config.keys import choice_advice
 from python_agent.config.writing import settings_toml
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.errors import InputError
-from python_agent.frontends.server.jobs import OWN_FILES, Job, Kind
+from python_agent.frontends.server.jobs import OWN_FILES, UNFINISHED, Job, Kind
 from python_agent.frontends.server.orders import (
     Balance,
     CampaignOrder,
@@ -139,15 +140,17 @@ class Submitter:
             raise InputError(
                 "a run's levels are its record, and stay as they are; order some with its policy"
             )
+        if maker.kind == "generate" and maker.state in UNFINISHED:
+            raise HTTPException(
+                409, "its levels may yet be renumbered; wait until the order has ended, or stop it"
+            )
         return maker
 
     def _change(self, maker: Job, kind: Kind, arguments: list[str], level: str, key: str | None) -> Job:
-        """It keeps a copy of the level that it replaces."""
         folder = self._jobs.folder / maker.id
         files = {
             path.name: path.read_bytes() for path in folder.glob("[!.]*.*") if path.name not in OWN_FILES
         }
-        files["before.level"] = self._workspace.level_set(maker.id).path_of(level).read_bytes()
         fields: dict[str, Any] = {
             "key": key,
             "rules": maker.rules,

@@ -19,6 +19,7 @@ from python_agent.levels.export import FORMATS
 
 FORMAT = 1
 INDEX, RULES, REPORT = "campaign.json", "rules.json", "report.html"
+NEAREST = "nearest"
 MAX_BYTES = 1 << 24
 
 

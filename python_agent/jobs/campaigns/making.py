@@ -14,6 +14,7 @@ from python_agent.errors import InputError, Stopped, TowerforgeError
 from python_agent.files import write_atomically
 from python_agent.jobs.campaigns.description import PlannedLevel, plan, read_description
 from python_agent.jobs.campaigns.folder import (
+    NEAREST,
     RULES,
     Campaign,
     CampaignLevel,
@@ -30,8 +31,6 @@ from python_agent.levels.brief import Cells, overlap, road_cells
 from python_agent.levels.export import FORMATS, Played, chosen_formats, export_level
 from python_agent.levels.reading import read_levels
 from python_agent.levels.verdict import MAX_SHARED_OVERLAP, Judged, fixed_by
-
-NEAREST = "nearest"
 
 
 def campaign(
@@ -146,7 +145,7 @@ class _Maker:
         self, levels: Sequence[PlannedLevel], redo: set[int], on_progress: Callable[[Campaign], None]
     ) -> None:
         made, takes = self._made, {level.number: level.take + 1 for level in self._made.levels}
-        waiting = [level for level in levels if level.number not in takes or level.number in redo]
+        waiting = [level for level in levels if (level.number in redo if redo else level.number not in takes)]
         failures = []
         on_progress(made)
         threads = ThreadPoolExecutor(len(self._loop.godot.simulators.engines))

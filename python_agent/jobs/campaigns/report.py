@@ -1,6 +1,7 @@
 """A campaign's `report.html`: every map beside its waves."""
 
 import json
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -11,7 +12,11 @@ from python_agent.levels.export import FORMATS
 
 
 def write_report(folder: Path, campaign: Campaign) -> None:
-    cards = [_card(folder, level) for level in campaign.levels if (folder / f"{level.name}.json").is_file()]
+    cards = []
+    for level in campaign.levels:
+        # A level whose JSON is gone or damaged has no card.
+        with suppress(OSError, ValueError):
+            cards.append(_card(folder, level))
     chapters = [list(own) for _, own in groupby(cards, lambda card: card["entry"].chapter)]
     waves = [_as_seen(wave) for card in cards for wave in card["level"]["waves"]]
     write_page(

@@ -250,7 +250,8 @@ def _put_in_order(delivery: Delivery, order: Order, out: Path, endings: Sequence
 def _shortfall(delivery: Delivery, nearest: Judged | None, path: Path) -> str:
     reasons = ", ".join(f"{count} {REASONS.get(flaw, flaw)}" for flaw, count in delivery.flaws.items())
     text = f"only {len(delivery.levels)} of {delivery.asked} levels are usable."
-    text += f" Of {delivery.tried} tries, {reasons}."
+    drawn = " and the roads drawn for them" * (max(delivery.flaws.values(), default=0) > delivery.tried)
+    text += f" Of {delivery.tried} tries{drawn}, {reasons}."
     if nearest is None:
         return f"{text} Ask for fewer, or leave more of the brief open."
     write_atomically(path, nearest.program)

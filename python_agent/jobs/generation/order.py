@@ -27,7 +27,7 @@ PACINGS = ("rising", "peaks", "boss")
 LEAST_ROAD = 8
 MOST_RESOURCES = 10
 RENDER_SIDE = 64
-ROADS_TRIED = 16
+ROADS_TRIED, MOST_ROADS_MISSED = 16, 13
 _RECTANGLE = re.compile(r"(\d{1,3})x(\d{1,3})\+(\d{1,3})\+(\d{1,3})")
 
 
@@ -222,11 +222,9 @@ def check_briefs(godot: GodotClient, briefs: Sequence[Brief]) -> None:
             for seed in range(ROADS_TRIED if brief.road_length else 1)
         ]
         laid = godot.lay({}, tries)
-        if brief.target is None and all("road_length" in one["flaws"] for one in laid):
-            nearest = min(
-                (len(one["roads"][0]) for one in laid),
-                key=lambda cells: abs(cells - (brief.road_length or 0)),
-            )
+        missed = [len(one["roads"][0]) for one in laid if "road_length" in one["flaws"]]
+        if brief.target is None and len(missed) > MOST_ROADS_MISSED:
+            nearest = min(missed, key=lambda cells: abs(cells - (brief.road_length or 0)))
             raise InputError(
                 f"--road-length {brief.road_length}: no such road fits {brief.size[0]}x{brief.size[1]}; "
                 f"the nearest has {nearest} cells"

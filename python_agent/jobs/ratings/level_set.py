@@ -21,7 +21,7 @@ from python_agent.levels.verdict import Judged
 
 # Questions are chosen among this many levels.
 POOL = 200
-OWN_FOLDERS = ("levels", "samples", "report", "set_aside")
+OWN_FOLDERS = ("levels", "samples", "report", "set_aside", "nearest")
 
 
 def level_files(folder: Path) -> dict[str, Path]:

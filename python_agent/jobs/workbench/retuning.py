@@ -1,10 +1,12 @@
 """Brings levels back to their difficulty. The addon searches; this finds the targets and writes the files."""
 
 import codecs
+import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +15,16 @@ from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError, Stopped
 from python_agent.files import write_atomically, write_json
-from python_agent.jobs.campaigns.folder import INDEX, REPORT, RULES, Campaign, claimed, rules_text, stored_in
+from python_agent.jobs.campaigns.folder import (
+    INDEX,
+    NEAREST,
+    REPORT,
+    RULES,
+    Campaign,
+    claimed,
+    rules_text,
+    stored_in,
+)
 from python_agent.jobs.campaigns.report import write_report
 from python_agent.jobs.reports.pages import write_page
 from python_agent.jobs.workbench.sources import (
@@ -56,12 +67,15 @@ def retune(
     if difficulty is not None and not 0 <= difficulty <= 1:
         raise InputError(f"--difficulty {difficulty}: give a value from 0 to 1")
     settings, source = with_their_rules(settings, paths), campaign_of(paths)
-    campaign = None if source is None else stored_in(source)
+    try:
+        campaign = None if source is None else stored_in(source)
+    except InputError:
+        raise InputError(f"{paths[0].parent / INDEX} cannot be read; restore it, or move it away") from None
     with GodotClient(settings) as godot:
-        programs, _ = read_levels(godot, paths)
+        programs, inspections = read_levels(godot, paths)
         items = [
-            _asked(path, difficulty, campaign) | {"program": program, "seed": seed}
-            for path, program in zip(paths, programs, strict=True)
+            _asked(path, difficulty, campaign) | {"program": program, "seed": seed, "level": found["level"]}
+            for path, program, found in zip(paths, programs, inspections, strict=True)
         ]
         is_in_place = source is not None and source.resolve() == folder.resolve()
         is_whole = campaign is not None and {one.name for one in campaign.levels} <= {
@@ -80,9 +94,7 @@ def retune(
             ]
             if campaign and (is_whole or is_in_place):
                 _carry_over(campaign, rows, folder, godot.facts["rules"], settings)
-            write_json(folder / RESULTS, rows)
-            cards = [(row, one["before"], one["playtest"]) for row, one in zip(rows, results, strict=True)]
-            write_page(folder / PAGE, "retune.html", levels=cards)
+            _write_results(folder, rows, keeps_others=folder.resolve() == paths[0].parent.resolve())
     return rows
 
 
@@ -101,8 +113,8 @@ def _asked(path: Path, difficulty: float | None, campaign: Campaign | None) -> M
         asked["playtest"] = record.playtest.model_dump()
     elif difficulty is None:
         log.warning("%s: other players recorded its difficulty, and panel 2 is now held to that figure", path)
-    targets = difficulty, record.target_difficulty, record.playtest.difficulty
-    return asked | {"difficulty": next(one for one in targets if one is not None)}
+    recorded = record.playtest.difficulty if record.target_difficulty is None else record.target_difficulty
+    return asked | {"recorded": recorded, "difficulty": recorded if difficulty is None else difficulty}
 
 
 def _check_names(paths: Sequence[Path], out: Path, force: bool, is_a_campaign: bool) -> None:
@@ -113,7 +125,8 @@ def _check_names(paths: Sequence[Path], out: Path, force: bool, is_a_campaign: b
             )
         if f"{name}.json" in (RESULTS, INDEX, RULES):
             raise InputError(f"a level named {name} would take the place of {name}.json; rename it")
-    wanted = [out / f"{path.stem}.{ending}" for path in paths for ending in ("level", *FORMATS)]
+    wanted = [out / _file_name(path) for path in paths]
+    wanted += [out / f"{path.stem}.{ending}" for path in paths for ending in FORMATS]
     wanted += [out / name for name in (RESULTS, PAGE, *[INDEX, RULES, REPORT] * is_a_campaign)]
     if not force and (taken := next((path for path in wanted if path.exists()), None)):
         raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
@@ -144,26 +157,47 @@ def _written(
     formats: Sequence[str],
     settings: Settings,
 ) -> Message:
-    written, playtest = out / f"{path.stem}.level", result["playtest"]
+    written = shown = out / _file_name(path)
     mark = codecs.BOM_UTF8 * path.read_bytes().startswith(codecs.BOM_UTF8)
-    played = Played.of(
-        result["program"], result["level"] | {"target_difficulty": item["difficulty"]}, playtest
-    )
+    program, level, playtest = result["program"], result["level"], result["playtest"]
+    aim = {"target_difficulty": item["difficulty"]}
+    if not result["on_target"] and written.resolve() == path.resolve():
+        # A miss never takes the place of the user's own file.
+        write_atomically(shown := out / NEAREST / written.name, mark + program.encode())
+        program, level, playtest = item["program"], item["level"], result["before"]
+        aim = {"target_difficulty": item["recorded"]} if "recorded" in item else {}
+    played = Played.of(program, level | aim, playtest)
     # It must not be left beside its earlier self's files.
     earlier = [ending for ending in FORMATS if written.with_suffix(f".{ending}").exists()]
     export_level(godot, played, out / path.stem, dict.fromkeys(["json", *formats, *earlier]), settings.render)
-    write_atomically(written, mark + result["program"].encode())
+    write_atomically(written, mark + program.encode())
     return {
         "level": str(path),
         "name": path.stem,
-        "file": str(written),
+        "file": str(shown),
         "target": item["difficulty"],
         "before": result["before"]["difficulty"],
         "difficulty": playtest["difficulty"],
         "difficulty_error": playtest["difficulty_error"],
         **{name: result[name] for name in ("on_target", "note", "changed_waves", "games")},
-        "diff": diff_of(item["program"], result["program"], path, written),
+        "diff": diff_of(item["program"], result["program"], path, shown),
+        "pressure_before": result["before"]["pressure"],
+        **{name: playtest[name] for name in ("pressure", "per_wave")},
     }
+
+
+def _file_name(path: Path) -> str:
+    return path.name if path.suffix.lower() == ".level" else f"{path.stem}.level"
+
+
+def _write_results(out: Path, rows: list[Message], keeps_others: bool) -> None:
+    """Levels that are retuned in their own folder join those that an earlier command retuned there."""
+    by_name = {row["name"]: row for row in rows}
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        earlier = json.loads((out / RESULTS).read_bytes()) if keeps_others else []
+        by_name = {row["name"]: row for row in earlier if row.keys() == rows[0].keys()} | by_name
+    write_json(out / RESULTS, list(by_name.values()))
+    write_page(out / PAGE, "retune.html", rows=list(by_name.values()))
 
 
 def _carry_over(

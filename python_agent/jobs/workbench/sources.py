@@ -51,14 +51,17 @@ def level_paths(levels: Levels) -> list[Path]:
 
 def campaign_of(paths: Sequence[Path]) -> Path | None:
     """The campaign's folder that holds them all."""
-    folder = paths[0].parent
-    is_shared = all(path.parent.resolve() == folder.resolve() for path in paths)
-    return folder if is_shared and (folder / "campaign.json").is_file() else None
+    folder = _folder_of(paths)
+    return folder if folder and (folder / "campaign.json").is_file() else None
+
+
+def _folder_of(paths: Sequence[Path]) -> Path | None:
+    return paths[0].parent if len({path.parent.resolve() for path in paths}) == 1 else None
 
 
 def with_their_rules(settings: Settings | None, paths: Sequence[Path]) -> Settings:
-    """A campaign's levels are played under its own rules, unless others are given."""
-    settings, folder = settings or Settings(), campaign_of(paths)
+    """Levels beside a `rules.json`, as a campaign's are, play under it unless others are given."""
+    settings, folder = settings or Settings(), _folder_of(paths)
     if settings.environment.rules or folder is None or not (folder / "rules.json").is_file():
         return settings
     return with_rules(settings, folder / "rules.json")
@@ -75,9 +78,8 @@ def record_of(path: Path) -> Record | None:
     beside = path.with_suffix(".json")
     if not beside.is_file():
         return None
-    text = read_text(beside, MAX_JSON_BYTES)
     try:
-        return Record.model_validate(json.loads(text))
+        return Record.model_validate(json.loads(read_text(beside, MAX_JSON_BYTES)))
     except (ValueError, RecursionError):
         log.warning("%s is not level JSON with a playtest, and is passed over", beside)
         return None

@@ -101,7 +101,7 @@ def test_a_studio_goes_from_two_spreadsheets_to_a_downloaded_campaign(page, tmp_
         assert one.value.suggested_filename == f"{job['id']}-level_002.glb"
         zipfile.ZipFile(whole.value.path()).extractall(tmp_path)
 
-        page.select_option("#other-rules", "keep")
+        page.select_option("#rules", "keep")
         page.click("text=See which levels move")
         page.click("text=Open its report")
         expect(page.locator("h2").first).to_contain_text("3 of them move")

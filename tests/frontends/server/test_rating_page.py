@@ -58,6 +58,11 @@ def test_levels_are_turned_compared_scored_and_undone_by_keyboard(page, folder):
         press(page, "ArrowRight", "m", "4")
         page.keyboard.type("ugly mud")
         press(page, "Enter", "2")
+        for words in ("nice bend", "add more"):
+            page.keyboard.type(words)
+            assert page.input_value("#note") == words
+            page.fill("#note", "")
+            press(page, "Enter")
         page.click("#fit")
         expect(page.locator("#message")).to_contain_text("3 ratings are too few")
         assert (page.inner_text("h1"), page.locator("img").count()) == (MARKUP, 0)

@@ -43,6 +43,7 @@ def uploaded(server, files):
         ({"t.csv": TOWERS}, "the table of enemies is missing"),
         ({"t.csv": TOWERS, "u.csv": TOWERS}, "both hold towers"),
         ({"t.xlsx": "PK", "e.csv": ENEMIES}, "t.xlsx: save a spreadsheet as CSV"),
+        ({"r.yaml": "format: 2", "t.csv": TOWERS}, "does not name t.csv"),
         ({"t.csv": " ", "e.csv": ENEMIES}, "t.csv: the file is empty"),
         (
             {"r.toml": "format = 2\ntowers = 'OUTSIDE'\nenemies = 'e.csv'", "e.csv": ENEMIES},
@@ -71,7 +72,7 @@ def test_uploaded_rules_are_kept_once_and_their_files_names_are_no_paths(server,
 @pytest.mark.parametrize(
     "order",
     [
-        {"road_length": 95},
+        {"road_length": 75},
         {"like": ""},
         {"size": [3, 3]},
         {"keep": ["roads"]},

@@ -116,7 +116,7 @@ def test_a_running_job_follows_the_ratings_of_its_own_samples(tmp_path, godot, l
 
 
 def test_the_parts_of_a_campaign_are_rated_together(tmp_path, godot):
-    for part, gold in (("1", 100), ("2", 200), ("report", 300)):
+    for part, gold in (("1", 100), ("2", 200), ("report", 300), ("nearest", 400)):
         (tmp_path / part).mkdir()
         (tmp_path / part / "level_001.level").write_text(WINDING.replace("gold 150", f"gold {gold}"))
     assert sorted(LevelSet(tmp_path, godot).next("me", 2)) == ["1-level_001", "2-level_001"]

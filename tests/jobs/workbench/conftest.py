@@ -10,12 +10,11 @@ def made_campaign(made_once):
     asked = {
         "rules": "keep",
         "levels": 3,
-        "difficulty": [0.3, 0.5],
-        "waves": [8, 10],
+        "difficulty": [0.15, 0.4],
+        "waves": [6, 9],
         "size": "12x9",
         "roads": 1,
     }
-    asked["unlock"] = {"arrow": 1, "poison": 1}
     return made_once("workbench campaign", lambda out: campaign(out, asked, formats="json"))
 
 

@@ -74,3 +74,16 @@ def test_a_difficulty_out_of_reach_leaves_the_nearest_and_fails(tmp_path):
     done = towerforge("retune", tmp_path, "--difficulty=0.9", "--out", tmp_path / "out")
     assert (done.returncode, "only the nearest" in done.stderr) == (1, True)
     assert json.loads((tmp_path / "out/retune.json").read_text())[0]["on_target"] is False
+
+
+@pytest.mark.slow
+def test_in_their_own_folder_a_miss_replaces_nothing_and_damaged_json_stops_nothing(levels):
+    mine = (levels / "level_001.level").rename(levels / "level_001.LEVEL")
+    (levels / "level_003.json").write_bytes("{".encode("utf-16"))
+    retune(levels / "level_003.level", levels, difficulty=0.3, force=True)
+    (levels / "level_002.json").write_text("{")
+    before = mine.read_bytes()
+    [row] = retune(mine, levels, difficulty=0.99, force=True)
+    assert (mine.read_bytes(), row["file"]) == (before, str(levels / "nearest/level_001.LEVEL"))
+    assert json.loads(mine.with_suffix(".json").read_text())["target_difficulty"] < 0.3
+    assert "1 of 2 levels are on target" in (levels / "retune.html").read_text()

@@ -7,6 +7,8 @@ const LEAST_RATIO: float = 1.5
 const LEAST_EXCESS: float = 0.13
 ## A last wave is meant to stand out by this much.
 const FINALE: float = 1.3
+## The first waves often rise steeply, and no more than this is expected of a whole level.
+const WHOLE_RISE: float = 5.0
 const NEIGHBOURS: int = 4
 ## Below this a wave troubles nobody, and its ratio to its neighbours says little.
 const LEAST_PRESSURE: float = 0.1
@@ -18,7 +20,7 @@ static func among(pressures: Array) -> Array[Dictionary]:
 	var logs: Array = pressures.slice(0, pressures.find(null) if null in pressures else pressures.size()).map(
 		func(one: float) -> float: return log(maxf(one, LEAST_PRESSURE))
 	)
-	var slope: float = _usual_rise(logs)
+	var slope: float = minf(_usual_rise(logs), log(WHOLE_RISE) / pressures.size())
 	var found: Array[Dictionary] = []
 	for wave: int in logs.size():
 		var expected: float = (

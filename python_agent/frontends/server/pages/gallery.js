@@ -4,7 +4,7 @@ import { call, path } from "./api.js";
 import { playtestChart } from "./charts.js";
 import { byId, element, showOptions, showRows } from "./dom.js";
 import { actionButton, onSubmit, post } from "./forms.js";
-import { briefOf, isUnfinished, notesOf, titleOf } from "./jobs.js";
+import { briefOf, isUnfinished, notesOf, steering, titleOf } from "./jobs.js";
 import { showLevel } from "./level.js";
 import { say, tell } from "./messages.js";
 import { choose, refresh, select, selected } from "./selection.js";
@@ -40,6 +40,7 @@ function heading({ set, job, problems, all }) {
     {},
     element("p", { id: "set-brief", class: "dim" }, job ? briefOf(job) : "The levels that this run wrote."),
     job && notesOf(job),
+    job?.kind === "campaign" && ["stopped", "failed"].includes(job.state) && steering("resume", path("jobs", job.id)),
     first && element("p", { class: "warning" }, `${first[0]} cannot be shown: ${first[1]}.${more}`),
     !all && element("p", {}, job && isUnfinished(job) ? "The first level is on its way…" : "It has no levels."),
   );
@@ -71,8 +72,8 @@ byId("rate").before(actionButton("Download zip", () => download(selected("set"))
 byId("sets").onchange = (event) => choose({ set: event.target.value, level: "", cards: "" });
 byId("more").onclick = () => choose({ cards: wanted() + PAGE });
 
-onSubmit(byId("patch"), async ({ rules }, action) => {
-  const set = selected("set");
+onSubmit(byId("patch"), async (_fields, action) => {
+  const [set, rules] = [selected("set"), byId("rules").value];
   const { id } = await post(`/jobs/${action}`, action === "balance" ? { set, against: rules } : { set, rules });
   tell(action === "balance" ? "Comparing. The list of jobs will link to the report." : "Retuning into a new set.");
   choose(action === "balance" ? {} : { set: id, level: "" });

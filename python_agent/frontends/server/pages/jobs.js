@@ -43,17 +43,17 @@ export function notesOf({ error, warnings }) {
 }
 
 function line({ job, made }) {
-  const { id, kind, state, stopping, brief, changes } = job;
+  const { id, state, stopping, brief, has_page } = job;
   const asked = brief.levels ?? brief.count;
-  const hasPage = !changes && ["balance", "explain", "retune"].includes(kind) && state === "done";
   const parts = [
     element("b", {}, titleOf(job)),
+    brief.against && element("span", {}, `against ${rulesLabel(brief.against)}`),
     element("span", { class: "state" }, stopping ? "stopping…" : state),
     asked && made !== undefined && [element("progress", { value: made, max: asked, "aria-label": "Levels made" }), element("span", {}, `${made} of ${asked} made`)],
     isUnfinished(job) && !stopping && steering("stop", path("jobs", id)),
     state === "stopped" && steering("resume", path("jobs", id)),
     made > 0 && element("button", { click: () => choose({ set: id, level: "" }) }, "Show"),
-    hasPage && element("a", { href: path("jobs", id, "page") }, "Open its report"),
+    has_page && element("a", { href: path("jobs", id, "page") }, "Open its report"),
   ];
   return element("li", {}, element("div", { class: "row middle" }, parts), notesOf(job));
 }

@@ -46,8 +46,11 @@ function answerButton([key, sign, words, answer]) {
 async function ask(again) {
   const next = await insist(`${set}/next?${new URLSearchParams({ rater, count })}`);
   names = [];
-  await showLevels(set, again ?? next.levels);
-  names = again ?? next.levels;
+  const wanted = again?.length && again.every((name) => !(name in next.problems)) ? again : next.levels;
+  names = await showLevels(set, wanted).then(() => wanted, (error) => {
+    say(error.message);
+    return showLevels(set, next.levels).then(() => next.levels);
+  });
   showRows(byId("answers"), (ANSWERS[names.length] ?? []).map((answer) => [answer[0], answer]), answerButton);
   byId("mode").lastChild.textContent = count === 2 ? "Score one" : "Compare two";
   byId("rated").textContent = next.rated_by_rater;
@@ -105,7 +108,7 @@ byId("mode").onclick = leaving(() => {
 });
 byId("rater").onchange = () => inTurn(() => {
   byId("rater").value = localStorage.rater = sessionStorage.rater = rater = byId("rater").value.trim() || rater;
-  return ask(names.length ? names : undefined);
+  return ask(names);
 });
 byId("fit").onclick = () => inTurn(async () => showTaste(await call(`${set}/fit`, { method: "POST" })));
 

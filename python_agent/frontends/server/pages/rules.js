@@ -13,7 +13,7 @@ export const rulesLabel = (name) => (name === "server" ? "the server's" : name);
 export async function showRules() {
   const options = (await call("/rulesets")).map((name) => [name, rulesLabel(name)]);
   const chosen = showOptions(byId("rules"), options, selected("rules"));
-  showOptions(byId("other-rules"), options);
+  byId("other-rules").textContent = rulesLabel(chosen);
   if (chosen === described) return;
   const { towers, enemies, themes, warnings } = await call(path("rulesets", chosen));
   described = chosen;
