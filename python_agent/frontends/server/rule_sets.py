@@ -124,8 +124,8 @@ def _unpacked(folder: Path, files: Mapping[str, bytes], economy: Mapping[str, An
     text = rules_json(documents[0] if documents else source, sheet_named)
     for unused in set(paths.values()) - {*sheets, *documents}:
         raise InputError(
-            f"{documents[0].name} does not name {unused.name}, which would have no effect. Upload the two tables "
-            "alone, or with a rules file that names them"
+            f"{documents[0].name} does not name {unused.name}, which would have no effect. "
+            "Upload the two tables alone, or with a rules file that names them"
         )
     if sheets:
         # Read from their files again, the tables' faults are told by row and column.

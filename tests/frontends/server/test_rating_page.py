@@ -58,7 +58,7 @@ def test_levels_are_turned_compared_scored_and_undone_by_keyboard(page, folder):
         press(page, "ArrowRight", "m", "4")
         page.keyboard.type("ugly mud")
         press(page, "Enter", "2")
-        for words in ("nice bend", "add more"):
+        for words in ("Good bend", "add more"):
             page.keyboard.type(words)
             assert page.input_value("#note") == words
             page.fill("#note", "")

@@ -20,9 +20,7 @@ export function listenForShortcuts({ note, turn, hold }) {
     const isLetter = /^\p{L}$/u.test(key) && !event.ctrlKey && !event.metaKey && !event.altKey;
     const goesOn = event.timeStamp - word.at < WORD_MILLISECONDS && !event.repeat && (isLetter || key === " ");
     if (key === "shift") return;
-    // An N that no small vowel follows was only the shortcut.
-    const followsN = /^n$/i.test(word.text) && !/^[aeiou]$/.test(event.key);
-    if (goesOn && !followsN && !(key in TURNS && /^[ad]+$/i.test(word.text))) return beginNote(word.text);
+    if (goesOn && !(key in TURNS && /^[ad]+$/i.test(word.text))) return beginNote(word.text);
     if (event.target.matches("input")) {
       word.at = -Infinity;
       return void (["enter", "escape"].includes(key) && event.target.blur());
@@ -33,7 +31,7 @@ export function listenForShortcuts({ note, turn, hold }) {
     else if (key in TURNS) turn(TURNS[key]);
     else if (!button) return void (isLetter && beginNote(""));
     else if (!event.repeat && !isLetter) button.click();
-    if (isLetter && !event.repeat) {
+    if (isLetter && key !== "n" && !event.repeat) {
       word = { text: (goesOn ? word.text : "") + event.key, at: event.timeStamp, cancel() {} };
       const wait = new Promise((resolve) => {
         const timer = setTimeout(() => resolve(button?.click()), button ? WORD_MILLISECONDS : 0);
