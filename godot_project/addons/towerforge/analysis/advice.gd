@@ -34,8 +34,10 @@ static func candidates(seen: TfSample, report: Dictionary, spikes: Array[Diction
 	var found: Array[TfAdvice] = []
 	for spike: Dictionary in spikes.slice(0, 2):
 		var ratio: float = spike["pressure"] / spike["expected"]
-		var words: String = "Wave %d is a spike, with %.1f times the pressure of those around it. Ease it"
-		found.append(_resizing("spike", words % [spike["wave"], ratio], seen, spike["wave"] - 1, 1 / ratio))
+		var words: String = "Wave %d is a spike, with %.1f times the due pressure and %.1f times the size. Ease it"
+		words %= [spike["wave"], ratio, spike["size"]]
+		var factor: float = 1 / maxf(ratio, sqrt(ratio * spike["size"]))
+		found.append(_resizing("spike", words, seen, spike["wave"] - 1, factor))
 	var costliest: int = Array(seen.lost).find(Array(seen.lost).max())
 	if seen.lost[costliest] > 0 and found.size() < 2 and not (found and found[0].wave == costliest):
 		var words: String = "Wave %d takes the most lives. Ease it by a quarter" % (costliest + 1)

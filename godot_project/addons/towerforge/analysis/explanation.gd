@@ -25,7 +25,7 @@ func _init(program: String, level: TfLevel, rules: TfRules, of_seed: int = 0) ->
 
 func run() -> Dictionary:
 	TfSample.side_by_side([_playtest, _watch])
-	var spikes: Array[Dictionary] = TfSpikes.among(_report["pressure"])
+	var spikes: Array[Dictionary] = TfSpikes.among(_report["pressure"], _seen.board)
 	var on_waves: Array[TfAdvice] = TfAdvice.candidates(_seen, _report, spikes)
 	TfSample.side_by_side(on_waves.map(func(one: TfAdvice) -> Callable: return one.play))
 	var level: TfLevel = _seen.board.level
