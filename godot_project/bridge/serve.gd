@@ -9,6 +9,7 @@ const CONNECT_MILLISECONDS: int = 10000
 ## Compiling them all is half of an engine's start, so each is loaded when those before it have no answer.
 ## A request may name the [code]servant[/code] to try first.
 const SERVANTS: Array[String] = ["level", "design", "loop", "view", "defence", "export", "study", "analysis"]
+const SCRIPTS: String = "res://bridge/%s_requests.gd"
 const DRAWING: Array[String] = ["view", "export"]
 
 var _rules: TfRules
@@ -16,6 +17,7 @@ var _peer: StreamPeerTCP = StreamPeerTCP.new()
 var _handlers: Dictionary[String, Callable] = {"configure": _configure}
 ## A Callable does not keep its object alive.
 var _servants: Dictionary[String, RefCounted] = {}
+var _compiled_early: GDScript
 
 
 func _initialize() -> void:
@@ -31,6 +33,8 @@ func _initialize() -> void:
 	if _peer.get_status() == StreamPeerTCP.STATUS_CONNECTED:
 		_peer.set_no_delay(true)
 		TfMessage.new({"protocol": PROTOCOL, "token": OS.get_environment("TOWERFORGE_TOKEN")}).send(_peer)
+	if OS.get_environment("TOWERFORGE_SERVANT") in SERVANTS:
+		_compiled_early = load(SCRIPTS % OS.get_environment("TOWERFORGE_SERVANT"))
 
 
 func _process(_delta: float) -> bool:
@@ -49,7 +53,7 @@ func _process(_delta: float) -> bool:
 
 
 func _hire(job: String) -> void:
-	var script: GDScript = load("res://bridge/%s_requests.gd" % job)
+	var script: GDScript = load(SCRIPTS % job)
 	_servants[job] = script.new(_rules, root) if job in DRAWING else script.new(_rules)
 	_handlers.merge(_servants[job].handlers())
 

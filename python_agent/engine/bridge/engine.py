@@ -1,27 +1,25 @@
 """One Godot process that answers requests, and is started again when it dies or hangs."""
 
 import os
-import secrets
 import socket
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Mapping
 from typing import IO
 
 from python_agent.engine.bridge import wire
-from python_agent.engine.bridge.children import start_child, stop_child
+from python_agent.engine.bridge.children import stop_child
+from python_agent.engine.bridge.launching import launch, launch_headless
 from python_agent.engine.bridge.screen import Screen
 from python_agent.engine.bridge.wire import Message
 from python_agent.engine.install.drawing import DRAWING_OPTIONS
-from python_agent.engine.install.game import playing_project
-from python_agent.engine.install.godot import find_godot
 from python_agent.errors import EngineError, InputError
 
 ATTEMPTS = 3
 # Starting may take this long, however short the deadline for a request is.
 START_SECONDS = 20
 # The core prints this each second, so a long game on a slow machine is not taken for a hung engine.
+GRACE_SECONDS = 2
 AT_WORK = "still playing\n"
 
 # It is told the kind and the words of each failure.
@@ -73,7 +71,7 @@ class Engine:
             f"{failure}\nIt failed {ATTEMPTS} times; `towerforge doctor` checks the set-up.", kind
         )
 
-    def close(self, grace: float = 2) -> None:
+    def close(self, grace: float = GRACE_SECONDS) -> None:
         for handle in (self._connection, self._output):
             if handle is not None:
                 handle.close()
@@ -82,24 +80,18 @@ class Engine:
         self.process = self._connection = self._output = None
 
     def _start(self) -> None:
-        mode = ["--headless"]
-        environment = {"TOWERFORGE_TOKEN": secrets.token_hex(16)}
-        if self._screen is not None:
-            mode = DRAWING_OPTIONS
+        if self._screen is None:
+            launched = launch_headless()
+        else:
             self._display = self._screen.environment()
-            environment |= self._display
-        project = playing_project()
-        command = [str(find_godot()), *mode, "--path", str(project), "-s", "res://bridge/serve.gd"]
-        self._output = tempfile.TemporaryFile()  # noqa: SIM115
-        self._output_read = 0
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            environment["TOWERFORGE_PORT"] = str(listener.getsockname()[1])
-            self.process = start_child(command, self._output, environment)
+            launched = launch(DRAWING_OPTIONS, self._display)
+        self.process, self._output, self._output_read = launched.process, launched.output, 0
+        with launched.listener as listener:
             deadline = time.monotonic() + max(START_SECONDS, self._timeout)
             self._connection = _accept(listener, self.process, deadline)
         self._connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         hello = wire.receive(self._connection, deadline)
-        if hello.get("token") != environment["TOWERFORGE_TOKEN"]:
+        if hello.get("token") != launched.token:
             raise EngineError("something other than the engine connected")
         if hello.get("protocol") != wire.PROTOCOL:
             raise EngineError(f"the game speaks protocol {hello.get('protocol')}, not {wire.PROTOCOL}")

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
-from python_agent.engine.bridge.engine import Engine
+from python_agent.engine.bridge.engine import GRACE_SECONDS, Engine
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import EngineError, LevelCrash
 
@@ -113,10 +113,10 @@ class EnginePool:
         """One result for each item."""
         return [result for reply in self.spread(request, items, most) for result in reply["results"]]
 
-    def close(self) -> None:
+    def close(self, grace: float = GRACE_SECONDS) -> None:
         self._threads.shutdown(cancel_futures=True)
         for engine in self.engines:
-            engine.close()
+            engine.close(grace)
 
 
 def _program_of(item: Message) -> str:

@@ -43,10 +43,13 @@ def explain(
     packs: Packs = None,
 ) -> None:
     """Say why levels are as hard as they are, and what some changes would do."""
-    from python_agent.jobs.workbench import explaining
+    from python_agent.engine.bridge.launching import head_start
 
-    settings = settings_from(config, overrides, packs, rules=rules)
-    found = explaining.explain(levels, out=out, seed=seed, settings=settings)
+    with head_start("analysis"):
+        from python_agent.jobs.workbench import explaining
+
+        settings = settings_from(config, overrides, packs, rules=rules)
+        found = explaining.explain(levels, out=out, seed=seed, settings=settings)
     print(json.dumps(found) if as_json else "\n\n".join("\n".join(_explained(one)) for one in found))
     _point_to(out, explaining.PAGE)
 

@@ -28,6 +28,8 @@ def explain(
     paths, folder = level_paths(levels), checked_out(out)
     with GodotClient(with_their_rules(settings, paths)) as godot:
         pairs = explanations(godot, paths, list(map(str, paths)), seed)
+        # A headless engine has nothing to save, and takes a tenth of a second to quit by itself.
+        godot.simulators.close(grace=0)
     found = [one for one, _ in pairs]
     if folder is not None:
         with writing_into(folder):

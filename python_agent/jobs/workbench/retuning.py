@@ -5,7 +5,7 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -135,17 +135,20 @@ def _check_names(paths: Sequence[Path], out: Path, force: bool, is_a_campaign: b
 def _searched(
     godot: GodotClient, items: Sequence[Message], on_progress: Callable[[int, int], None]
 ) -> list[Message]:
-    results: list[Message] = []
+    """The longest levels go first, so that no core is left idle at the end."""
+    results: dict[int, Message] = {}
+    order = sorted(range(len(items)), key=lambda at: -len(items[at]["level"]["waves"]))
     threads = ThreadPoolExecutor(len(godot.simulators.engines))
     try:
-        for found in threads.map(lambda item: godot.analyse("retune", [item]), items):
-            results += found
+        searches = {threads.submit(godot.analyse, "retune", [items[at]]): at for at in order}
+        for search in as_completed(searches):
+            [results[searches[search]]] = search.result()
             on_progress(len(results), len(items))
     except KeyboardInterrupt:
         raise Stopped("nothing was written") from None
     finally:
         threads.shutdown(cancel_futures=True)
-    return results
+    return [results[at] for at in range(len(items))]
 
 
 def _written(

@@ -26,6 +26,9 @@ func _init(of_kind: String, words: String, before: TfSample, level: TfLevel) -> 
 	_words = words
 	_before = before
 	_after = before.paired(level)
+	# The expert's games take the longest, and what it wins with no loss it also wins when that is eased.
+	if kind not in ["harden", "towers"] and TfSample.sum(before.losses[-1]) == 0:
+		_after.games.y = 0
 
 
 ## Those that are worth playing for a level with this [param report], which has been watched in [param seen].

@@ -5,6 +5,8 @@ extends RefCounted
 
 ## Of each player but the expert, and of the expert.
 const GAMES: Vector2i = Vector2i(24, 3)
+const LONG_LEVEL: int = 15
+const GAMES_OF_A_LONG_ONE: Vector2i = Vector2i(18, 2)
 const FROM_THE_PLAYTEST: Array[String] = [
 	"difficulty", "difficulty_error", "by_player", "winnable", "unreal", "rules", "panel", "notes"
 ]
@@ -19,7 +21,9 @@ var _advice: Array[TfAdvice] = []
 ## [param program] must be the text of [param level]. The core must be built.
 func _init(program: String, level: TfLevel, rules: TfRules, of_seed: int = 0) -> void:
 	_program = program
-	_seen = TfSample.new(level, rules, GAMES, of_seed)
+	_seen = TfSample.new(
+		level, rules, GAMES if level.waves.size() < LONG_LEVEL else GAMES_OF_A_LONG_ONE, of_seed
+	)
 	_seen.watches = true
 
 
@@ -51,7 +55,7 @@ func run() -> Dictionary:
 	result["lives_by_road"] = Array(_seen.lives_by_road)
 	result["cheap_wins"] = _report["cheap_wins"]
 	result["advice"] = findings.filter(func(one: Dictionary) -> bool: return not one.is_empty())
-	result["games"] = _report["games"] + (4 * GAMES.x + GAMES.y) * (1 + findings.size())
+	result["games"] = _report["games"] + (4 * _seen.games.x + _seen.games.y) * (1 + findings.size())
 	return result
 
 

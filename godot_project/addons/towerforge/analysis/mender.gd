@@ -4,7 +4,7 @@ extends RefCounted
 ## The search behind [TfRetuning]: which waves to resize, and by how much. It turns first to those that
 ## it has changed already, and to the gold where the first waves take too many lives or no wave will do.
 
-const GAMES: Vector2i = Vector2i(40, 3)
+const GAMES: Vector2i = Vector2i(40, 2)
 const EARLY_GAMES: Vector2i = Vector2i(60, 0)
 ## The first quarter's and the first half's shares of the lives lost: where it steps in, and what it aims for.
 const EARLY_ALARMS: Vector2 = Vector2(0.09, 0.33)
@@ -12,7 +12,7 @@ const EARLY_AIMS: Vector2 = Vector2(0.06, 0.26)
 const EARLY_EASINGS: Array[float] = [0.85, 0.7, 0.55, 0.4]
 const MORE_GOLD: Array[float] = [1.1, 1.2, 1.35]
 ## The rank correlation at which it steps in, and that it aims for.
-const CORRELATIONS: Vector2 = Vector2(0.81, 0.87)
+const CORRELATIONS: Vector2 = Vector2(0.82, 0.86)
 const FACTORS: Vector2 = Vector2(0.15, 8.0)
 ## Of the enemies, the least share that is left where only their number is changed.
 const THINNEST: float = 0.5
@@ -32,7 +32,11 @@ var _factors: Dictionary = {}
 var _numbers: Dictionary = {}
 ## The waves that were resized for the difficulty.
 var _levers: Array[int] = []
+## Each wave's pressure at its original size, smoothed over the rounds, since a playtest's is noisy.
+var _pressures: Dictionary[int, float] = {}
 var _seed: int
+## Those of this round. Near factors often come to the same waves.
+var _samples: Dictionary[Array, TfSample] = {}
 
 
 func _init(level: TfLevel, rules: TfRules, difficulty: float, heights: PackedFloat64Array) -> void:
@@ -46,6 +50,7 @@ func _init(level: TfLevel, rules: TfRules, difficulty: float, heights: PackedFlo
 ## The next level to try. [param report] is on the one before, and [param kept] names conditions of pacing.
 func mended(report: Dictionary, kept: Array, of_seed: int) -> TfLevel:
 	_seed = of_seed
+	_samples.clear()
 	var level: TfLevel = _level({})
 	var factors: Dictionary = _factors.duplicate()
 	var before: TfSample = _played(level, GAMES)
@@ -59,7 +64,9 @@ func mended(report: Dictionary, kept: Array, of_seed: int) -> TfLevel:
 		var found: float = (
 			TfCohort.MOST_LOAD if report["pressure"][wave] == null else report["pressure"][wave]
 		)
-		pressures.append(found * _factors.get(wave, 1.0) / factors.get(wave, 1.0))
+		found /= factors.get(wave, 1.0)
+		_pressures[wave] = lerpf(_pressures.get(wave, found), found, 0.8 if wave in factors else 0.5)
+		pressures.append(_pressures[wave] * _factors.get(wave, 1.0))
 	if "curve" in kept and TfPacing.correlation(_heights, pressures) < CORRELATIONS.x:
 		_straighten(pressures)
 	# The report has more games, and the sample tells how far a change moves them.
@@ -81,8 +88,11 @@ func _times(more: Dictionary, so_far: Dictionary = _factors) -> Dictionary:
 
 
 func _played(level: TfLevel, games: Vector2i) -> TfSample:
-	games_played += 4 * games.x + games.y
-	return TfSample.new(level, _rules, games, _seed).play()
+	var key: Array = [level.waves, level.gold, games]
+	if key not in _samples:
+		games_played += 4 * games.x + games.y
+		_samples[key] = TfSample.new(level, _rules, games, _seed).play()
+	return _samples[key]
 
 
 ## The lives lost in each wave before [param end].
@@ -137,10 +147,11 @@ func _straighten(pressures: Array[float]) -> void:
 	while untried and TfPacing.correlation(_heights, pressures) < CORRELATIONS.y:
 		var best: Vector3 = Vector3(-INF, 0, 0)
 		for wave: int in untried:
-			var factor: float = clampf(_due(pressures, wave, 0) / pressures[wave], 0.5, 1.8)
+			var factor: float = clampf(_due(pressures, wave, 0) / pressures[wave], 0.35, 2.5)
 			var moved: Array = pressures.duplicate()
 			moved[wave] *= factor
 			var gain: float = TfPacing.correlation(_heights, moved) - 0.03 * float(wave in _levers)
+			gain += 0.01 * float(wave in _factors) + 0.005 * float(factor < 1)
 			best = Vector3(gain, wave, factor) if gain > best.x else best
 		untried.erase(int(best.y))
 		pressures[int(best.y)] *= best.z

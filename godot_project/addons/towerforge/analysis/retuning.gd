@@ -9,6 +9,10 @@ const MOST_ROUNDS: int = 6
 ## Rounds go on until it is this near, so that other games too find it within the tolerance.
 const NEAR: float = 0.025
 const UNMOVED: float = 0.03
+## A result that passes is played again, in so many games, and only that counts as confirmed.
+const CONFIRMING_GAMES: int = 400
+## No further round or search is begun once these many waves, or a third of them, have been played.
+const MOST_WAVES_PLAYED: int = 450000
 ## The search begins anew, up to so often, while it needs more lines than these.
 const SEARCHES: int = 3
 const FEW_LINES: int = 2
@@ -59,12 +63,14 @@ func run() -> Dictionary:
 			and first.error <= UNMOVED
 		):
 			return _result(first, first)
-		var fresh: Trial = _played(_original, _dice.below(1 << 31))
-		var mean: float = (first.report["difficulty"] + fresh.report["difficulty"]) / 2
-		if fresh.error <= TfVerdict.TOLERANCE and absf(mean - _target) <= UNMOVED:
+		var fresh: Trial = _confirmed(_original)
+		if fresh.error <= UNMOVED:
 			return _result(first, fresh)
+		first = _judged(fresh)
 	var best: Trial = _searched(first)
 	for _search: int in SEARCHES - 1:
+		if 3 * _games * _original.waves.size() > MOST_WAVES_PLAYED:
+			break
 		if best.faults or _changed_waves(best).size() + int(best.level.gold != _original.gold) > FEW_LINES:
 			var other: Trial = _searched(first)
 			best = other if _cost(other) < _cost(best) else best
@@ -78,9 +84,16 @@ func _searched(first: Trial) -> Trial:
 	var best: Trial = first
 	var last: Trial = first
 	for number: int in MOST_ROUNDS:
-		last = _judged(_played(mender.mended(last.report, _kept, _dice.below(1 << 31)), _dice.below(1 << 31)))
+		var near: float = NEAR if number + 1 < PATIENT_ROUNDS else TfVerdict.TOLERANCE
+		var level: TfLevel = mender.mended(last.report, _kept, _dice.below(1 << 31))
+		last = _judged(_played(level, _dice.below(1 << 31)))
+		if not last.faults:
+			last = _judged(_confirmed(level))
 		best = last if _distance(last) < _distance(best) else best
-		if not best.faults and best.error <= (NEAR if number + 1 < PATIENT_ROUNDS else TfVerdict.TOLERANCE):
+		if (
+			(not best.faults and best.error <= near)
+			or (_games + mender.games_played) * level.waves.size() > MOST_WAVES_PLAYED
+		):
 			break
 	_games += mender.games_played
 	return best
@@ -96,10 +109,12 @@ func _learn_the_pacing(report: Dictionary) -> void:
 	_kept = TfVerdict.PACING.filter(func(name: String) -> bool: return name not in had)
 
 
+func _confirmed(level: TfLevel) -> Trial:
+	return _played(level, _dice.below(1 << 31) | CONFIRMING_GAMES << TfPlaytest.SEED_BITS)
+
+
 func _played(level: TfLevel, of_seed: int) -> Trial:
 	var judge: TfPlaytest = TfPlaytest.new()
-	if level != _original:
-		judge.limits = Vector2(_target - NEAR, _target + NEAR)
 	var trial: Trial = Trial.new()
 	trial.level = level
 	trial.report = judge.report(TfBoard.new(level, _rules), of_seed)
