@@ -18,6 +18,7 @@ var _words: String
 var _before: TfSample
 var _after: TfSample
 var _pressure_before: float
+var _pressure_after: float
 var _ends_cheap_wins: bool = false
 
 
@@ -65,6 +66,14 @@ static func of_the_defence(seen: TfSample) -> Array[TfAdvice]:
 
 func play() -> void:
 	_after.play()
+	if wave >= 0:
+		# Only the same games tell a change of pressure from noise.
+		var level: TfLevel = _before.board.level.copy()
+		level.waves.resize(mini(wave + 1 + TfWaveWriter.PLANNED_AHEAD, level.waves.size()))
+		var unchanged: TfSample = _before.paired(level)
+		unchanged.games.y = 0
+		unchanged.pressed_wave = wave
+		_pressure_after = _pressure_before * _after.pressure / maxf(unchanged.play().pressure, 1e-9)
 	_ends_cheap_wins = _ends_cheap_wins and TfExplanation.replays_of_cheap_wins(_after.board).is_empty()
 
 
@@ -77,7 +86,7 @@ func finding(program: String) -> Dictionary:
 		return {}
 	var effects: PackedStringArray = []
 	if wave >= 0:
-		effects.append("its pressure goes from %.2f to %.2f" % [_pressure_before, _after.pressure])
+		effects.append("its pressure goes from %.2f to %.2f" % [_pressure_before, _pressure_after])
 	if _ends_cheap_wins:
 		effects.append("no cheap win is left")
 	var words: Array = ["rises" if change.x > 0 else "falls", absf(change.x), change.y]
@@ -88,7 +97,7 @@ func finding(program: String) -> Dictionary:
 		"text": "%s: %s." % [_words, "; ".join(effects)],
 		"difficulty_change": change.x,
 		"error": change.y,
-		"pressure": _after.pressure if wave >= 0 else null,
+		"pressure": _pressure_after if wave >= 0 else null,
 		"program": changed,
 	}
 

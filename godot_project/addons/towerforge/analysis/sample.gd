@@ -16,7 +16,7 @@ var games: Vector2i
 var first_seed: int
 ## Whether to fill in [member leaks] and all that follows it.
 var watches: bool = false
-## The wave whose [member pressure] is measured, or -1.
+## The wave whose [member pressure] is measured, on all but the expert, or -1.
 var pressed_wave: int = -1
 
 ## For each player, each game's share of the lives lost.
@@ -73,7 +73,12 @@ func play() -> TfSample:
 			set(table, _added(get(table), words, 1.0 / count / TfPanel.PLAYERS.size()))
 			if table == "spent" and player >= TfPanel.PLAYERS.size() - BETTER_PLAYERS:
 				spent_with_care = _added(spent_with_care, words, 1.0 / count / BETTER_PLAYERS)
-			if table == "alive" and pressed_wave >= 0 and words[pressed_wave] > 0:
+			if (
+				table == "alive"
+				and pressed_wave >= 0
+				and words[pressed_wave] > 0
+				and player < TfCohort.Seat.EXPERT
+			):
 				pressures.append(pressed / words[pressed_wave])
 	pressure = sum(pressures) / maxi(pressures.size(), 1)
 	return self
