@@ -61,6 +61,7 @@ def campaign(
     numbers = " ".join(redo or ())
     if redo and not re.fullmatch(r"[\s,]*(\d{1,4}\b[\s,]*)+", numbers, re.ASCII):
         raise InputError(f"--redo {numbers[:80]}: give the numbers of levels, such as 7 or 7,12")
+    again = set(map(int, numbers.replace(",", " ").split()))
     settings, console = settings_from(config, overrides, packs, rules=rules), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -70,7 +71,7 @@ def campaign(
             description,
             count=count,
             seed=seed,
-            redo=map(int, numbers.replace(",", " ").split()),
+            redo=again,
             policy=policy,
             formats=to,
             force=force,
@@ -79,10 +80,10 @@ def campaign(
             playtester=playtester,
             games=games,
         )
-    for level in made.levels:
+    for level in (one for one in made.levels if not again or one.number in again):
         for sentence in level.waived:
             print(f"{level.name}: {sentence}", file=sys.stderr)
-    if made.left_out:
+    if made.left_out and not again:
         print(f"There were too few levels to bring in {', '.join(made.left_out)}.", file=sys.stderr)
     if as_json:
         print(json.dumps({"format": FORMAT, **asdict(made)}))

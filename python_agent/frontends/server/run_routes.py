@@ -57,8 +57,8 @@ def run_routes(workspace: Workspace) -> APIRouter:
             raise HTTPException(409, f"the name {name} is taken")
         layers, own = Layers({}), workspace.settings.model_dump()
         layers.values = load_settings(asked.profile, environ={}).model_dump()
-        for section, key in OWNERS | {("environment", key) for key in RULE_SETTINGS}:
-            layers.values[section][key] = own[section][key]
+        for section, setting in OWNERS | {("environment", one) for one in RULE_SETTINGS}:
+            layers.values[section][setting] = own[section][setting]
         if asked.start_from is not None:
             layers.values["training"]["start_from"] = str(workspace.policy(asked.start_from, asked.agent))
         layers.add("settings", _allowed(asked.settings))

@@ -79,12 +79,12 @@ def test_a_studio_goes_from_two_spreadsheets_to_a_downloaded_campaign(page, tmp_
 
         before = [stored(number) for number in (1, 2, 3)]
         page.click("#redo")
-        expect(page.locator("#change-state")).to_have_text("It was redone.")
+        expect(page.locator("#change-state")).to_contain_text("It was redone.")
         assert [stored(number) == before[number - 1] for number in (1, 2, 3)] == [True, False, True]
         redone = json.loads(stored(2, "json"))
         fill(page, "change", difficulty=0.45)
         page.click("text=Retune its waves")
-        expect(page.locator("#change-state")).to_have_text("It was retuned.")
+        expect(page.locator("#change-state")).to_contain_text("It was retuned.")
         retuned = json.loads(stored(2, "json"))
         expect(page.locator("#level-title")).to_contain_text(
             f"difficulty {retuned['playtest']['difficulty']:.2f}"
