@@ -75,12 +75,14 @@ class WaveStage:
         rng, size = job.rng("wave epoch", epoch), job.settings.training.batch_size // 2 or 1
         batches = [batch for _ in range(job.settings.waves.passes) for batch in shuffled(lessons, size, rng)]
         places = (epoch + np.arange(len(batches)) / len(batches)) / warm_start.epochs
-        self.network.restraint.requires_grad_(False).zero_()
-        with job.stopwatch.phase("imitate", len(lessons)):
+        restraint = self.network.restraint
+        torch.nn.init.zeros_(restraint)
+        # It is held still by a hook, since ranks expect a gradient for every weight.
+        with job.stopwatch.phase("imitate", len(lessons)), restraint.register_hook(torch.zeros_like):
             losses = self._learner.imitate(
                 lessons, batches, [warm_start.learning_rate * one_cycle(at) for at in places]
             )
-        self.network.restraint.fill_(RESTRAINT).requires_grad_(True)
+        torch.nn.init.constant_(restraint, RESTRAINT)
         return _named(losses)
 
     def forget_momentum(self) -> None:

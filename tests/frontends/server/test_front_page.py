@@ -138,15 +138,15 @@ def test_a_campaign_is_stopped_and_resumed_on_a_phone_across_a_lost_connection(p
         expect(phone.locator("#message")).to_be_hidden()
         phone.tap("#gallery button >> nth=0")
         expect(phone.locator("#findings table")).to_be_visible()
-        before = pixels(model := phone.locator("#model"))
-        swipe(phone, model)
-        assert share_changed(model, before) > 0.1
         phone.tap("text=Upload your own rules")
         assert cut_off(phone) == []
         phone.tap("text=Levels to one brief")
         assert cut_off(phone) == []
         phone.tap("#jobs >> text=Resume")
         until(lambda: server.get("/sets").json()[name] > made)
+        before = pixels(model := phone.locator("#model"))
+        swipe(phone, model)
+        assert share_changed(model, before) > 0.1
 
 
 def test_pictures_packs_and_refusals_are_told_in_the_forms_words(page, tmp_path, port):

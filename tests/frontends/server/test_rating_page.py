@@ -130,9 +130,6 @@ def test_people_on_a_phone_and_a_desk_rate_apart_and_see_the_fit(page, phone, tm
         for one in (page, phone):
             one.goto(f"{server.base_url}/pages/rate.html?set=set".replace("//pages", "/pages"))
             settled(one)
-        before = pixels(canvas := phone.locator("canvas").first)
-        swipe(phone, canvas)
-        assert share_changed(canvas, before) > 0.1
         phone.tap("text=Neither")
         expect(phone.locator("#rated-by-all")).to_have_text("31")
         assert (phone.inner_text("#rated"), page.inner_text("#rated")) == ("1", "0")
@@ -142,3 +139,7 @@ def test_people_on_a_phone_and_a_desk_rate_apart_and_see_the_fit(page, phone, tm
         expect(phone.locator("#taste")).to_contain_text("±")
         assert phone.inner_text("#taste pre") == f"towerforge train {levels.folder / 'rated.toml'}"
         assert cut_off(phone) == []
+        # Last, since a browser takes a tap that follows a swipe as the swipe's end.
+        before = pixels(canvas := phone.locator("canvas").first)
+        swipe(phone, canvas)
+        assert share_changed(canvas, before) > 0.1

@@ -39,7 +39,7 @@ def test_levels_come_back_after_a_change_of_price_with_only_their_waves_changed(
         )
         assert (row["difficulty"], report["difficulty"]) == (
             pytest.approx(row["target"], abs=0.05),
-            pytest.approx(row["target"], abs=0.07),
+            pytest.approx(row["target"], abs=0.05 + 2.5 * report["difficulty_error"]),
         )
         assert set(broken_conditions(json.loads((out / f"{row['name']}.json").read_text()))) <= {"cheap"}
     assert json.loads((out / "campaign.json").read_text())["rules"] == fresh[0]["rules"]
