@@ -23,9 +23,7 @@ def serving(*arguments, port=0, **options):
     """Yields a client for the server, with the server as its `process`."""
     with (
         tempfile.NamedTemporaryFile() as log,
-        subprocess.Popen(
-            command(*arguments, *["--port", port] * (port is not None)), stderr=log, **options
-        ) as process,
+        subprocess.Popen(command(*arguments, "--port", port), stderr=log, **options) as process,
     ):
         said = Path(log.name).read_text
         try:

@@ -27,9 +27,11 @@ def rate(
         str | None, typer.Option(metavar="NAME", help="Who rates; else your login name.")
     ] = None,
     port: Annotated[
-        int | None,
-        typer.Option(min=0, max=65535, metavar="P", help="Else the folder's usual one; 0 for any."),
-    ] = None,
+        int,
+        typer.Option(
+            min=0, max=65535, metavar="P", help="With 0, the folder's usual one or another that is free."
+        ),
+    ] = 0,
     fit: Annotated[
         bool, typer.Option("--fit", help="Instead, fit the reward to the ratings so far.")
     ] = False,

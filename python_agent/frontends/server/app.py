@@ -78,7 +78,7 @@ def serve_workspace(folder: Path, settings: Settings, host: str, port: int, boun
             _listen(app, listener, "Serving")
 
 
-def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int | None) -> None:
+def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int) -> None:
     def only_set(name: str) -> LevelSet:
         if name != levels.folder.name:
             raise NotFound(f"this server has only {levels.folder.name}")
@@ -87,7 +87,7 @@ def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int | 
     app, page = _new_app(""), "/pages/rate.html?" + urlencode({"set": levels.folder.name, "rater": rater})
     app.include_router(set_routes(only_set, settings))
     app.get("/", include_in_schema=False)(lambda: RedirectResponse(page))
-    with _usual_port(levels.folder) if port is None else _bound("127.0.0.1", port) as listener:
+    with _bound("127.0.0.1", port) if port else _usual_port(levels.folder) as listener:
         # Without a desktop, a text browser would take over the terminal.
         if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
             threading.Thread(target=webbrowser.open, args=[_address(listener)], daemon=True).start()

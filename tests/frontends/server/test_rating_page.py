@@ -97,7 +97,7 @@ def test_quick_answers_all_count_and_a_note_stays_with_its_pair(page, folder):
 
 
 def test_an_answer_outlasts_a_lost_reply_and_a_restart_and_is_stored_once(page, folder):
-    with serving("rate", folder, port=None) as server:
+    with serving("rate", folder) as server:
         page.goto(str(server.base_url))
         settled(page)
         lose_the_next_answer(page, "**/ratings")
@@ -106,7 +106,7 @@ def test_an_answer_outlasts_a_lost_reply_and_a_restart_and_is_stored_once(page, 
     expect(page.locator("#offline")).to_be_visible()
     page.keyboard.press("0")
     expect(page.locator("#last")).to_contain_text("not counted")
-    with serving("rate", folder, port=None) as again:
+    with serving("rate", folder) as again:
         assert again.base_url == server.base_url
         settled(page)
         expect(page.locator("#offline")).to_be_hidden()

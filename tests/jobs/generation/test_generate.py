@@ -100,7 +100,7 @@ def test_the_command_writes_usable_levels_to_the_whole_brief(tmp_path, godot, va
         )
         assert abs(len(level["roads"][0]) - 28) <= 2.8
         assert level["playtest"]["difficulty"] == pytest.approx(0.55, abs=0.05001)
-        for figure in ("difficulty", "games", "pressure"):
+        for figure in ("difficulty", "difficulty_error", "pressure"):
             assert report[figure] == level["playtest"][figure]
         assert report["real_game"]
     assert all(

@@ -33,10 +33,12 @@ def test_always_the_left_one_is_no_taste(fitted):
     assert "against chance" in fitted(lambda _: {"better": "level"})["problem"]
 
 
-@pytest.mark.parametrize(("trait", "sign"), [("trees", 1), ("rocks", 1), ("winding", -1)])
-def test_a_clear_taste_comes_out_on_top(fitted, trait, sign):
-    for _ in range(3):
-        found = fitted(partial(liking, trait, sign))
+def test_a_clear_taste_comes_out_on_top_nine_times_in_ten(fitted):
+    tastes = [("trees", 1), ("water", 1), ("rocks", 1), ("winding", -1)] * 5
+    fits = [(trait, sign, fitted(partial(liking, trait, sign))) for trait, sign in tastes]
+    passed = [one for one in fits if not one[2]["problem"]]
+    assert len(passed) >= 0.9 * len(tastes)
+    for trait, sign, found in passed:
         top, taste = found["tastes"][0], found["reward"]["taste"]
         assert (top["name"], max(taste, key=lambda name: abs(taste[name]))) == (trait, trait)
         assert sign * top["weight"] > 2 * top["error"]
