@@ -3,9 +3,10 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-import torch
 from cachetools import LRUCache
 from torch import Tensor
+
+Layers = Sequence[Tensor]
 
 
 class CacheInfo(NamedTuple):
@@ -19,7 +20,7 @@ class CacheInfo(NamedTuple):
 
 class TargetCache:
     def __init__(self, capacity: int) -> None:
-        self._rows: LRUCache[tuple[Hashable, Hashable], list[Tensor]] = LRUCache(capacity)
+        self._rows: LRUCache[tuple[Hashable, Hashable], Layers] = LRUCache(capacity)
         self._hits = self._misses = 0
 
     def info(self) -> CacheInfo:
@@ -29,19 +30,17 @@ class TargetCache:
         self._rows.clear()
 
     def fetch(
-        self, size: Hashable, keys: Sequence[Hashable], compute: Callable[[list[int]], list[Tensor]]
-    ) -> list[Tensor]:
-        """Layers with a row for each key. `compute` makes them for the positions of new keys."""
+        self, size: Hashable, keys: Sequence[Hashable], compute: Callable[[list[int]], Sequence[Layers]]
+    ) -> list[Layers]:
+        """The layers for each key. `compute` makes them for the positions of new keys."""
         found = {key: self._rows[size, key] for key in keys if (size, key) in self._rows}
         missing = {key: position for position, key in enumerate(keys) if key not in found}
         fresh = compute(list(missing.values())) if missing else []
-        for key, *rows in zip(missing, *fresh, strict=True):
+        for key, rows in zip(missing, fresh, strict=True):
             found[key] = rows
             if self._rows.maxsize:
                 # A view would keep its whole batch alive.
                 self._rows[size, key] = [row.clone() for row in rows]
         self._misses += len(missing)
         self._hits += len(keys) - len(missing)
-        if len(missing) == len(keys):
-            return fresh
-        return [torch.stack(layer) for layer in zip(*(found[key] for key in keys), strict=True)]
+        return [found[key] for key in keys]

@@ -24,9 +24,12 @@ class Network(Protocol):
         """Layers as [n, h, w, channels], for pictures [n, H, W, 3] from -1 to 1, which it overwrites."""
 
 
-def distance(first: Sequence[Tensor], second: Sequence[Tensor]) -> Tensor:
-    """It overwrites `first`."""
-    layers = [x.sub_(y).square_().sum((1, 2, 3)) for x, y in zip(first, second, strict=True)]
+def distance(first: Sequence[Tensor], second: Sequence[Sequence[Tensor]]) -> Tensor:
+    """`first` has layers, which it overwrites. `second` has those of each picture, as the cache keeps them."""
+    layers = []
+    for depth, maps in enumerate(first):
+        torch._foreach_sub_(maps.unbind(), [picture[depth] for picture in second])
+        layers.append(maps.square_().sum(3).sum((1, 2)))
     return torch.stack(layers).sum(0)
 
 
@@ -94,12 +97,10 @@ class LpipsAlex:
         ]
 
     def features(self, pictures: Tensor) -> list[Tensor]:
-        maps = self._input(pictures)
-        layers = []
-        for depth in range(len(self._layers)):
-            if depth in (1, 2):
-                maps = functional.max_pool2d(maps, 3, 2)
-            maps = self._convolve(depth, maps).relu_()
+        maps = self._layers[0](self._input(pictures)).relu_()
+        layers = [maps]
+        for depth in range(1, len(self._layers)):
+            maps = self._convolve(depth, _pooled(maps) if depth <= 2 else maps).relu_()
             layers.append(maps)
         return [
             _directions(maps, gain, self._epsilon) for maps, gain in zip(layers, self._gains, strict=True)
@@ -107,19 +108,23 @@ class LpipsAlex:
 
     def _convolve(self, depth: int, maps: Tensor) -> Tensor:
         layer, (height, width) = self._layers[depth], maps.shape[2:]
-        if (
-            maps.is_cuda
-            or torch.is_autocast_enabled("cpu")
-            or layer.stride > 1
-            or height * width > MOST_PLACES
-        ):
+        if maps.is_cuda or maps.dtype == torch.float16 or height * width > MOST_PLACES:
             return layer(maps)
         if self._spectral.get(depth, (None,))[0] != (height, width):
-            self._spectral[depth] = (
-                (height, width),
-                SpectralConvolution(layer.kernel, layer.bias, height, width),
-            )
-        return self._spectral[depth][1](maps)
+            with torch.autocast("cpu", enabled=False):
+                self._spectral[depth] = (
+                    (height, width),
+                    SpectralConvolution(layer.kernel, layer.bias, height, width),
+                )
+        return self._spectral[depth][1](maps.permute(2, 3, 0, 1).contiguous()).permute(2, 3, 0, 1)
+
+
+def _pooled(maps: Tensor) -> Tensor:
+    """The greatest of each 3x3, at a stride of 2. On a CPU this keeps the layout, and finds no indices."""
+    if maps.is_cuda:
+        return functional.max_pool2d(maps, 3, 2)
+    rows = torch.maximum(maps[:, :, :-2:2], maps[:, :, 1:-1:2]).clamp_(min=maps[:, :, 2::2])
+    return torch.maximum(rows[..., :-2:2], rows[..., 1:-1:2]).clamp_(min=rows[..., 2::2])
 
 
 class ResNetStage:

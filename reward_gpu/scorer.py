@@ -14,7 +14,8 @@ from torch import Tensor
 
 from reward_gpu import networks, ssim
 from reward_gpu.batches import Pictures, checked, content_keys, on_device, unit_floats
-from reward_gpu.cache import CacheInfo, TargetCache
+from reward_gpu.cache import CacheInfo, Layers, TargetCache
+from reward_gpu.devices import choose_device
 from reward_gpu.errors import ScoringError
 from reward_gpu.lanes import Lanes
 from reward_gpu.weights import BACKENDS, NETWORKS, load_network, log
@@ -36,7 +37,7 @@ class Scores:
 class Scorer:
     """SSIM and a perceptual distance for batches of RGB pictures.
 
-    device: "auto" (CUDA when present), or a torch device.
+    device: "auto" (CUDA where it works), or a torch device.
     backend: the package whose LPIPS is reproduced; the other one stands in if it is missing.
     network: "alex" for LPIPS, "resnet18", or "auto" for LPIPS whenever AlexNet's weights can be had.
     weights: a .pth or .safetensors file for the network (AlexNet under "auto"), in place of the download.
@@ -67,13 +68,14 @@ class Scorer:
             raise ScoringError(f"input_range is {low} to {high}; give two finite numbers, the lower first")
         if not normalize and (low < -1 or high > 1):
             raise ScoringError(f"input_range {low:g} to {high:g} is outside -1 to 1, so it needs normalize")
-        self.device = _device(device)
+        self.device = choose_device(device)
         self._input_range = (low, high)
         self._network_range = (-1.0, 1.0) if normalize else (low, high)
         self._network = load_network(network, backend, Path(weights) if weights else None, self.device)
         self._cache = TargetCache(cache_size)
         self._lanes = Lanes()
         self._is_mixed = mixed_precision
+        self._half = torch.float16 if self.device.type == "cuda" else torch.bfloat16
         self._lock = threading.Lock()
 
     @property
@@ -127,18 +129,17 @@ class Scorer:
     def _score_chunk(self, frames: Tensor, targets: Tensor, names: Sequence[Hashable], lanes: int) -> Tensor:
         frames, targets = on_device(frames, self.device), on_device(targets, self.device)
 
-        def features_of_targets(rows: list[int]) -> list[Tensor]:
-            new = targets[rows]
-            parts = list(self._lanes.map(lambda part: self._features(new[part]), len(new), lanes))
-            return parts[0] if len(parts) == 1 else list(map(torch.cat, zip(*parts, strict=True)))
+        def features_of_targets(rows: list[int]) -> list[Layers]:
+            parts = self._lanes.map(lambda part: self._features(targets[rows[part]]), len(rows), lanes)
+            return [picture for layers in parts for picture in zip(*layers, strict=True)]
 
         def compared(part: slice) -> Tensor:
-            return self._compared(frames[part], targets[part], [layer[part] for layer in wanted])
+            return self._compared(frames[part], targets[part], wanted[part])
 
         wanted = self._cache.fetch(targets.shape[1:], names, features_of_targets)
         return torch.cat(list(self._lanes.map(compared, len(frames), lanes)), dim=1)
 
-    def _compared(self, frames: Tensor, targets: Tensor, wanted: Sequence[Tensor]) -> Tensor:
+    def _compared(self, frames: Tensor, targets: Tensor, wanted: Sequence[Layers]) -> Tensor:
         distances = networks.distance(self._features(frames), wanted)
         step = len(frames) if frames.is_cuda else max(1, _CPU_SSIM_CHUNK // frames[0, ..., 0].numel())
         similarities = [
@@ -150,22 +151,8 @@ class Scorer:
     def _features(self, batch: Tensor) -> list[Tensor]:
         low, high = self._network_range
         pictures = unit_floats(batch, self._input_range).mul_(high - low).add_(low)
-        with torch.autocast(self.device.type, torch.float16, enabled=self._is_mixed):
+        with torch.autocast(self.device.type, self._half, enabled=self._is_mixed):
             return self._network.features(pictures)
-
-
-def _device(wanted: str | torch.device) -> torch.device:
-    if wanted == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        device = torch.device(wanted)
-    except RuntimeError as error:
-        raise ScoringError(f"unknown device {wanted!r}; choose auto, cpu, cuda or cuda:N") from error
-    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
-        raise ScoringError(f"this machine has no device {device}; choose auto or cpu")
-    if device.type not in ("cpu", "cuda"):
-        raise ScoringError(f"device {device} is not supported; choose auto, cpu, cuda or cuda:N")
-    return device
 
 
 @contextmanager

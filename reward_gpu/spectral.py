@@ -4,8 +4,6 @@ At 64 pixels AlexNet's last four layers see maps of 7x7 and 3x3. There this take
 multiplications of a direct convolution, and gives the same values to float32's rounding.
 """
 
-import threading
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -45,17 +43,31 @@ class SpectralConvolution:
         self._forward = matrix(forward)  # [points, places]
         self._back = (matrix(back).T / int(period.prod())).contiguous()  # [places, points]
         self._filters = torch.tensordot(
-            matrix(filters), kernel.flatten(2).permute(2, 1, 0), 1
-        )  # [points, in, out]
+            matrix(filters), kernel.flatten(2).permute(2, 0, 1), 1
+        )  # [points, out, in]
         self._bias = bias
-        # Kept between calls: the system would clear these megabytes each time that it lent them.
-        self._kept = threading.local()
+        self._halved: list[Tensor] = []
 
     def __call__(self, maps: Tensor) -> Tensor:
-        count, _, height, width = maps.shape
-        places = maps.permute(2, 3, 0, 1).reshape(height * width, -1)
-        points, products = vars(self._kept).setdefault("buffers", (maps.new_empty(0), maps.new_empty(0)))
-        torch.mm(self._forward, places, out=points.resize_(0))
-        torch.bmm(points.view(len(points), count, -1), self._filters, out=products.resize_(0))
-        convolved = torch.bmm(self._back.expand(count, -1, -1), products.transpose(0, 1))
-        return convolved.view(count, height, width, -1).add_(self._bias).permute(0, 3, 1, 2)
+        """[height, width, n, in] to [height, width, n, out], in the type of `maps`."""
+        height, width, count, channels = maps.shape
+        places = maps.view(height * width, -1)
+        if maps.dtype == torch.float32:
+            points = _product(self._forward, places.T).view(-1, count, channels)
+            convolved = _product(
+                self._back, torch.stack(list(map(_product, points, self._filters))).flatten(1).T
+            )
+        else:
+            self._halved = self._halved or [
+                one.to(maps) for one in (self._forward, self._filters.mT, self._back)
+            ]
+            forward, filters, back = self._halved
+            convolved = back @ ((forward @ places).view(-1, count, channels) @ filters).flatten(1)
+        return convolved.view(height, width, count, -1).add_(self._bias)
+
+
+def _product(first: Tensor, second: Tensor) -> Tensor:
+    """first @ second.T, by oneDNN. Torch would choose MKL, which on AMD's processors takes twice as long."""
+    if not torch.backends.mkldnn.is_available():
+        return first @ second.T
+    return torch.ops.mkldnn._linear_pointwise(first, second, None, "none", [], "")

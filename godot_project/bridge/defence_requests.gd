@@ -3,30 +3,8 @@ extends RefCounted
 ## Requests for the defender: levels to practise on, a batch of games, and games by a policy file.
 
 var _rules: TfRules
-## Each is a [TfDefence], or for inputs of version 2 a [TfLiveDefence].
-var _defences: Dictionary[int, RefCounted] = {}
+var _defences: Dictionary[int, TfDefenceRows] = {}
 var _choices: int
-
-
-## Observations, gathered row by row for one reply. Those with a part for each slot lie end to end.
-class Rows:
-	var _slot_counts: PackedInt32Array = []
-	var _masks: PackedByteArray = []
-	var _values: Dictionary[String, PackedFloat32Array] = {}
-
-	func add(defence: RefCounted) -> void:
-		_slot_counts.append(defence.game.towers.size())
-		_masks.append_array(defence.mask)
-		var seen: Dictionary[String, PackedFloat32Array] = defence.observe()
-		for name: String in seen:
-			_values.get_or_add(name, PackedFloat32Array()).append_array(seen[name])
-
-	func message(fields: Dictionary) -> TfMessage:
-		var reply: TfMessage = TfMessage.new(fields)
-		for name: String in _values:
-			reply.with_array(name, "float32", [_values[name].size()], _values[name].to_byte_array())
-		reply.with_array("slot_counts", "int32", [_slot_counts.size()], _slot_counts.to_byte_array())
-		return reply.with_array("action_mask", "uint8", [_masks.size()], _masks)
 
 
 func _init(rules: TfRules) -> void:
@@ -79,59 +57,67 @@ func _drill(request: Dictionary) -> TfMessage:
 	return TfMessage.new({"results": results})
 
 
-## Takes each item's actions in its game, which a program starts afresh, and observes the result.
+## Takes each item's actions in its game, which a program starts afresh. The reply has a row for each, as
+## [TfDefenceRows] lays it out, padded to the [code]slots[/code] that are asked for or to the most of any.
 func _defend(request: Dictionary) -> TfMessage:
-	var rows: Rows = Rows.new()
-	var results: Array[Dictionary] = []
-	var boards: Dictionary[String, TfBoard] = {}
-	var observers: Dictionary[TfBoard, TfDefenderObserver] = {}
+	var slots: int = request.get("slots", 0)
+	var defences: Array[TfDefenceRows] = []
 	for item: Dictionary in request["items"]:
 		if "program" in item:
-			if item["program"] not in boards:
-				var file: TfLevelFile = TfPrograms.parse(item["program"], _rules)
-				if file.problem:
-					return TfMessage.new({"problem": file.problem})
-				boards[item["program"]] = TfBoard.new(
-					file.level, TfPrograms.rules_of(item["program"], _rules)
-				)
-			var board: TfBoard = boards[item["program"]]
-			if _is_live(request):
-				_defences[int(item["index"])] = TfLiveDefence.new(board, _choices)
-			else:
-				observers[board] = observers[board] if board in observers else TfDefenderObserver.new(board)
-				_defences[int(item["index"])] = TfDefence.new(observers[board])
-		var defence: RefCounted = _defences[int(item["index"])]
-		var result: Dictionary = {"legal": true, "reward": 0.0}
-		for action: int in item["actions"]:
-			result = {"legal": defence.is_legal(action), "reward": defence.step(action)}
-		result["wave"] = defence.game.wave
-		if defence.game.is_over():
-			result["lives_lost_share"] = defence.lost_share()
-		results.append(result)
-		rows.add(defence)
-	return rows.message({"results": results})
+			var board: TfBoard = TfPrograms.kept_board(item["program"], _rules)
+			if board == null:
+				return TfMessage.new({"problem": TfPrograms.parse(item["program"], _rules).problem})
+			_defences[int(item["index"])] = _new_defence(board, request)
+		defences.append(_defences[int(item["index"])])
+		slots = maxi(slots, defences[-1].board.level.slots.size())
+	var rows: PackedInt64Array = []
+	for at: int in defences.size():
+		var defence: TfDefenceRows = defences[at]
+		if defence.row.is_empty():
+			defence.step(TfDefenceRows.NO_ACTION, slots)
+		for action: int in request["items"][at]["actions"]:
+			defence.step(action if action >= 0 else TfDefenceRows.REFUSED, slots)
+		rows.append_array(defence.row)
+	return _with_rows({"slots": slots}, rows, defences.size())
+
+
+## A request may ask for the [code]specification[/code] in GDScript, to compare the core with it.
+func _new_defence(board: TfBoard, request: Dictionary) -> TfDefenceRows:
+	if "specification" in request:
+		return TfDefenceRows.new(board, request["version"], _choices)
+	return TfDefenceRows.fastest(board, request["version"], _choices)
+
+
+func _with_rows(fields: Dictionary, rows: PackedInt64Array, count: int) -> TfMessage:
+	return TfMessage.new(fields).with_array(
+		"rows", "uint8", [count, 8 * rows.size() / count], rows.to_byte_array()
+	)
 
 
 ## What a defender would have seen before each move of a replay, and the moves as actions.
 func _retrace(request: Dictionary) -> TfMessage:
-	var rows: Rows = Rows.new()
 	var board: TfBoard = TfPrograms.board(request["program"], _rules)
+	var defence: TfDefenceRows = _new_defence(board, request)
+	var slots: int = board.level.slots.size()
+	var rows: PackedInt64Array = []
 	var actions: PackedInt32Array = []
-	if _is_live(request):
-		var live: TfLiveDefence = TfLiveDefence.new(board, _choices)
-		while not live.game.is_over():
-			actions.append(live.following(request["moves"]))
-			rows.add(live)
-			live.step(actions[-1])
-		return rows.message({"actions": actions})
-	var defence: TfDefence = TfDefence.new(TfDefenderObserver.new(board))
-	while defence.game.replay.size() < request["moves"].size():
-		actions.append(defence.observer.action_of(request["moves"][defence.game.replay.size()]))
-		if not defence.is_legal(actions[-1]):
+	defence.step(TfDefenceRows.NO_ACTION, slots)
+	var live: TfLiveDefence = TfLiveDefence.new(board, _choices) if _is_live(request) else null
+	var waves: int = 0
+	while live and not live.game.is_over():
+		actions.append(live.following(request["moves"]))
+		live.step(actions[-1])
+		rows.append_array(defence.row)
+		defence.step(actions[-1], slots)
+	for move: Array in [] if live else request["moves"]:
+		waves += int(move[1] == "wave")
+		if move[1] == "wave" and waves <= defence.game().wave:
+			continue
+		actions.append(TfDefenderObserver.action_under(board.rules, move))
+		rows.append_array(defence.row)
+		if defence.step(actions[-1], slots)[0] == 0:
 			return TfMessage.new({"problem": "move %d is not legal here" % actions.size()})
-		rows.add(defence)
-		defence.step(actions[-1])
-	return rows.message({"actions": actions})
+	return _with_rows({"actions": actions, "slots": slots}, rows, actions.size())
 
 
 func _policy_playtest(request: Dictionary) -> TfMessage:

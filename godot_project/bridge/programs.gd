@@ -4,7 +4,9 @@ extends RefCounted
 
 ## No level file starts with this.
 const MARK: String = "\u0001"
+const MOST_KEPT: int = 128
 
+static var _kept: Dictionary[String, TfBoard] = {}
 static var _games: Dictionary[String, TfRules] = {}
 static var _latest: Dictionary[String, TfRules] = {}
 
@@ -42,3 +44,16 @@ static func parse(program: String, usual: TfRules) -> TfLevelFile:
 
 static func board(program: String, usual: TfRules) -> TfBoard:
 	return TfBoard.new(parse(program, usual).level, rules_of(program, usual))
+
+
+## A board that is shared with the latest games on this program; null if it is no level.
+static func kept_board(program: String, usual: TfRules) -> TfBoard:
+	if program not in _kept:
+		var level: TfLevel = parse(program, usual).level
+		if level == null:
+			return null
+		for oldest: String in _kept if _kept.size() == MOST_KEPT else {}:
+			_kept.erase(oldest)
+			break
+		_kept[program] = TfBoard.new(level, rules_of(program, usual))
+	return _kept[program]

@@ -6,6 +6,8 @@ var _rules: TfRules
 var _root: Node
 var _atlas: TfAtlas
 var _portrait: TfPortrait
+## A frame shows no waves, and they are slow to read.
+var _waves: RegEx = RegEx.create_from_string("(?m)^wave [^\\r\\n]*")
 
 
 func _init(rules: TfRules, root: Node) -> void:
@@ -24,7 +26,10 @@ func handlers() -> Dictionary[String, Callable]:
 func _with_levels(request: Dictionary, answer: Callable) -> TfMessage:
 	var levels: Array[TfLevel] = []
 	for item: Dictionary in request["items"]:
-		var file: TfLevelFile = TfLevelFile.parse(item["program"], _rules)
+		var text: String = item["program"]
+		if request["op"] == "frames":
+			text = _waves.sub(text, "", true) + "\nwave 1 " + _rules.enemy_names[0]
+		var file: TfLevelFile = TfLevelFile.parse(text, _rules)
 		if file.problem:
 			return TfMessage.new({"problem": file.problem})
 		levels.append(file.level)
@@ -34,6 +39,7 @@ func _with_levels(request: Dictionary, answer: Callable) -> TfMessage:
 func _frames(levels: Array[TfLevel], request: Dictionary) -> TfMessage:
 	if _atlas == null:
 		_atlas = TfAtlas.new(_root)
+	_atlas.uses_sprites = request.get("sprites", true)
 	var size: int = request["size"]
 	var pixels: PackedByteArray = _atlas.draw(levels, size, request["proxy"])
 	return TfMessage.new().with_array("frames", "uint8", [levels.size(), size, size, 3], pixels)

@@ -64,4 +64,6 @@ func _new_task(dice: TfDice) -> RefCounted:
 	if _options.agent == "designer":
 		return TfRlDesigning.new(_options.rules, dice, _options.size)
 	var drill: TfDrill = TfDrill.new(_options.rules, dice, _options.size)
-	return TfRlDefending.new(_options.rules, drill.level, drill.text(), TfDrill.most_slots(_options.size))
+	return TfRlDefending.new(
+		TfBoard.new(drill.level, _options.rules), drill.text(), TfDrill.most_slots(_options.size)
+	)

@@ -3,39 +3,39 @@ extends RefCounted
 ## The defender's task for godot-rl: one game on a level, padded to a fixed number of slots.
 
 var _program: String
-var _defence: TfDefence
+var _defence: TfDefenceRows
 var _slots: int
 
 
-func _init(rules: TfRules, level: TfLevel, text: String, slots: int) -> void:
+func _init(board: TfBoard, text: String, slots: int) -> void:
 	_program = text
-	_defence = TfDefence.new(TfDefenderObserver.new(TfBoard.new(level, rules)))
 	_slots = slots
+	_defence = TfDefenceRows.fastest(board, board.rules.format, TfRandomRules.MOST_LINES)
+	_defence.step(TfDefenceRows.NO_ACTION, slots)
 
 
 func mask() -> PackedByteArray:
-	var padded: PackedByteArray = _defence.mask.duplicate()
-	padded.resize(1 + _slots * _defence.observer.choices)
-	return padded
+	return _defence.mask()
 
 
 func figures() -> Dictionary:
-	var seen: Dictionary[String, PackedFloat32Array] = _defence.observer.observe(_defence.game)
-	for name: String in ["slots", "options"]:
-		seen[name].resize(seen[name].size() / _defence.game.towers.size() * _slots)
-	return seen
+	return _defence.observe()
 
 
 func act(action: int) -> float:
-	return _defence.step(action)
+	_defence.step(action, _slots)
+	return _defence.reward()
 
 
 func is_over() -> bool:
-	return _defence.game.is_over()
+	return _defence.is_over()
 
 
 func outcome() -> Dictionary:
-	return {"lives_lost_share": _defence.lost_share(), "is_success": _defence.game.is_won()}
+	return {
+		"lives_lost_share": 1.0 - float(game().lives) / _defence.board.level.lives,
+		"is_success": game().is_won()
+	}
 
 
 func program() -> String:
@@ -44,4 +44,4 @@ func program() -> String:
 
 ## A game to show in the window.
 func game() -> TfGame:
-	return _defence.game
+	return _defence.game()

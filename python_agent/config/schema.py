@@ -67,6 +67,9 @@ class Training(Section):
     use_torch_compile: bool = Field(
         default=False, description="Compile the transformer; `towerforge bench learner` shows if it pays."
     )
+    use_cuda_graphs: bool = Field(
+        default=False, description="On a GPU, write maps by CUDA graphs; `bench learner` shows if it pays."
+    )
     start_from: str | None = Field(default=None, description="An ONNX policy whose weights to fine-tune.")
 
 

@@ -122,7 +122,11 @@ def check_core() -> str:
 def check_cuda() -> str:
     import torch
 
+    from reward_gpu.devices import cuda_problem
+
     if torch.cuda.is_available():
+        if problem := cuda_problem():
+            raise SetupError(f"The CPU is used, since {problem}. Install a torch that is built for it.")
         return f"{torch.cuda.get_device_name()}, CUDA {torch.version.cuda}"
     if torch.version.cuda is None:
         raise SetupError("This torch has no CUDA, so the CPU is used. For a GPU, install a CUDA build.")

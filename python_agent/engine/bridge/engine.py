@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable, Mapping
 from typing import IO
 
+import numpy as np
+
 from python_agent.engine.bridge import wire
 from python_agent.engine.bridge.children import stop_child
 from python_agent.engine.bridge.launching import launch, launch_headless
@@ -117,7 +119,7 @@ class Engine:
         if "problem" in reply:
             raise InputError(reply["problem"])
         # A renderer that has lost its display or its memory goes on answering, with nothing drawn.
-        if "frames" in reply and any((frame == frame[0, 0]).all() for frame in reply["frames"]):
+        if "frames" in reply and any(map(_is_blank, reply["frames"])):
             raise EngineError("it drew a blank frame", "blank_frame")
         return reply
 
@@ -128,6 +130,12 @@ class Engine:
         fresh = os.pread(self._output.fileno(), size - self._output_read, self._output_read)
         self._output_read = size
         return fresh.decode(errors="replace").replace(AT_WORK, AT_WORK * with_progress)
+
+
+def _is_blank(frame: np.ndarray) -> bool:
+    """Whether every pixel is like the next."""
+    colours = frame.tobytes()
+    return colours[3:] == colours[:-3]
 
 
 def _accept(listener: socket.socket, process: subprocess.Popen[bytes], deadline: float) -> socket.socket:

@@ -45,16 +45,16 @@ def skin(
         raise InputError(f"{out}: --out must be a file that ends in .glb")
 
     import numpy as np
-    import torch
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     from python_agent.jobs.skins.capture import read_capture
     from python_agent.jobs.skins.fitting import Fit
     from python_agent.jobs.skins.skinning import bake, companions, finish_fit
+    from reward_gpu.devices import choose_device, cuda_problem
 
-    if device == "cuda" and not torch.cuda.is_available():
-        raise SetupError("--device cuda: torch finds no CUDA device; give --device cpu")
+    if device == "cuda" and (problem := cuda_problem()):
+        raise SetupError(f"--device cuda: {problem}; give --device cpu")
     capture = read_capture(data, size, corners, skip_missing)
     if up:
         capture = replace(capture, up=np.eye(3)["xyz".index(up[-1])] * (-1 if up[0] == "-" else 1))
@@ -63,7 +63,7 @@ def skin(
             "no alpha, masks or plain backdrop: keeping the scene's middle; --box crops it", file=sys.stderr
         )
     check_writable(out.parent)
-    fit = Fit(capture, steps, "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu", seed)
+    fit = Fit(capture, steps, choose_device(device).type, seed)
     checkpoint = companions(out)["checkpoint"]
     if checkpoint.exists():
         fit.resume(checkpoint)

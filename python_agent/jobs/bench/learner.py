@@ -67,7 +67,7 @@ def rollout(learner: Learner, stored: list[Episode], count: int) -> list[Episode
     rng, episodes = np.random.default_rng(0), []
     for episode in stored[:count]:
         with torch.no_grad():
-            _, taken, values = learner.evaluate(Batch.of([episode], learner.device))
+            _, taken, values, *_ = learner.evaluate(Batch.of([episode], learner.device))
         rewards = rng.normal(0, 0.1, len(taken)).astype(np.float32)
         episodes.append(
             replace(episode, log_probs=taken.cpu().numpy(), values=values.cpu().numpy(), rewards=rewards)

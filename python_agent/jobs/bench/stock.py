@@ -46,7 +46,7 @@ def use_stock_packages() -> None:
 
 @contextmanager
 def stock_env(
-    agents: int, slots: int, programs: Sequence[Sequence[str]] = (), seed: int = 0
+    agents: int, slots: int, programs: Sequence[Sequence[str]] = (), seed: int = 0, rules: str = "classic"
 ) -> Iterator[Any]:
     """godot-rl's `StableBaselinesGodotEnv` on a game whose agents play their `programs`, or else drills."""
     use_stock_packages()
@@ -55,7 +55,7 @@ def stock_env(
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with tempfile.NamedTemporaryFile("w") as order, tempfile.TemporaryFile() as output:
-        json.dump({"slots": slots, "programs": programs}, order)
+        json.dump({"rules": rules, "slots": slots, "programs": programs}, order)
         order.flush()
         scene = ["--path", str(imported_project()), "res://bench/stock_host.tscn"]
         options = [f"--port={port}", f"--n_agents={agents}", f"--env_seed={seed}", "--", order.name]

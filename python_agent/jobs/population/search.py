@@ -18,6 +18,7 @@ from python_agent.engine.bridge.client import usable_cores
 from python_agent.errors import InputError, SetupError, Stopped, TowerforgeError
 from python_agent.files import write_json
 from python_agent.jobs.training import train
+from python_agent.learning.devices import training_device
 
 FORMAT = 1
 KEYS = (
@@ -114,7 +115,7 @@ def _generations(settings: Settings, folder: Path, population: int) -> tuple[lis
     scheduler = PopulationBasedTraining(
         "training_iteration", perturbation_interval=1, hyperparam_mutations=ranges, synch=True
     )
-    gpus = 0 if settings.training.device == "cpu" else torch.cuda.device_count()
+    gpus = torch.cuda.device_count() if training_device(settings.training.device).type == "cuda" else 0
     share = {
         "cpu": max(1, usable_cores() // population),
         "gpu": min(1, 1 / -(-population // gpus)) if gpus else 0,

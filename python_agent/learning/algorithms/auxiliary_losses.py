@@ -16,11 +16,10 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from python_agent.config.schema import Ppo
-from python_agent.learning.algorithms import ranks
-from python_agent.learning.algorithms.batches import Batch, sent, shuffled
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.algorithms.ppo import AuxiliaryLoss
 from python_agent.learning.episode import Episode
+from python_agent.learning.networks.batch import Batch, Evaluation, sent
 from python_agent.levels.verdict import Judged, log_odds
 
 # One unlikely sample may pull e to this power as hard as a usual one, and no harder.
@@ -42,20 +41,20 @@ class AuxiliaryLosses:
     def for_round(
         self, episodes: Sequence[Episode], levels: Sequence[Judged | None], settings: Ppo
     ) -> AuxiliaryLoss:
-        anchored, device = self._anchored(episodes), self._learner.device
+        device = self._learner.device
         lengths = np.array([len(episode.actions) for episode in episodes])
         wanted = np.array(list(map(self._better_strength, episodes, levels)), np.float32)
 
         def auxiliary_loss(
-            indices: np.ndarray, log_probs: Tensor, taken: Tensor
+            indices: np.ndarray, batch: Batch, found: Evaluation
         ) -> tuple[Tensor, dict[str, Tensor]]:
+            log_probs, taken = found.log_probs, found.taken
+            if "anchored" not in batch.memo:
+                with torch.no_grad():
+                    batch.memo["anchored"] = self._learner.evaluate(batch).taken
             ends = sent(lengths[indices].cumsum() - 1, device)
             # An estimate of the KL divergence from the anchor, whose gradient keeps rare choices alive.
-            drift = (
-                (sent(np.concatenate([anchored[index] for index in indices]), device) - taken)
-                .index_fill(0, ends, 0)
-                .clamp(max=MOST_DRIFT)
-            )
+            drift = (batch.memo["anchored"] - taken).index_fill(0, ends, 0).clamp(max=MOST_DRIFT)
             divergence = (drift.exp() - 1 - drift).mean()
 
             chances = log_probs[ends, self._strengths].exp()
@@ -67,27 +66,6 @@ class AuxiliaryLosses:
             return loss, {"anchor_kl": divergence, "hindsight_loss": hindsight}
 
         return auxiliary_loss
-
-    @torch.no_grad()
-    def _anchored(self, episodes: Sequence[Episode]) -> dict[int, np.ndarray]:
-        """The anchor's log-probability of each action of each episode."""
-        learner = self._learner
-
-        def of_pieces(pieces: list[np.ndarray]) -> list[tuple[int, np.ndarray]]:
-            found: list[tuple[int, np.ndarray]] = []
-            for indices in pieces:
-                batch = [episodes[index] for index in indices]
-                _, taken, _ = learner.evaluate(Batch.of(batch, learner.device))
-                ends = np.cumsum([len(episode.actions) for episode in batch])
-                found += zip(indices.tolist(), np.split(taken.cpu().numpy(), ends[:-1]), strict=True)
-            return found
-
-        own = ranks.own_part(shuffled(episodes, learner.settings.batch_size, np.random.default_rng(0)))
-        return dict(
-            ranks.together(
-                lambda: [one for batch in own for one in learner.in_pieces(batch.tolist(), of_pieces)]
-            )
-        )
 
     def _better_strength(self, episode: Episode, level: Judged | None) -> float:
         if level is None or level.brief.difficulty is None or level.design is not None:

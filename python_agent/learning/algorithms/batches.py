@@ -1,45 +1,30 @@
-"""Episodes of different lengths as padded tensors."""
+"""A round's episodes, dealt into batches."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from python_agent.learning.algorithms import ranks
-from python_agent.learning.episode import Episode, stacked
+from python_agent.learning.episode import Episode
+from python_agent.learning.networks.batch import Batch, sent
+
+__all__ = ["Batch", "Batches", "sent", "shuffled"]
 
 
-@dataclass(frozen=True)
-class Batch:
-    obs: dict[str, Tensor]  # Context as [B, ...], steps as [B, T, ...]
-    actions: Tensor  # [B, T]
-    places: Tensor  # Of the steps that are not padding, among all B * T.
+class Batches:
+    """Each batch is padded and sent to the device once, and stays there for the round's later epochs."""
 
-    @classmethod
-    def of(cls, episodes: Sequence[Episode], device: torch.device) -> "Batch":
-        obs = {name: stacked([episode.steps[name] for episode in episodes]) for name in episodes[0].steps}
-        for name in episodes[0].context:
-            obs[name] = np.stack([episode.context[name] for episode in episodes])
-        actions = stacked([episode.actions for episode in episodes]).astype(np.int64)
-        places = np.flatnonzero(stacked([np.ones(len(episode.actions), bool) for episode in episodes]))
-        return cls(
-            {name: sent(rows, device) for name, rows in obs.items()},
-            sent(actions, device),
-            sent(places, device),
-        )
+    def __init__(self, episodes: Sequence[Episode], device: torch.device) -> None:
+        self._episodes, self._device = episodes, device
+        self._made: dict[bytes, Batch] = {}
 
-    def real(self, padded: Tensor) -> Tensor:
-        """[B, T, ...] as [steps, ...]. Unlike a mask, known places do not make a GPU wait."""
-        return padded.flatten(0, 1).index_select(0, self.places)
-
-
-def sent(array: np.ndarray, device: torch.device) -> Tensor:
-    tensor = torch.as_tensor(array)
-    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
+    def of(self, indices: np.ndarray) -> Batch:
+        if (key := indices.tobytes()) not in self._made:
+            self._made[key] = Batch.of([self._episodes[index] for index in indices], self._device)
+        return self._made[key]
 
 
 def shuffled(episodes: Sequence[Episode], size: int, rng: np.random.Generator) -> list[np.ndarray]:

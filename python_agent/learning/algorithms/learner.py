@@ -11,11 +11,12 @@ from torch import Tensor, nn
 
 from python_agent.config.schema import Training
 from python_agent.engine.bridge.engine import OnFailure
-from python_agent.errors import InputError, TowerforgeError
+from python_agent.errors import TowerforgeError
 from python_agent.learning.algorithms import ranks
-from python_agent.learning.algorithms.batches import Batch
+from python_agent.learning.devices import training_device
 from python_agent.learning.episode import Episode
-from python_agent.learning.networks.exporting import load_weights
+from python_agent.learning.networks.batch import Batch, Evaluation
+from python_agent.learning.networks.exporting import PolicyNetwork, evaluate_densely, load_weights
 from python_agent.learning.networks.transformer import Transformer
 
 MOST_SKIPPED_STEPS = 8
@@ -25,17 +26,10 @@ Objective = Callable[[np.ndarray], tuple[Tensor, dict[str, Tensor]]]
 
 
 class Learner:
-    """The network maps a batch's observations to masked logits [B, T, actions] and values [B, T].
-
-    One whose actions come with an amount also returns that amount's log-density under each action.
-    """
+    """The network maps a batch's observations to masked logits [B, T, actions] and values [B, T]."""
 
     def __init__(self, network: nn.Module, settings: Training, on_failure: OnFailure | None = None) -> None:
-        if settings.device == "cuda" and not torch.cuda.is_available():
-            raise InputError("training.device is cuda, but torch finds no GPU; use auto or cpu")
-        self.device = torch.device(
-            "cuda" if settings.device != "cpu" and torch.cuda.is_available() else "cpu"
-        )
+        self.device = training_device(settings.device)
         if settings.start_from is not None:
             load_weights(network, Path(settings.start_from))
         self.network = network.to(self.device)
@@ -56,13 +50,11 @@ class Learner:
         """For a new objective, whose gradients have another scale."""
         self.optimiser = self._new_optimiser()
 
-    def evaluate(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-        """For each real step: the log-probabilities of all actions, that of the one taken, and the value."""
+    def evaluate(self, batch: Batch) -> Evaluation:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_mixed):
-            logits, values, *densities = self.network(batch.obs)
-        log_probs = batch.real(logits).log_softmax(-1)
-        joint = log_probs + batch.real(densities[0]) if densities else log_probs
-        return log_probs, joint.gather(1, batch.real(batch.actions)[:, None])[:, 0], batch.real(values)
+            if isinstance(self.network, PolicyNetwork):
+                return self.network.evaluate(batch)
+            return evaluate_densely(self.network, batch)
 
     def descend(
         self, objective: Objective, episodes: Sequence[Episode], indices: np.ndarray, learning_rate: float
@@ -91,7 +83,7 @@ class Learner:
         """Make the episodes' actions likelier. Each batch has its own learning rate."""
 
         def objective(indices: np.ndarray) -> tuple[Tensor, dict[str, Tensor]]:
-            _, taken, _ = self.evaluate(Batch.of([episodes[index] for index in indices], self.device))
+            taken = self.evaluate(Batch.of([episodes[index] for index in indices], self.device)).taken
             return -taken.mean(), {"imitation_loss": -taken.mean()}
 
         steps = zip(batches, learning_rates, strict=True)
@@ -139,7 +131,7 @@ class Learner:
         figures = self.in_pieces(own, accumulate)
         self._average_gradients()
         figures["gradient_norm"] = nn.utils.clip_grad_norm_(
-            self.network.parameters(), self.settings.gradient_clipping
+            self.network.parameters(), self.settings.gradient_clipping, foreach=True
         )
         # One read for all of them, since each makes a GPU wait.
         return dict(zip(figures, torch.stack(list(figures.values())).tolist(), strict=True))

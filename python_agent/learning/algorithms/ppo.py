@@ -7,13 +7,14 @@ import torch
 from torch import Tensor
 
 from python_agent.config.schema import Ppo
-from python_agent.learning.algorithms.batches import Batch, sent, shuffled
+from python_agent.learning.algorithms.batches import Batches, shuffled
 from python_agent.learning.algorithms.learner import Learner, means
 from python_agent.learning.episode import Episode
+from python_agent.learning.networks.batch import Batch, Evaluation, sent
 
-# Given a batch's indices and, for each of its steps, the log-probabilities of all actions and of the one
-# taken, it returns a loss to add and figures to log, all means over those steps.
-AuxiliaryLoss = Callable[[np.ndarray, Tensor, Tensor], tuple[Tensor, dict[str, Tensor]]]
+# Given a batch's indices, the batch and its evaluation, it returns a loss to add and figures to log, all
+# means over the batch's steps.
+AuxiliaryLoss = Callable[[np.ndarray, Batch, Evaluation], tuple[Tensor, dict[str, Tensor]]]
 
 
 def advantages_of(
@@ -84,6 +85,7 @@ def update(
     every_advantage = np.concatenate(advantages)
     centre, spread = float(every_advantage.mean()), float(every_advantage.std()) + 1e-8
     columns = (advantages, targets, [episode.log_probs for episode in episodes])
+    batches = Batches(episodes, learner.device)
 
     def objective(indices: np.ndarray) -> tuple[Tensor, dict[str, Tensor]]:
         advantage, target, sampled = (
@@ -91,16 +93,17 @@ def update(
             for column in columns
         )
         advantage = (advantage - centre) / spread
-        log_probs, taken, values = learner.evaluate(Batch.of([episodes[i] for i in indices], learner.device))
-        log_ratio = taken - sampled
+        batch = batches.of(indices)
+        found = learner.evaluate(batch)
+        log_ratio = found.taken - sampled
         ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - settings.clip_range, 1 + settings.clip_range)
         policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
-        value_loss = 0.5 * (values - target).square().mean()
-        entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
+        value_loss = 0.5 * (found.values - target).square().mean()
+        entropy = found.entropy.mean()
         loss = policy_weight * (policy_loss - settings.entropy_weight * entropy)
         loss = loss + settings.value_weight * value_loss
-        added, figures = auxiliary_loss(indices, log_probs, taken) if auxiliary_loss else (0.0, {})
+        added, figures = auxiliary_loss(indices, batch, found) if auxiliary_loss else (0.0, {})
         return loss + added, {
             **figures,
             "policy_loss": policy_loss,
@@ -110,10 +113,9 @@ def update(
             "clip_fraction": (ratio != clipped).float().mean(),
         }
 
+    dealt = shuffled(episodes, training.batch_size, rng)
     rows = [
-        learner.descend(objective, episodes, indices, learning_rate)
-        for _ in range(settings.epochs)
-        for indices in shuffled(episodes, training.batch_size, rng)
+        learner.descend(objective, episodes, indices, learning_rate) for indices in dealt * settings.epochs
     ]
     explained = 1 - float(every_advantage.var()) / (float(np.concatenate(targets).var()) + 1e-8)
     return {**means(rows), "explained_variance": explained, "learning_rate": learning_rate}

@@ -20,6 +20,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from python_agent.errors import TowerforgeError
+from python_agent.learning.devices import training_device
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,9 +31,9 @@ def joined_job(device: str, timeout: float) -> Iterator[None]:
     if not dist.is_torchelastic_launched():
         yield
         return
-    has_gpu = device != "cpu" and torch.cuda.is_available()
-    if has_gpu:
+    if device != "cpu" and torch.cuda.is_available():
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    has_gpu = training_device(device).type == "cuda"
     backend, limit = "cpu:gloo,cuda:nccl" if has_gpu else "gloo", timedelta(seconds=timeout)
     with _contact():
         store, own, size = next(dist.rendezvous("env://", timeout=limit))

@@ -1,8 +1,7 @@
 """Levels being defended side by side in one engine."""
 
+import math
 from collections.abc import Iterable, Mapping
-
-import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
@@ -10,6 +9,7 @@ from python_agent.learning.envs.remote_episodes import RemoteEpisodes
 from python_agent.learning.episode import Arrays
 
 BY_SLOT = ("slots", "options")
+OUTCOME_BYTES = 32
 
 
 class BatchedDefenderEnv:
@@ -25,27 +25,25 @@ class BatchedDefenderEnv:
         Returns the observations, padded to at least `slots` slots, and for each game whether the
         action was `legal`, its `reward`, the `wave` reached and, once over, the `lives_lost_share`.
         """
-        reply = self._episodes.advance(
-            {index: {"program": move} if isinstance(move, str) else move for index, move in moves.items()}
-        )
-        return observations_in(reply, self.shapes, slots), reply["results"]
+        steps = {index: {"program": move} if isinstance(move, str) else move for index, move in moves.items()}
+        reply = self._episodes.advance(steps, slots=int(slots))
+        results: list[Message] = []
+        for legal, reward, wave, lost in reply["rows"][:, :OUTCOME_BYTES].view("<f8").tolist():
+            results.append({"legal": bool(legal), "reward": reward, "wave": int(wave)})
+            if lost >= 0:
+                results[-1]["lives_lost_share"] = lost
+        return observations_in(reply, self.shapes), results
 
 
-def observations_in(reply: Message, shapes: Mapping[str, list[int]], slots: int = 0) -> Arrays:
-    """A reply's observations, a row each, with zeros for the slots that a level does not have."""
-    counts, choices = reply["slot_counts"][:, None], shapes["options"][1]
-    slots = max(slots, counts.max())
-    obs = {}
+def observations_in(reply: Message, shapes: Mapping[str, list[int]]) -> Arrays:
+    """Those in a reply's rows, which the addon's `defender/defence_rows.gd` lays out."""
+    rows, slots = reply["rows"][:, OUTCOME_BYTES:], reply["slots"]
+    actions = 1 + slots * shapes["options"][1]
+    floats, obs, at = rows[:, actions + -actions % 8 :].view("<f4"), {}, 0
     for name, shape in shapes.items():
-        if name in BY_SLOT:
-            obs[name] = np.zeros((len(counts), slots, *shape[1:]), np.float32)
-            obs[name][np.arange(slots) < counts] = reply[name].reshape(-1, *shape[1:])
-        else:
-            obs[name] = reply[name].reshape(-1, *shape)
-    exists = np.arange(1 + slots * choices) <= counts * choices
-    obs["action_mask"] = np.zeros(exists.shape, np.uint8)
-    obs["action_mask"][exists] = reply["action_mask"]
-    return obs
+        own = [slots, *shape[1:]] if name in BY_SLOT else shape
+        obs[name] = floats[:, at : (at := at + math.prod(own))].reshape(-1, *own).copy()
+    return obs | {"action_mask": rows[:, :actions].copy()}
 
 
 def without_padding(steps: Arrays, names: Iterable[str]) -> Arrays:

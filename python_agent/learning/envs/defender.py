@@ -1,5 +1,6 @@
 """Defending levels, as Gymnasium environments."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -15,16 +16,23 @@ from python_agent.learning.tasks.drills import LevelReplayBuffer
 
 
 class DefenderVectorEnv(MaskedVectorEnv):
-    """Many of `DefenderEnv`, stepped in one message. One that has ended restarts at its next step."""
+    """Many of `DefenderEnv`, stepped in one message to each of `workers` engines.
 
-    def __init__(self, num_envs: int = 8, settings: Settings | None = None) -> None:
+    One that has ended restarts at its next step. The number of workers changes no result.
+    """
+
+    def __init__(self, num_envs: int = 8, settings: Settings | None = None, workers: int = 1) -> None:
+        if not 1 <= workers <= num_envs:
+            raise InputError(f"workers is {workers}; give from 1 to num_envs, which is {num_envs}")
         settings = settings or Settings()
         super().__init__(num_envs, settings)
-        self._envs = BatchedDefenderEnv(self._godot)
+        parts = np.array_split(np.arange(num_envs), workers)
+        self._shards = {BatchedDefenderEnv(self._godot): part.tolist() for part in parts}
+        self._envs, self._threads = next(iter(self._shards)), ThreadPoolExecutor(workers, "shard")
         self._replay_buffer = LevelReplayBuffer(
             self._godot, settings.defender.replay_share, self._envs.version
         )
-        self._chosen: str | None = None
+        self._chosen: list[str] = []
         self._programs: dict[int, str] = {}
 
         shapes, limit = self._envs.shapes, self._godot.defender_inputs["limit"]
@@ -43,48 +51,67 @@ class DefenderVectorEnv(MaskedVectorEnv):
         if seed is not None:
             share = self._settings.defender.replay_share
             self._replay_buffer = LevelReplayBuffer(self._godot, share, self._envs.version)
-        self._chosen = self._checked((options or {}).get("program"))
+        options = options or {}
+        chosen = options.get("programs", []) if options.get("program") is None else [options["program"]]
+        self._chosen = self._checked([chosen] if isinstance(chosen, str) else list(chosen))
         self._ended[:] = True
         return self._advance({})[0], {}
 
     def step(self, actions: np.ndarray) -> tuple[Arrays, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         acting = self._acting()
         obs, results = self._advance(dict(enumerate(np.asarray(actions).tolist())))
-        infos: dict[str, Any] = {}
-        for index in acting:
-            info = {"legal": results[index]["legal"]}
-            if (lost := results[index].get("lives_lost_share")) is not None:
-                info |= {"lives_lost_share": float(lost), "program": self._programs[index]}
-                if self._chosen is None:
-                    self._replay_buffer.note(self._programs[index], [lost])
-            infos = self._add_info(infos, info, index)
         terminated = np.array(["lives_lost_share" in result for result in results])
+        has_acted = np.zeros(self.num_envs, bool)
+        has_acted[acting] = True
+        infos: dict[str, Any] = {}
+        if acting:
+            infos = {"legal": has_acted & [result["legal"] for result in results], "_legal": has_acted}
+        for index in np.flatnonzero(terminated & has_acted).tolist():
+            lost, program = results[index]["lives_lost_share"], self._programs[index]
+            infos = self._add_info(infos, {"lives_lost_share": float(lost), "program": program}, index)
+            if not self._chosen:
+                self._replay_buffer.note(program, [lost])
         truncated = self._truncated(terminated)
         return obs, np.array([result["reward"] for result in results], float), terminated, truncated, infos
 
-    def _checked(self, program: str | None) -> str | None:
-        if program is not None:
-            [found] = self._godot.inspect([program])
+    def close_extras(self, **_: Any) -> None:
+        self._threads.shutdown()
+        super().close_extras()
+
+    def _checked(self, programs: list[str]) -> list[str]:
+        for number, found in enumerate(self._godot.inspect(programs), 1):
+            name = f"program {number}" if len(programs) > 1 else "the program"
             if "problem" in found:
-                raise InputError(f"the program: {found['problem']}")
+                raise InputError(f"{name}: {found['problem']}")
             if (slots := len(found["level"]["slots"])) > self._slots:
-                raise InputError(f"the program has {slots} slots; this environment holds {self._slots}")
-        return program
+                raise InputError(f"{name} has {slots} slots; this environment holds {self._slots}")
+        return programs
 
     def _advance(self, moves: dict[int, str | int]) -> tuple[Arrays, list[Message]]:
         """Take the actions, except where a game has ended: a new one starts there."""
         ended = np.flatnonzero(self._ended).tolist()
         levels = (
-            [self._chosen] * len(ended)
+            [self._chosen[at] for at in self.np_random.integers(len(self._chosen), size=len(ended))]
             if self._chosen
             else self._replay_buffer.draw(len(ended), self.np_random)
         )
         started = dict(zip(ended, levels, strict=True))
         self._programs |= started
         self._steps[ended], self._ended[ended] = 0, False
-        obs, results = self._envs.advance(moves | started, self._slots)
+        obs, results = self._ask(moves | started)
         self._masks = obs["action_mask"].astype(bool)
         return obs | {"action_mask": obs["action_mask"].astype(np.int8)}, results
+
+    def _ask(self, moves: dict[int, str | int]) -> tuple[Arrays, list[Message]]:
+        if len(self._shards) == 1:
+            return self._envs.advance(moves, self._slots)
+
+        def advance(shard: BatchedDefenderEnv) -> tuple[Arrays, list[Message]]:
+            return shard.advance({index: moves[index] for index in self._shards[shard]}, self._slots)
+
+        parts, results = zip(*self._threads.map(advance, self._shards), strict=True)
+        obs = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return obs, [result for part in results for result in part]
 
 
 class DefenderEnv(SingleEnv):
@@ -107,7 +134,7 @@ class DefenderEnv(SingleEnv):
     not cleared. At the end `info` has `lives_lost_share` and the level's `program`.
 
     Start: a drafted level of 7x7 to 20x20; failed ones come again (`defender.replay_share`).
-    `reset(options={"program": text})` plays that level instead.
+    `reset(options={"program": text})` plays that level instead, and `{"programs": texts}` draws from those.
     End: terminated by a win or a defeat; truncated after `training.max_steps_per_episode`.
 
     Under rules of format 2 it has the inputs of version 2, and also asks during waves; see

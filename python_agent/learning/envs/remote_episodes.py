@@ -16,8 +16,8 @@ class RemoteEpisodes:
         self._actions: dict[int, list[int]] = {}
         self._known_to_engine: set[int] = set()
 
-    def advance(self, moves: Mapping[int, Message | int]) -> Message:
-        """At each index, start an episode with the fields given, or take an action."""
+    def advance(self, moves: Mapping[int, Message | int], **more: int) -> Message:
+        """At each index, start an episode with the fields given, or take an action. `more` is for the request."""
         for index, move in moves.items():
             if isinstance(move, dict):
                 self._starts[index], self._actions[index] = move, []
@@ -27,9 +27,9 @@ class RemoteEpisodes:
 
         def anew() -> Message:
             self._known_to_engine.clear()
-            return self._request(list(moves))
+            return self._request(list(moves)) | more
 
-        reply = self._engine.ask(self._request(list(moves)), anew)
+        reply = self._engine.ask(self._request(list(moves)) | more, anew)
         self._known_to_engine.update(moves)
         return reply
 

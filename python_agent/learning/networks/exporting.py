@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from python_agent.errors import InputError
 from python_agent.files import write_atomically
 from python_agent.learning.episode import Arrays
+from python_agent.learning.networks.batch import Batch, Evaluation
 
 TOLERANCE = 1e-4
 
@@ -33,6 +34,9 @@ class PolicyNetwork(nn.Module):
         logits, *others = self(obs)
         return logits.softmax(-1), *others
 
+    def evaluate(self, batch: Batch) -> Evaluation:
+        return evaluate_densely(self, batch)
+
     @torch.inference_mode()
     def decide(self, obs: Arrays) -> list[np.ndarray]:
         """`act` on arrays, which makes the network a `Policy`."""
@@ -41,6 +45,12 @@ class PolicyNetwork(nn.Module):
     def tensors(self, obs: Arrays) -> dict[str, Tensor]:
         device = next(self.parameters()).device
         return {name: torch.as_tensor(rows, device=device) for name, rows in obs.items()}
+
+
+def evaluate_densely(network: nn.Module, batch: Batch) -> Evaluation:
+    """From the logits of every action at every step, padding included."""
+    logits, values = network(batch.obs)
+    return Evaluation.of(batch.real(logits).float(), batch.real(batch.actions), batch.real(values))
 
 
 class _Graph(nn.Module):

@@ -11,7 +11,9 @@ from torch import Tensor, nn
 
 from python_agent.config.schema import Model
 from python_agent.engine.bridge.wire import Message
+from python_agent.learning.networks.batch import Batch, Evaluation
 from python_agent.learning.networks.exporting import PolicyNetwork, traced
+from python_agent.learning.networks.linear import Linear
 from python_agent.learning.networks.transformer import ILLEGAL, Transformer, perceptron
 
 INPUTS = ("state", "options", "action_mask")
@@ -26,9 +28,9 @@ class WaveNetwork(PolicyNetwork):
     def __init__(self, inputs: Message, model: Model) -> None:
         super().__init__()
         width, state_size, option_size = model.width, inputs["state_size"], inputs["option_size"]
-        self.embed_state = perceptron(state_size + option_size, 2 * width, width)
+        self.embed_state = perceptron(state_size + option_size, 2 * width, width, Linear)
         self.embed_option = nn.Linear(option_size, width)
-        self.transformer = Transformer(width, max(model.layers // 2, 1), model.heads)
+        self.transformer = Transformer(width, max(model.layers // 2, 1), model.heads, Linear)
         self.option_head = nn.Linear(width, 1)
         self.accept_head = nn.Linear(width, 1)
         self.amount_head = perceptron(width, width, 2)
@@ -44,16 +46,14 @@ class WaveNetwork(PolicyNetwork):
             "action_mask": np.ones(inputs["options"], np.uint8),
         }
 
-    def forward(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        """Masked logits [B, T, options], values [B, T], and each option's log-density of `amount`."""
-        logits, means, spreads, values = (
-            output.unflatten(0, obs["amount"].shape)
-            for output in self.score(*(obs[name].flatten(0, 1) for name in INPUTS))
-        )
-        self.means = means  # [B, T], for a loss beside PPO's.
+    def evaluate(self, batch: Batch) -> Evaluation:
+        """Where the action that was taken came with an amount, its log-density counts too."""
+        obs, actions = {name: batch.real(rows) for name, rows in batch.obs.items()}, batch.real(batch.actions)
+        logits, means, spreads, values = self.score(*(obs[name] for name in INPUTS))
         density = -(((obs["amount"] - means) / spreads) ** 2) / 2 - (spreads * math.sqrt(2 * math.pi)).log()
-        density = density * obs["state"][..., SIZING_STEPS].sum(-1)
-        return logits, values, nn.functional.pad(density[..., None], (0, logits.shape[-1] - 1))
+        has_amount = obs["state"][:, SIZING_STEPS].sum(-1) * (actions == 0)
+        found = Evaluation.of(logits, actions, values)
+        return found._replace(taken=found.taken + density * has_amount, amounts=means)
 
     def act(self, obs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
         logits, *others = self.score(*(obs[name] for name in INPUTS))

@@ -7,6 +7,7 @@ import psutil
 import torch
 
 from python_agent.engine.bridge.client import GodotClient, usable_cores
+from python_agent.learning.devices import gpu_busy_share, is_using_a_gpu
 from python_agent.stopwatch import Stopwatch
 
 MEGABYTE = 1 << 20
@@ -39,8 +40,9 @@ class Gauges:
             found[f"workers/{name}"] = pool.size
             found[f"queue_wait/{name}"] = added[f"{name} waited"] / max(added[f"{name} asked"], 1)
         found["cache/frame_hits"] = added["hits"] / max(added["hits"] + added["misses"], 1)
-        if torch.cuda.is_initialized():
-            found["gpu/busy"] = torch.cuda.utilization() / 100
+        if is_using_a_gpu():
+            if (busy := gpu_busy_share()) is not None:
+                found["gpu/busy"] = busy
             found["gpu/memory_mb"] = torch.cuda.max_memory_allocated() / MEGABYTE
             torch.cuda.reset_peak_memory_stats()
         return found

@@ -6,6 +6,7 @@ import torch
 
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import usable_cores
+from python_agent.learning.devices import is_using_a_gpu
 
 # They share Python's lock, so more would only wait for each other; more ranks are the way to more writers.
 MOST_THREADS = 4
@@ -14,7 +15,7 @@ MOST_THREADS = 4
 class Background(ThreadPoolExecutor):
     def __init__(self, settings: Settings) -> None:
         self.size = 1 if settings.pipeline.mode == "serial" else min(max(usable_cores(), 2), MOST_THREADS)
-        gpu = torch.cuda.current_device() if torch.cuda.is_initialized() else None
+        gpu = torch.cuda.current_device() if is_using_a_gpu() else None
         super().__init__(self.size, "background", _prepare_thread, (gpu,))
 
     def __exit__(self, *_: object) -> None:

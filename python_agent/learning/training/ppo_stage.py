@@ -13,6 +13,7 @@ from python_agent.learning.algorithms.auxiliary_losses import AuxiliaryLosses
 from python_agent.learning.algorithms.batches import shuffled
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.networks.designer import DesignerNetwork
+from python_agent.learning.networks.graphed_writer import GraphedWriter
 from python_agent.learning.reward.judge import Judge, WaveJudge
 from python_agent.learning.reward.own_terms import Term
 from python_agent.learning.reward.total import LevelReward
@@ -141,7 +142,8 @@ class PpoStage:
 
     def _hand_over_weights(self) -> None:
         self._writer = copy.deepcopy(self._network)
-        self._rollouts.designer = self._writer.begin
+        is_graphed = self._job.settings.training.use_cuda_graphs and self._learner.device.type == "cuda"
+        self._rollouts.designer = partial(GraphedWriter, self._writer) if is_graphed else self._writer.begin
         if self._waves is not None:
             self._use_waves(self._waves.text())
 

@@ -17,7 +17,8 @@ from python_agent.errors import LevelCrash
 from python_agent.learning.algorithms import ppo
 from python_agent.learning.algorithms.batches import sent, shuffled
 from python_agent.learning.algorithms.learner import Learner
-from python_agent.learning.episode import Episode, stacked
+from python_agent.learning.episode import Episode
+from python_agent.learning.networks.batch import Batch, Evaluation
 from python_agent.learning.networks.exporting import load_weights
 from python_agent.learning.networks.waves import WaveExporter, WaveNetwork
 from python_agent.learning.policies.policy_file import WAVES, metadata_of
@@ -104,13 +105,15 @@ class WaveStage:
         wanted = list(map(better_amounts, records, written))
 
         def hindsight(
-            indices: np.ndarray, _log_probs: Tensor, taken: Tensor
+            indices: np.ndarray, _batch: Batch, found: Evaluation
         ) -> tuple[Tensor, dict[str, Tensor]]:
-            chosen = [wanted[index] for index in indices]
-            counts = sent(stacked([np.isfinite(one) for one in chosen]), self._learner.device)
-            better = sent(stacked([np.nan_to_num(one) for one in chosen]), self._learner.device)
-            errors = F.huber_loss(self.network.means, better, "none", HUBER_AMOUNT)
-            loss = torch.where(counts, errors, 0).sum() / len(taken) / HUBER_AMOUNT
+            chosen = np.concatenate([wanted[index] for index in indices])
+            counts, better = (
+                sent(one, self._learner.device) for one in (np.isfinite(chosen), np.nan_to_num(chosen))
+            )
+            assert found.amounts is not None
+            errors = F.huber_loss(found.amounts, better, "none", HUBER_AMOUNT)
+            loss = torch.where(counts, errors, 0).mean() / HUBER_AMOUNT
             return HINDSIGHT_SCALE * settings.ppo.hindsight_weight * loss, {"hindsight_loss": loss}
 
         self._learner.settings = settings.training.model_copy(

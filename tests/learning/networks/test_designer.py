@@ -45,7 +45,7 @@ def episodes_of(envs, network, rng, size=(10, 10)):
 def test_sampling_with_the_cache_agrees_with_one_pass_over_the_program(envs, network, rng):
     episodes = episodes_of(envs, network, rng)
     learner = Learner(network, Training(device="cpu"))
-    _, taken, values = learner.evaluate(Batch.of(episodes, learner.device))
+    _, taken, values, *_ = learner.evaluate(Batch.of(episodes, learner.device))
     assert taken.tolist() == pytest.approx(np.concatenate([one.log_probs for one in episodes]), abs=1e-3)
     assert values.tolist() == pytest.approx(np.concatenate([one.values for one in episodes]), abs=1e-3)
 

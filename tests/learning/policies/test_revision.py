@@ -103,7 +103,9 @@ def test_torch_learns_from_the_probabilities_that_the_file_drew_with(godot, envs
     ours, theirs = (one(misses, np.random.default_rng(0), explores=True) for one in (in_torch, shipped[1]))
     episodes = [episode_of([(revision, miss.level)]) for revision, miss in zip(theirs, misses, strict=True)]
 
-    _, taken, _ = Learner(network, Training(device="cpu")).evaluate(Batch.of(episodes, torch.device("cpu")))
+    _, taken, _, *_ = Learner(network, Training(device="cpu")).evaluate(
+        Batch.of(episodes, torch.device("cpu"))
+    )
 
     assert [one.edit.amount for one in ours] == pytest.approx([one.edit.amount for one in theirs], abs=1e-4)
     assert taken.tolist() == pytest.approx([one.log_prob for one in theirs], abs=1e-3)

@@ -31,7 +31,9 @@ def test_godot_and_torch_give_a_recorded_episode_the_same_chances_under_unseen_r
     )
     levels = judge.quickly(*maps_and_briefs(godot, [1, 2], rules="-7"), rng)
     episodes = [WaveRecord.of(level.design["record"], godot.wave_inputs).episode for level in levels]
-    _, taken, values = Learner(network, settings.training).evaluate(Batch.of(episodes, torch.device("cpu")))
+    _, taken, values, *_ = Learner(network, settings.training).evaluate(
+        Batch.of(episodes, torch.device("cpu"))
+    )
     assert taken.tolist() == pytest.approx(np.concatenate([one.log_probs for one in episodes]), abs=2e-3)
     assert values.tolist() == pytest.approx(np.concatenate([one.values for one in episodes]), abs=1e-4)
     assert levels[0].level["waves"][0][0]["enemy"] == "e0"

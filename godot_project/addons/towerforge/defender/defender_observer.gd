@@ -69,10 +69,17 @@ func move(game: TfGame, action: int) -> Array:
 
 
 func action_of(made: Array) -> int:
+	return action_under(_rules, made)
+
+
+static func action_under(rules: TfRules, made: Array) -> int:
 	if made[1] == "wave":
 		return START_WAVE
-	var choice: int = choices - 2 + int(made[1] == "sell")
-	return 1 + int(made[2]) * choices + (_rules.towers.keys().find(made[3]) if made[1] == "build" else choice)
+	var lines: int = rules.towers.size()
+	var choice: int = (
+		rules.towers.keys().find(made[3]) if made[1] == "build" else lines + int(made[1] == "sell")
+	)
+	return 1 + int(made[2]) * (lines + 2) + choice
 
 
 ## 1 for each legal action. Between two waves sales come before purchases, so no game is endless.

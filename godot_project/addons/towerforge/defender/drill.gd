@@ -46,13 +46,9 @@ func text() -> String:
 
 
 func _brink(rules: TfRules, dice: TfDice) -> int:
-	var appraisal: TfAppraisal = TfAppraisal.new(TfBoard.new(level, rules))
-	var habits: TfPlayer.Habits = TfPlayer.Habits.new(TfPanel.PLAYERS["expert"])
 	var bounds: Vector2i = STRENGTHS
 	for _halving: int in HALVINGS:
 		level.strength = roundi(sqrt(bounds.x * bounds.y))
-		# Only the enemies' health depends on the strength, so the appraisal of the slots stands.
-		appraisal.board = TfBoard.new(level, rules)
-		var holds: bool = TfPlayer.new(appraisal, habits, dice).play().lives * 10 > level.lives * 9
+		var holds: bool = TfPanel.lives_left(TfBoard.new(level, rules), "expert", dice) * 10 > level.lives * 9
 		bounds[0 if holds else 1] = level.strength
 	return bounds.y

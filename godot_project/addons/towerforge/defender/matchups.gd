@@ -99,7 +99,9 @@ func options(slot: int, standing: int, wave: int) -> PackedFloat32Array:
 		var rows: PackedFloat32Array = []
 		if standing == TfGame.EMPTY:
 			if slot not in _offers:
-				_offers[slot] = _rules.towers.values().map(func(model: int) -> Stand: return _stand(slot, model))
+				_offers[slot] = _rules.towers.values().map(
+					func(model: int) -> Stand: return _stand(slot, model)
+				)
 			for stand: Stand in _offers[slot]:
 				if stand.wave != wave:
 					_move_on(stand, wave)
@@ -203,6 +205,6 @@ func _group(stated: Dictionary, wave: int) -> Group:
 	group.health = TfBoard.health_of(_rules, group.kind, wave, stated["health"], board.level.strength)
 	group.road = stated["road"]
 	var enemy: Dictionary = _rules.enemies[group.kind]
-	group.gap = maxf(enemy["gap_percent"] / 100.0 / _rules.environment["enemy_spawn_rate"], 1.0)
+	group.gap = _rules.ticks_between(enemy)
 	group.cells_per_tick = float(enemy["speed"]) / TfBoard.STEP
 	return group

@@ -28,6 +28,12 @@ func apply(statement: Array) -> String:
 		return "state the size first, as in 'size 10x10'"
 	var problem: String = ""
 	match keyword:
+		"go":
+			problem = _go(statement[1], statement[2])
+		"slot", "trees":
+			problem = _on_cell(statement)
+		"wave":
+			problem = _wave(statement.slice(1))
 		"level":
 			pass
 		"size":
@@ -41,14 +47,10 @@ func apply(statement: Array) -> String:
 			problem = _skin(statement[1], statement[2])
 		"gold", "lives", "strength":
 			level.set(keyword, statement[1])
-		"go":
-			problem = _go(statement[1], statement[2])
 		"join":
 			problem = _join()
 		"towers":
 			problem = _towers(statement.slice(1))
-		"wave":
-			problem = _wave(statement.slice(1))
 		_:
 			problem = _on_cell(statement)
 	statements.append(statement)
@@ -130,12 +132,14 @@ func _shape(keyword: String, centre: int, amount: int) -> bool:
 		changed = level.heights[centre] != amount
 		level.heights[centre] = amount
 		return changed
+	var ground: PackedByteArray = level.ground
+	var kind: int = TfGrammar.SCENERY.get(keyword, TfLevel.Ground.OPEN)
 	for cell: int in level.disc(centre, amount):
-		if keyword != "hill":
-			if level.ground[cell] == TfLevel.Ground.OPEN:
-				level.ground[cell] = TfGrammar.SCENERY[keyword]
+		if kind != TfLevel.Ground.OPEN:
+			if ground[cell] == TfLevel.Ground.OPEN:
+				ground[cell] = kind
 				changed = true
-		elif level.ground[cell] not in [TfLevel.Ground.ROAD, TfLevel.Ground.WATER]:
+		elif ground[cell] != TfLevel.Ground.ROAD and ground[cell] != TfLevel.Ground.WATER:
 			if level.heights[cell] < TfLevel.MAX_HEIGHT:
 				level.heights[cell] += 1
 				changed = true
@@ -168,10 +172,22 @@ func _go(direction: String, cells: int) -> String:
 		return "'go' continues a road; start one with 'road X Y'"
 	if direction not in TfGrammar.DIRECTIONS:
 		return _unknown("direction", direction, PackedStringArray(TfGrammar.DIRECTIONS.keys()))
-	var place: Vector2i = level.place_of(level.roads[-1][-1])
-	for _step: int in cells:
-		place += TfGrammar.DIRECTIONS[direction]
-		var problem: String = _pave(level.cell_at(place)) if level.contains(place) else _outside(place)
+	var road: PackedInt32Array = level.roads[-1]
+	var ground: PackedByteArray = level.ground
+	var heading: Vector2i = TfGrammar.DIRECTIONS[direction]
+	var cell: int = road[-1]
+	var place: Vector2i = level.place_of(cell)
+	var is_in_bounds: bool = level.contains(place + heading * cells)
+	is_in_bounds = is_in_bounds and road.size() + cells <= TfGrammar.MAX_ROAD_CELLS
+	var stride: int = heading.y * level.width + heading.x
+	for step: int in range(1, cells + 1):
+		cell += stride
+		if is_in_bounds and ground[cell] == TfLevel.Ground.OPEN:
+			ground[cell] = TfLevel.Ground.ROAD
+			road.append(cell)
+			continue
+		var at: Vector2i = place + heading * step
+		var problem: String = _pave(cell) if level.contains(at) else _outside(at)
 		if problem:
 			return problem
 	return ""

@@ -7,7 +7,19 @@ extends RefCounted
 
 ## In the order of [code]core.c[/code].
 enum Request {
-	LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS, SURVEY, CHEAP_WINS
+	LOAD,
+	MOVE,
+	ADVANCE,
+	PANEL_1,
+	PANEL_2_GAME,
+	PLAYTEST,
+	OBSERVE,
+	COHORT,
+	ROADS,
+	SURVEY,
+	CHEAP_WINS,
+	DEFEND_1,
+	DEFEND_2
 }
 
 const EXTENSION_CLASS: StringName = &"TowerforgeCore"

@@ -20,12 +20,16 @@ static func of_rules(rules: TfRules) -> PackedInt64Array:
 		words.append_array([model.cost, model.invested, model.parent, rules.towers[model.tower]])
 		words.append(model.slow_percent)
 		words.append_array(_fields(model.arms, TfArms.FIELDS))
+		words.append_array([model.reload, model.splash_squared])
 	for kind: TfKind in rules.kinds:
 		words.append_array(_fields(kind, TfKind.FIELDS))
+		var enemy: Dictionary = rules.enemies[kind.index]
+		words.append_array([int(enemy["flying"]), enemy["speed"], enemy["armour"]])
+		words.append_array(PackedFloat64Array([rules.ticks_between(enemy)]).to_byte_array().to_int64_array())
 	for model: TfRules.Model in rules.models:
 		for kind: int in rules.kinds.size():
 			words.append_array(_fields(model.arms.hits[kind], TfArms.HIT_FIELDS))
-			words.append(TfAppraisal.punch_of(model, rules, kind))
+			words.append_array([TfAppraisal.punch_of(model, rules, kind), model.damage[kind]])
 	return words
 
 

@@ -66,6 +66,16 @@ static func play(board: TfBoard, first_seed: int, games: int, players: Array) ->
 	return played
 
 
+## After one game by [param player], who rolls [param dice].
+static func lives_left(board: TfBoard, player: String, dice: TfDice) -> int:
+	var core: TfCore = TfCore.of(board)
+	if core == null:
+		return TfPlayer.new(TfAppraisal.new(board), TfPlayer.Habits.new(PLAYERS[player]), dice).play().lives
+	var reply: PackedInt64Array = core.ask(TfCore.Request.PANEL_1, PLAYERS[player] + [dice.state])
+	dice.state = reply[-1]
+	return TfCoreGame.restored(board, core.take_several(TfGame.state_size(board))).lives
+
+
 ## The [method TfGame.state] in which the games of these [param numbers] end. It needs the core.
 static func final_states(
 	board: TfBoard, first_seed: int, numbers: Array, players: Array

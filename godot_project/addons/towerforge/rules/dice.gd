@@ -5,11 +5,12 @@ extends RefCounted
 
 const MASK: int = 0xFFFFFFFF
 
-var _state: int
+## The core takes this, and gives it back once it has rolled.
+var state: int
 
 
 func _init(first: int, second: int = 0) -> void:
-	_state = first_state(first, second)
+	state = first_state(first, second)
 
 
 ## Hashing keeps neighbouring seeds from giving similar first rolls.
@@ -19,10 +20,10 @@ static func first_state(first: int, second: int) -> int:
 
 ## A whole number from 0 up to, but not including, [param bound].
 func below(bound: int) -> int:
-	_state ^= (_state << 13) & MASK
-	_state ^= _state >> 17
-	_state ^= (_state << 5) & MASK
-	return (_state * bound) >> 32
+	state ^= (state << 13) & MASK
+	state ^= state >> 17
+	state ^= (state << 5) & MASK
+	return (state * bound) >> 32
 
 
 func between(least: int, most: int) -> int:
@@ -33,10 +34,10 @@ func between(least: int, most: int) -> int:
 func several(count: int, least: int, most: int) -> PackedInt32Array:
 	var rolls: PackedInt32Array = []
 	for _roll: int in count:
-		_state ^= (_state << 13) & MASK
-		_state ^= _state >> 17
-		_state ^= (_state << 5) & MASK
-		rolls.append(least + ((_state * (most - least + 1)) >> 32))
+		state ^= (state << 13) & MASK
+		state ^= state >> 17
+		state ^= (state << 5) & MASK
+		rolls.append(least + ((state * (most - least + 1)) >> 32))
 	return rolls
 
 

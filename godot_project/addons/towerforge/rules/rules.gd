@@ -103,6 +103,11 @@ static func path_in_use() -> String:
 	return paths[paths.find_custom(FileAccess.file_exists)]
 
 
+## The usual gap between two of one of [member enemies].
+func ticks_between(enemy: Dictionary) -> float:
+	return maxf(enemy["gap_percent"] / 100.0 / environment["enemy_spawn_rate"], 1.0)
+
+
 func _read_format_1(given: Variant, settings: Dictionary) -> void:
 	if given is Dictionary and given.get("environment") is Dictionary:
 		given["environment"].merge(settings, true)

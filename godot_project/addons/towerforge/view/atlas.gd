@@ -4,7 +4,8 @@ extends RefCounted
 ## Draws levels from straight above, many to one picture, for scoring.
 ##
 ## The atlas is one column of levels, so its bytes are already in the order that is returned.
-## Seen from above the art needs no depth buffer or lights, so it is painted on a 2D canvas.
+## Seen from above the art needs no depth buffer or lights, so it is painted on a 2D canvas: as
+## triangles, or by [TfTileMaps] where cells are small.
 
 ## Drawn at twice the size and halved, for smooth edges.
 const OVERSAMPLE: int = 2
@@ -13,6 +14,10 @@ const MAX_ROWS: int = 4096
 ## The proxy's palette entry for each [enum TfLevel.Ground].
 const PROXY_KEYS: Array[String] = ["ground", "road", "pad", "crystal", "water", "needles", "rock"]
 
+## Off, every level is drawn as triangles.
+var uses_sprites: bool = true
+
+var _tile_maps: TfTileMaps
 var _viewport: SubViewport = SubViewport.new()
 var _material: ShaderMaterial = ShaderMaterial.new()
 var _points: PackedVector2Array = []
@@ -26,6 +31,7 @@ func _init(root: Node) -> void:
 	_viewport.transparent_bg = true
 	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	root.add_child(_viewport)
+	_tile_maps = TfTileMaps.new(_viewport)
 
 
 func _notification(what: int) -> void:
@@ -36,42 +42,68 @@ func _notification(what: int) -> void:
 ## RGB bytes, shaped [levels, size, size, 3]. Each picture covers exactly its level's grid.
 ## [param proxy] draws one flat colour a cell.
 func draw(levels: Array[TfLevel], size: int, proxy: bool) -> PackedByteArray:
-	var edge: int = size * OVERSAMPLE
-	var batch: int = maxi(MAX_ROWS / edge, 1)
+	var has_sprites: Callable = func(level: TfLevel) -> bool:
+		return uses_sprites and not proxy and TfTileMaps.suits(level, size)
+	var pixels: Dictionary[bool, PackedByteArray] = {}
+	for kind: bool in [false, true]:
+		var own: Array[TfLevel] = levels.filter(
+			func(level: TfLevel) -> bool: return has_sprites.call(level) == kind
+		)
+		pixels[kind] = _columns(own, size, kind, proxy)
+		if own.size() == levels.size():
+			return pixels[kind]
+	var merged: PackedByteArray = []
+	var taken: Dictionary[bool, int] = {false: 0, true: 0}
+	for kind: bool in levels.map(has_sprites):
+		merged.append_array(pixels[kind].slice(taken[kind], taken[kind] + size * size * 3))
+		taken[kind] += size * size * 3
+	return merged
+
+
+func _columns(levels: Array[TfLevel], size: int, as_sprites: bool, proxy: bool) -> PackedByteArray:
+	var batch: int = maxi(MAX_ROWS / (size if as_sprites else size * OVERSAMPLE), 1)
 	var pixels: PackedByteArray = []
-	_material.set_shader_parameter("edge", float(edge))
-	for first: int in range(0, levels.size(), batch):
-		pixels.append_array(_draw_column(levels.slice(first, first + batch), edge, proxy))
+	var first: int = 0
+	while first < levels.size():
+		var some: Array[TfLevel] = levels.slice(first, first + batch)
+		var image: Image = _tile_maps.draw(some, size) if as_sprites else _draw_triangles(some, size, proxy)
+		image.convert(Image.FORMAT_RGB8)
+		pixels.append_array(image.get_data())
+		first += image.get_height() / size
 	return pixels
 
 
-func _draw_column(levels: Array[TfLevel], edge: int, proxy: bool) -> PackedByteArray:
-	_viewport.size = Vector2i(edge, edge * levels.size())
+func _draw_triangles(levels: Array[TfLevel], size: int, proxy: bool) -> Image:
+	var edge: int = size * OVERSAMPLE
 	var items: Array[RID] = []
 	for level: TfLevel in levels:
-		var item: RID = RenderingServer.canvas_item_create()
-		RenderingServer.canvas_item_set_parent(item, _viewport.world_2d.canvas)
-		var place: Transform2D = Transform2D(0.0, Vector2(0, edge * items.size()))
-		if proxy:
-			_paint_proxy(item, level, edge)
-		else:
-			_paint(item, level)
-			place = place.scaled_local(Vector2(edge, edge) / Vector2(level.width, level.height))
-		RenderingServer.canvas_item_set_transform(item, place)
-		items.append(item)
+		items.append(_item_for(level, Rect2(0, edge * items.size(), edge, edge), proxy))
+	_material.set_shader_parameter("edge", float(edge))
+	_viewport.size = Vector2i(edge, edge * levels.size())
 	_viewport.render_target_update_mode = SubViewport.UPDATE_ONCE
 	RenderingServer.force_draw(false)
 	var image: Image = _viewport.get_texture().get_image()
-	for item: RID in items:
-		RenderingServer.free_rid(item)
+	items.map(RenderingServer.free_rid)
 	image.shrink_x2()
-	image.convert(Image.FORMAT_RGB8)
-	return image.get_data()
+	return image
+
+
+func _item_for(level: TfLevel, square: Rect2, proxy: bool) -> RID:
+	var item: RID = RenderingServer.canvas_item_create()
+	RenderingServer.canvas_item_set_parent(item, _viewport.world_2d.canvas)
+	var place: Transform2D = Transform2D(0.0, square.position)
+	if proxy:
+		_paint_proxy(item, level, int(square.size.x))
+	else:
+		_paint(item, level)
+		place = place.scaled_local(square.size / Vector2(level.width, level.height))
+	RenderingServer.canvas_item_set_transform(item, place)
+	return item
 
 
 ## In cells, which the shader turns into pixels.
 func _paint(item: RID, level: TfLevel) -> void:
-	var layout: TfLayout = TfLayout.new(level)
+	var layout: TfLayout = TfLayout.new(level, false)
 	var width: int = level.width
 	_points.clear()
 	_colours.clear()
@@ -110,7 +142,7 @@ func _add(pieces: Dictionary[int, TfPiece], width: int, stands: bool) -> void:
 
 func _add_landmark(piece: TfPiece, placement: Transform3D) -> void:
 	var view: TfTopView = TfTopView.of(piece, true)
-	var turn: float = -placement.basis.get_euler().y
+	var turn: float = TfTileMaps.turn_of(placement)
 	_points.append_array(Transform2D(turn, Vector2(placement.origin.x, placement.origin.z)) * view.points)
 	_colours.append_array(view.colours)
 

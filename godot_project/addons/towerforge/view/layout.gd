@@ -10,6 +10,7 @@ const ROAD_VARIANTS: int = 3
 const COVER_VARIANTS: PackedInt32Array = [16, 0, 1, 3, 6, 10, 6]
 ## Each rule that is tried on a cell has a roll of its own.
 const NEXT_DIE: int = 1031
+const MOST_FLAT_SIZES: int = 256
 
 ## One random number for each place, the same in every level.
 static var _dice: PackedInt32Array = _roll_dice()
@@ -18,6 +19,9 @@ var theme: TfTheme
 var grid: TfGrid
 ## One tile for each grid corner, row by row: (width + 1) * (height + 1).
 var terrain: Array[TfPiece] = []
+## The same for a level of this size with no water and no heights, and the corners that differ from that.
+var flat_terrain: Array[TfPiece]
+var uneven: Dictionary[int, bool] = {}
 ## For each road, the tiles by cell that no earlier road has laid.
 var roads: Array[Dictionary] = []
 ## Pads, crystals, trees, rocks and a pack's props by cell.
@@ -30,13 +34,14 @@ var bases: Dictionary[int, Array] = {}
 var _level: TfLevel
 
 
-func _init(level: TfLevel) -> void:
+## Frames show no [member tufts], and are laid out sooner without them.
+func _init(level: TfLevel, with_tufts: bool = true) -> void:
 	_level = level
 	theme = TfTheme.of(level)
 	grid = TfGrid.new(level)
 	_lay_terrain()
 	_lay_roads()
-	_lay_cover()
+	_lay_cover(with_tufts)
 
 
 ## Where the portal of the spawn at [param cell] stands.
@@ -55,29 +60,57 @@ func _end_transform(cell: int, next: int) -> Transform3D:
 
 
 func _lay_terrain() -> void:
-	var width: int = _level.width
-	var heights: PackedByteArray = _level.heights
-	var ground: PackedByteArray = _level.ground
-	var pieces: Dictionary[int, TfPiece] = theme.terrain_pieces
-	var dice: PackedInt32Array = _dice
-	var above: PackedByteArray = []
-	above.resize(width + 1)
-	for y: int in _level.height + 1:
-		var columns: int = width if y < _level.height else 0
-		# Four bits for each of the four cells around a corner, holding its rank plus one.
-		var ranks: int = 0
-		for x: int in width + 1:
-			var here: int = 0
-			if x < columns:
-				var cell: int = y * width + x
-				here = heights[cell] * 2 + (1 if ground[cell] == TfLevel.Ground.WATER else 2)
-			ranks = (ranks << 8 | above[x] << 4 | here) & 0xffff
-			above[x] = here
-			var variants: int = FLAT_VARIANTS if ranks == here * 0x1111 else EDGE_VARIANTS
-			var key: int = ranks | dice[(y * 67 + x) & 4095] % variants << 16
-			if not pieces.has(key):
-				pieces[key] = _terrain_tile(key)
-			terrain.append(pieces[key])
+	var size: Vector2i = Vector2i(_level.width, _level.height)
+	if size not in theme.flat_terrains:
+		if theme.flat_terrains.size() == MOST_FLAT_SIZES:
+			theme.flat_terrains.clear()
+		var flat: TfLevel = TfLevel.new(size.x, size.y)
+		for corner: int in (size.x + 1) * (size.y + 1):
+			flat_terrain.append(_terrain_at(flat, corner))
+		theme.flat_terrains[size] = flat_terrain
+	flat_terrain = theme.flat_terrains[size]
+	terrain = flat_terrain.duplicate()
+	var cells: PackedInt32Array = _cells_with(_level.ground, TfLevel.Ground.WATER)
+	for height: int in range(1, TfLevel.MAX_HEIGHT + 1):
+		cells.append_array(_cells_with(_level.heights, height))
+	for cell: int in cells:
+		var corner: int = cell + cell / size.x
+		uneven[corner] = true
+		uneven[corner + 1] = true
+		uneven[corner + size.x + 1] = true
+		uneven[corner + size.x + 2] = true
+	for corner: int in uneven:
+		terrain[corner] = _terrain_at(_level, corner)
+
+
+static func _cells_with(plane: PackedByteArray, value: int) -> PackedInt32Array:
+	var cells: PackedInt32Array = []
+	var cell: int = plane.find(value)
+	while cell >= 0:
+		cells.append(cell)
+		cell = plane.find(value, cell + 1)
+	return cells
+
+
+func _terrain_at(level: TfLevel, corner: int) -> TfPiece:
+	var width: int = level.width
+	var heights: PackedByteArray = level.heights
+	var ground: PackedByteArray = level.ground
+	var x: int = corner % (width + 1)
+	var y: int = corner / (width + 1)
+	# Four bits for each of the four cells around the corner, holding its rank plus one.
+	var ranks: int = 0
+	for at: int in 4:
+		var column: int = x - 1 + (at >> 1)
+		var cell: int = (y - 1 + (at & 1)) * width + column
+		ranks <<= 4
+		if column >= 0 and column < width and cell >= 0 and cell < ground.size():
+			ranks |= heights[cell] * 2 + (1 if ground[cell] == TfLevel.Ground.WATER else 2)
+	var variants: int = FLAT_VARIANTS if ranks == (ranks & 15) * 0x1111 else EDGE_VARIANTS
+	var key: int = ranks | _dice[(y * 67 + x) & 4095] % variants << 16
+	if not theme.terrain_pieces.has(key):
+		theme.terrain_pieces[key] = _terrain_tile(key)
+	return theme.terrain_pieces[key]
 
 
 func _terrain_tile(key: int) -> TfPiece:
@@ -106,13 +139,20 @@ func _lay_roads() -> void:
 		bases.get_or_add(road[-1], []).append(index)
 
 
-func _lay_cover() -> void:
+func _lay_cover(with_tufts: bool) -> void:
 	var pieces: Dictionary[int, TfPiece] = theme.cover_pieces
 	var dice: PackedInt32Array = _dice
 	var placings: Array[Array] = theme.placings
+	var shows: Callable = func(placing: TfTheme.Placing) -> bool:
+		return not (placing.is_tuft or placing.is_bare)
+	var least: int = (
+		TfLevel.Ground.OPEN if with_tufts or placings[TfLevel.Ground.OPEN].any(shows) else TfLevel.Ground.SLOT
+	)
 	var cell: int = -1
 	for ground: int in _level.ground:
 		cell += 1
+		if ground < least:
+			continue
 		var place: int = cell
 		for placing: TfTheme.Placing in placings[ground]:
 			var roll: int = dice[place & 4095]

@@ -41,6 +41,8 @@ var tower_skin: TfModel
 ## By [enum TfLevel.Ground], the placings to try in turn.
 var placings: Array[Array] = []
 var terrain_pieces: Dictionary[int, TfPiece] = {}
+## By a level's size, its terrain where it is all flat and dry.
+var flat_terrains: Dictionary[Vector2i, Array] = {}
 var road_pieces: Dictionary[int, TfPiece] = {}
 var cover_pieces: Dictionary[int, TfPiece] = {}
 var named_pieces: Dictionary[String, TfPiece] = {}
@@ -95,6 +97,7 @@ func _in_skins(skins: Dictionary) -> TfTheme:
 	var dressed: TfTheme = TfTheme.new(pack)
 	dressed.placings = placings.duplicate()
 	dressed.terrain_pieces = terrain_pieces
+	dressed.flat_terrains = flat_terrains
 	dressed.road_pieces = road_pieces
 	dressed.cover_pieces = cover_pieces
 	dressed.named_pieces = named_pieces

@@ -34,15 +34,19 @@ typedef struct {
 	int64_t cost, invested, parent, line, slow_percent;
 	int64_t reload, reach, near, aim, splash, chain, chain_reach, chain_keeps, slow_time, burn_time;
 	int64_t boost_damage, boost_rate, blockers, blocker_health, blocker_respawn, detects, income;
+	/* Figures called rough are in the units of format 1, for the defender that reads those. */
+	int64_t rough_reload, rough_splash;
 } Model;
 
 typedef struct {
 	int64_t health, speed, armour, bounty, lives, gap, hidden, blockable, shield, shield_regen, regen;
 	int64_t heal, heal_reach, heal_every, child, children, attack;
+	int64_t flying, rough_speed, rough_armour;
+	double rough_gap;
 } Kind;
 
 typedef struct {
-	int64_t lands, blow, lag, stun, knockback, burn, punch;
+	int64_t lands, blow, lag, stun, knockback, burn, punch, rough_damage;
 } Hit;
 
 typedef struct {

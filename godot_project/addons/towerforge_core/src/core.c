@@ -1,12 +1,27 @@
 #include "core.h"
 
+#include "defence.h"
 #include "observation.h"
 #include "panel_1.h"
 #include "playtest.h"
 #include "road_search.h"
 #include "survey.h"
 
-enum { LOAD, MOVE, ADVANCE, PANEL_1, PANEL_2_GAME, PLAYTEST, OBSERVE, COHORT, ROADS, SURVEY, CHEAP_WINS };
+enum {
+	LOAD,
+	MOVE,
+	ADVANCE,
+	PANEL_1,
+	PANEL_2_GAME,
+	PLAYTEST,
+	OBSERVE,
+	COHORT,
+	ROADS,
+	SURVEY,
+	CHEAP_WINS,
+	DEFEND_1,
+	DEFEND_2
+};
 
 void core_free(Core *core) {
 	if (core->has_board) {
@@ -66,16 +81,23 @@ static void answer(Core *core, int64_t request, Reader *in, Writer *out) {
 		survey_cheap_wins(panel_of(core), out);
 	} else if (request == COHORT) {
 		cohort_answer(&core->cohort, panel_of(core), in, out);
+	} else if (request == DEFEND_1) {
+		defend_1(game, in, out);
+	} else if (request == DEFEND_2) {
+		defend_2(panel_of(core)->appraisal, game, (int)take_within(in, 1, MOST_MODELS), in, out);
 	} else {
 		int choices = (int)take_within(in, 1, MOST_MODELS);
 		game_restore(game, in);
-		observe(panel_of(core)->appraisal, game, choices, out);
+		Market market = survey_market(panel_of(core)->appraisal, game);
+		put(out, market.next_price);
+		put(out, market.affordable);
+		observe(core->panel->appraisal, game, &market, core->board.slot_count, choices, out);
 	}
 }
 
 const Writer *core_ask(Core *core, const int64_t *words, size_t count) {
 	Reader in = { words, count ? words + count : words, false };
-	int64_t request = take_within(&in, LOAD, CHEAP_WINS);
+	int64_t request = take_within(&in, LOAD, DEFEND_2);
 	core->reply.count = 0;
 	if (request == LOAD) {
 		core_free(core);

@@ -22,15 +22,13 @@ static int choice_of(const Rules *rules, int model) {
 	return choice;
 }
 
-/* Prices and values count against these, so that no figure depends on the rules' own scale. */
-typedef struct {
-	double usual_cost, best, best_affordable, best_soon;
-	int64_t next_price, affordable;
-} Market;
-
-static Market survey_market(const Appraisal *appraisal, const Game *game) {
+Market survey_market(Appraisal *appraisal, const Game *game) {
 	const Rules *rules = &game->board->rules;
 	Market market = { .usual_cost = 1, .best = 1e-30, .next_price = NEVER };
+	if (game_is_over(game)) {
+		return market;
+	}
+	appraise(appraisal, game, FORESIGHT + game->is_fighting);
 	double soon = (double)game->gold + 0.5 * bounty_to_come(appraisal, game);
 	for (int model = 0; model < rules->model_count; model++) {
 		market.usual_cost += (double)rules->models[model].cost / rules->model_count;
@@ -119,26 +117,19 @@ static void describe_offer(const Game *game, const Offer *offer, const Market *m
 	memcpy(row + MOST_THREATS, figures, sizeof figures);
 }
 
-void observe(Appraisal *appraisal, const Game *game, int choices, Writer *out) {
+void observe(const Appraisal *appraisal, const Game *game, const Market *market, int padded, int choices, Writer *out) {
 	const Board *board = game->board;
-	size_t slots = (size_t)board->slot_count, options = slots * (size_t)choices;
+	size_t slots = (size_t)padded, options = slots * (size_t)choices;
 	size_t count = ECONOMY_SIZE + HISTORY_SIZE + MOST_THREATS * THREAT_SIZE + slots * SLOT_SIZE + options * OPTION_SIZE;
-	Market market = { .next_price = NEVER };
-	if (!game_is_over(game)) {
-		appraise(appraisal, game, FORESIGHT + game->is_fighting);
-		market = survey_market(appraisal, game);
-	}
-	put(out, market.next_price);
-	put(out, market.affordable);
 	uint8_t *mask = zeros(1 + options, 1);
 	float *floats = zeros(count, sizeof(float)), *threats = floats + ECONOMY_SIZE + HISTORY_SIZE;
 	float *sites = threats + MOST_THREATS * THREAT_SIZE, *offers = sites + slots * SLOT_SIZE;
 	mask[0] = 1;
-	for (size_t slot = 0; slot < slots; slot++) {
+	for (int slot = 0; slot < board->slot_count; slot++) {
 		sites[slot * SLOT_SIZE] = 1;
 	}
 	if (!game_is_over(game)) {
-		describe_game(appraisal, game, &market, floats);
+		describe_game(appraisal, game, market, floats);
 		for (int index = 0; index < appraisal->outlook->count; index++) {
 			describe_threat(appraisal, index, threats + index * THREAT_SIZE);
 		}
@@ -147,14 +138,14 @@ void observe(Appraisal *appraisal, const Game *game, int choices, Writer *out) {
 			sites[slot * SLOT_SIZE + 1] = 1 / (1 + (float)rank / 4);
 			sites[slot * SLOT_SIZE + 2] = model != NONE;
 			sites[slot * SLOT_SIZE + 3] =
-				model == NONE ? 0 : bounded((double)board->rules.models[model].invested / market.usual_cost);
+				model == NONE ? 0 : bounded((double)board->rules.models[model].invested / market->usual_cost);
 		}
 		for (size_t index = 0; index < appraisal->offer_count; index++) {
 			const Offer *offer = &appraisal->offers[index];
 			int choice = choice_of(&board->rules, offer->model), option = offer->slot * choices + choice;
 			if (choice < choices) {
 				mask[1 + option] = board->rules.models[offer->model].cost <= game->gold;
-				describe_offer(game, offer, &market, offers + option * OPTION_SIZE);
+				describe_offer(game, offer, market, offers + option * OPTION_SIZE);
 			}
 		}
 	}

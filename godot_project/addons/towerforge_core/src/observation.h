@@ -10,8 +10,16 @@
 #define SLOT_SIZE 4
 #define OPTION_SIZE (MOST_THREATS + 9)
 
-/* Writes the price of the next thing that is not yet affordable, how many things are, then a byte for
- * each action that says if it is legal, and then the floats. */
-void observe(Appraisal *appraisal, const Game *game, int choices, Writer *out);
+/* Prices and values count against these, so that no figure depends on the rules' own scale. */
+typedef struct {
+	double usual_cost, best, best_affordable, best_soon;
+	/* The price of the next thing that is not yet affordable, and how many things are. */
+	int64_t next_price, affordable;
+} Market;
+
+/* It leaves the game's offers in `appraisal`, for `observe`. */
+Market survey_market(Appraisal *appraisal, const Game *game);
+/* Writes a byte for each action that says if it is legal, and then the floats, for `padded` slots. */
+void observe(const Appraisal *appraisal, const Game *game, const Market *market, int padded, int choices, Writer *out);
 
 #endif

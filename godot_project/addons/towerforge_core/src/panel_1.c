@@ -207,6 +207,7 @@ static void sit_down(Player *player, Reader *in) {
 
 void panel_1_play(Board *board, Reader *in, Writer *out) {
 	Player player;
+	player.dice = 0;
 	Game best, *game = &player.game;
 	game_open(game, board);
 	game_open(&best, board);
@@ -225,6 +226,7 @@ void panel_1_play(Board *board, Reader *in, Writer *out) {
 		}
 	}
 	game_put_moves(&best, out);
+	put(out, player.dice);
 	game_close(game);
 	game_close(&best);
 	free(player.exposure);

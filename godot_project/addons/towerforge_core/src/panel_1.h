@@ -5,7 +5,7 @@
 #include "game.h"
 
 /* For each game `in` has a player's five habits and its dice. `out` gets the moves of the first game
- * with the most lives left, after each game's last state. */
+ * with the most lives left, after each game's last state, and then the last game's dice. */
 void panel_1_play(Board *board, Reader *in, Writer *out);
 
 #endif
