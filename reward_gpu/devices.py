@@ -37,10 +37,8 @@ def cuda_problem(index: int | None = None) -> str:
     try:
         _run_a_kernel(torch.device("cuda", index))
     except RuntimeError as error:
-        built_for = " ".join(torch.cuda.get_arch_list())
-        return (
-            f"the GPU does not run this torch, which is built for {built_for} ({str(error).splitlines()[0]})"
-        )
+        built_for, reason = " ".join(torch.cuda.get_arch_list()), str(error).partition("\n")[0]
+        return f"the GPU does not run this torch, which is built for {built_for} ({reason})"
     return ""
 
 

@@ -25,7 +25,7 @@ class Network(Protocol):
 
 
 def distance(first: Sequence[Tensor], second: Sequence[Sequence[Tensor]]) -> Tensor:
-    """`first` has layers, which it overwrites. `second` has those of each picture, as the cache keeps them."""
+    """`first` has layers, which it overwrites. `second` has each picture's, as the cache does."""
     layers = []
     for depth, maps in enumerate(first):
         torch._foreach_sub_(maps.unbind(), [picture[depth] for picture in second])

@@ -44,7 +44,7 @@ class Scorer:
     cache_size: how many targets to remember; 0 for none.
     input_range: the values of black and white in float pictures. uint8 always runs from 0 to 255.
     normalize: stretch `input_range` to the -1 to 1 that the networks expect, or pass it on as it is.
-    mixed_precision: run the network's convolutions in float16, which pays on a GPU. SSIM stays in float32.
+    mixed_precision: run the network's convolutions in float16, or on a CPU in bfloat16, but not SSIM.
     """
 
     def __init__(

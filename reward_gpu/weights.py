@@ -38,11 +38,11 @@ _RESNET_KERNELS = {"conv1.weight": (64, 3, 7, 7), "layer1.1.conv1.weight": (64, 
 
 
 def load_network(network: str, backend: str, weights: Path | None, device: torch.device) -> Network:
-    if network == "auto" and weights is None and not _alexnet_available():
+    if network == "auto" and weights is None and not alexnet_available():
         network = "resnet18"
     try:
         if network == "resnet18":
-            weights = weights or _resnet_file()
+            weights = weights or resnet_file()
             return ResNetStage(_read(weights, "ResNet-18", _RESNET_KERNELS), device)
         weights = weights or _alexnet_file()
         return LpipsAlex(read_alexnet(weights), *_calibration(backend), device)
@@ -51,7 +51,7 @@ def load_network(network: str, backend: str, weights: Path | None, device: torch
 
 
 @cache
-def _alexnet_available() -> bool:
+def alexnet_available() -> bool:
     try:
         _alexnet_file()
     except WeightsError as error:
@@ -87,14 +87,14 @@ def _alexnet_file() -> Path:
     return path
 
 
-def _resnet_file() -> Path:
+def resnet_file(folder: Path | None = None) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    cached = try_to_load_from_cache(RESNET_REPOSITORY, "model.safetensors")
+    cached = try_to_load_from_cache(RESNET_REPOSITORY, "model.safetensors", folder)
     if isinstance(cached, str):
         return Path(cached)
     try:
-        return Path(hf_hub_download(RESNET_REPOSITORY, "model.safetensors"))
+        return Path(hf_hub_download(RESNET_REPOSITORY, "model.safetensors", cache_dir=folder))
     except Exception as error:  # The hub passes on its HTTP client's errors, which share no base.
         raise WeightsError(
             f"ResNet-18's weights could not be downloaded ({error}); choose the network resnet18 and "

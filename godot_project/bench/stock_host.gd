@@ -1,8 +1,8 @@
 extends "res://godot_rl/host.gd"
 ## The godot-rl host, on the levels that the other side of a benchmark plays.
 ##
-## Its last argument is a JSON file: the [code]rules[/code], the [code]slots[/code] to pad to, and for each agent the
-## [code]programs[/code] to play in turn. Without any, agents play drills of every size.
+## Its last argument is a JSON file: the [code]rules[/code], the [code]slots[/code] to pad to, and for each
+## agent the [code]programs[/code] to play in turn. Without any, agents play drills of every size.
 
 
 class Agent:

@@ -6,6 +6,7 @@ extends RefCounted
 ## A reply ends with its lengths once more.
 
 const MAX_REQUEST_BYTES: int = 1 << 28
+const MOST_COPIED_BYTES: int = 1 << 16
 
 var fields: Dictionary
 
@@ -29,7 +30,10 @@ static func receive(peer: StreamPeer) -> TfMessage:
 
 func with_array(name: String, element: String, shape: Array, bytes: PackedByteArray) -> TfMessage:
 	_arrays.append([name, element, shape])
-	_bytes.append_array(bytes)
+	if _bytes:
+		_bytes.append_array(bytes)
+	else:
+		_bytes = bytes.duplicate()
 	return self
 
 
@@ -38,7 +42,7 @@ func send(peer: StreamPeer) -> Error:
 		JSON.stringify(fields.merged({"arrays": _arrays}), "", false, true).to_utf8_buffer()
 	)
 	var lengths: PackedByteArray = PackedInt32Array([text.size(), _bytes.size()]).to_byte_array()
-	var packet: PackedByteArray = lengths + text
-	packet.append_array(_bytes)
-	packet.append_array(lengths)
-	return peer.put_data(packet)
+	if _bytes.size() < MOST_COPIED_BYTES:
+		return peer.put_data(lengths + text + _bytes + lengths)
+	var is_sent: bool = peer.put_data(lengths + text) == OK and peer.put_data(_bytes) == OK
+	return peer.put_data(lengths) if is_sent else FAILED

@@ -287,7 +287,7 @@ class Scoring(Section):
     weights: str | None = Field(default=None, description="A file of AlexNet weights.")
     cache_size: int = Field(default=512, ge=0, description="Targets whose features are kept.")
     mixed_precision: bool = Field(
-        default=False, description="Run the network in float16: for a GPU, and slower on a CPU."
+        default=False, description="Run the network in float16 on a GPU, and in bfloat16 on a CPU."
     )
     normalize: bool = Field(default=True, description="Give the network -1 to 1, as it was trained on.")
     input_range: tuple[float, float] = Field(

@@ -95,7 +95,7 @@ def test_the_manuals_environments_and_scorer_run(manual, capsys):
     assert names["info"] == {"legal": True}
     with pytest.MonkeyPatch.context() as patch:
         # The manual leaves the network to `auto`, which would try a download.
-        patch.setattr("reward_gpu.weights._alexnet_available", lambda: False)
+        patch.setattr("reward_gpu.weights.alexnet_available", lambda: False)
         exec(manual["designer.md python 1"], {})
         frames = np.zeros((1, 32, 32, 3), np.uint8)
         exec(

@@ -74,10 +74,10 @@ def test_resnet_distance_is_the_cosine_distance_of_torchvisions_features(resnet,
     import torchvision
     from safetensors.torch import load_file
 
-    from reward_gpu.weights import _resnet_file
+    from reward_gpu.weights import resnet_file
 
     model = torchvision.models.resnet18().eval().requires_grad_(False)
-    model.load_state_dict(load_file(_resnet_file()))
+    model.load_state_dict(load_file(resnet_file()))
     frames, targets = sketches(3), sketches(3, seed=1)
     standardise = torchvision.transforms.Normalize((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
     maps = standardise(planes(np.concatenate([frames, targets])))

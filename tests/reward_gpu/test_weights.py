@@ -17,9 +17,9 @@ from reward_gpu import Scorer, ScoringError, WeightsError, weights
 def nothing_downloaded(tmp_path, monkeypatch):
     monkeypatch.setenv("TORCH_HOME", str(tmp_path / "torch"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    weights._alexnet_available.cache_clear()
+    weights.alexnet_available.cache_clear()
     yield
-    weights._alexnet_available.cache_clear()
+    weights.alexnet_available.cache_clear()
 
 
 @pytest.fixture

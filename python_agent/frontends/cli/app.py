@@ -15,7 +15,7 @@ from python_agent.frontends.cli import config, rules
 COMMANDS = (
     "generate campaign workbench.explain workbench.balance workbench.retune train tune status evaluate "
     "levels.playtest levels.export import_map score rate "
-    "serve play play.edit build_game skin photograph bench doctor doctor.setup"
+    "serve play play.edit build_game skin photograph bench bundle doctor doctor.setup"
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from python_agent.jobs.bench.saved import Change
 
 USUAL = ("simulation", "bridge", "rendering", "scoring")
-NAMES = (*USUAL, "training", "learner", "scaling", "endurance", "fast_paths")
+NAMES = (*USUAL, "training", "learner", "environment", "scaling", "endurance", "fast_paths")
 
 
 def bench(
@@ -44,7 +44,9 @@ def bench(
         if name not in NAMES:
             raise InputError(f"there is no benchmark '{name}'; {choice_advice(name, NAMES)}")
     if (rules or "classic").lower() != "classic":
-        raise InputError(f"--rules {rules}: the benchmarks' stored work is for classic; leave it out")
+        raise InputError(
+            f"--rules {rules}: the benchmarks have stored work under classic and keep; leave it out"
+        )
     if not 0 <= tolerance < 1:
         raise InputError(f"--tolerance {tolerance}: give a share from 0 up to 1")
 
@@ -79,12 +81,14 @@ def _as_json(results: Mapping[str, "Result"], changes: Mapping[str, "Change"]) -
 
 
 def _table(rows: Mapping[str, "Result"], changes: Mapping[str, "Change"]) -> str:
-    lines = [f"{'':24}{'ours':>9}{'baseline':>10}  {'unit':12}{'ratio':>7}{'target':>8}"]
+    lines = [f"{'':28}{'ours':>9}{'baseline':>10}  {'unit':12}{'ratio':>7}{'target':>8}"]
     for name, row in rows.items():
         bound = ">" if row.is_bound else ""
-        line = f"{name:24}{row.ours:9.{_decimals(row.ours)}f}"
+        line = f"{name:28}{row.ours:9.{_decimals(row.ours)}f}"
         line += f"{bound + f'{row.baseline:.{_decimals(row.baseline)}f}':>10}  {row.unit:12}"
-        line += f"{f'{bound}{row.ratio:.1f}x':>7}{f'{row.target}x' if row.target else '':>8}"
+        line += (
+            f"{f'{bound}{row.ratio:.{1 + (row.ratio < 1)}f}x':>7}{f'{row.target}x' if row.target else '':>8}"
+        )
         notes = ["under its target"] if row.target and row.ratio < row.target else []
         if use := row.details.get("gpu_utilisation"):
             notes.append(f"GPU {use['eager']:.0%} busy, {use['compiled']:.0%} compiled")

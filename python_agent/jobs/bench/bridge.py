@@ -7,8 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from python_agent.engine.bridge.client import GodotClient
-from python_agent.jobs.bench import work
-from python_agent.jobs.bench.measuring import Plan, Result, in_turn
+from python_agent.jobs.bench.measuring import Plan, Result, in_turn, with_keep
 from python_agent.jobs.bench.stock import squashed, stock_env
 from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
 from python_agent.learning.episode import Arrays
@@ -21,7 +20,11 @@ Record = list[tuple[Arrays, np.ndarray]]
 
 
 def measure(plan: Plan) -> Result:
-    programs, steps = work.programs()[: plan.levels], plan.levels * STEPS_A_LEVEL
+    return with_keep(_measure, plan)
+
+
+def _measure(plan: Plan) -> Result:
+    programs, steps = plan.programs, len(plan.programs) * STEPS_A_LEVEL
     # No two agents begin on one level, where our side would survey it only once.
     queues = [programs[agent::AGENTS] for agent in range(min(AGENTS, len(programs)))]
     with GodotClient(plan.settings) as godot:
@@ -42,13 +45,13 @@ def measure(plan: Plan) -> Result:
             return _play(envs.advance(dict(enumerate(map(next, levels))), slots)[0], step, steps)
 
         def stock() -> tuple[float, Record]:
-            with stock_env(len(queues), slots, queues) as env:
+            with stock_env(len(queues), slots, queues, rules=plan.rules) as env:
                 return _play(env.reset(), lambda actions: env.step(actions[:, None])[:2], steps)
 
         seconds = in_turn({"ours": ours, "godot-rl": stock}, plan.repeats, _agree)
     decisions = steps * len(queues)
     details = {"agents": len(queues), "decisions": decisions}
-    return Result(decisions / seconds["ours"], decisions / seconds["godot-rl"], "decisions/s", 3, details)
+    return Result(decisions / seconds["ours"], decisions / seconds["godot-rl"], "decisions/s", 10, details)
 
 
 def _play(obs: Arrays, step: Step, steps: int) -> tuple[float, Record]:

@@ -13,10 +13,10 @@ import torch
 
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import GodotClient
-from python_agent.jobs.bench import learner, scoring, work
+from python_agent.jobs.bench import learner, rendering, scoring, work
 from python_agent.jobs.bench.measuring import Plan, Result, Side, in_turn, timed
 from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
-from python_agent.learning.networks import defender
+from python_agent.learning.networks import defender, linear
 from python_agent.learning.policies import policy_file
 from python_agent.learning.policies.writing import outputs_along
 from python_agent.learning.training.allocator import keep_freed_memory
@@ -24,6 +24,9 @@ from python_agent.levels.brief import overlap
 from python_agent.levels.shapes import Shapes
 from python_agent.paths import CLASSIC_DESIGNER
 from reward_gpu import lanes, networks, ssim
+
+# In steps of a byte, over all pixels.
+MOST_SPRITE_ERROR = 3
 
 
 def measure(plan: Plan) -> Result:
@@ -49,6 +52,8 @@ def measure(plan: Plan) -> Result:
         "bands": without(_defending(plan), patch.object(defender, "BAND", 1000)),
         "shapes": _shapes(plan),
         "allocator": _allocator(plan),
+        **_learning(plan),
+        "sprites": _sprites(plan),
     }
     return Result(spectral.ours, spectral.baseline, "s", also=others)
 
@@ -85,6 +90,29 @@ def _defending(plan: Plan) -> Callable[[], np.ndarray]:
         return chances.detach().numpy()
 
     return learn
+
+
+def _learning(plan: Plan) -> dict[str, Result]:
+    vocabulary, stored = work.episodes()
+    one = learner.new_learner(plan.settings, vocabulary, compiles=False)
+    sides = learner.beside_dense(one, learner.rollout(one, stored, 2 * plan.levels), plan.settings)
+
+    def by_mkl() -> tuple[float, Any]:
+        with patch.object(linear, "LEAST_OUTPUTS", 1 << 30):
+            return sides["ours"]()
+
+    seconds = in_turn(sides | {"mkl": by_mkl}, plan.repeats, None)
+    rows = {"selection": "dense", "linear": "mkl"}
+    return {row: Result(seconds["ours"], seconds[plain], "s") for row, plain in rows.items()}
+
+
+def _sprites(plan: Plan) -> Result:
+    with rendering.drawing_engine(plan.settings) as engine:
+        draw = partial(rendering.draw, engine, plan.programs, plan.settings.scoring.size)
+        sides = {"sprites": timed(draw), "triangles": timed(partial(draw, sprites=False))}
+        in_turn(sides, 1, lambda one, other: np.abs(one.astype(int) - other).mean() < MOST_SPRITE_ERROR)
+        sprites, triangles = in_turn(sides, plan.repeats, None).values()
+    return Result(sprites, triangles, "s")
 
 
 def _shapes(plan: Plan) -> Result:

@@ -3,7 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,18 @@ class Plan:
     settings: Settings = field(default_factory=Settings)
     repeats: int = 5
     levels: int = work.LEVELS
+    rules: str = "classic"
+
+    @property
+    def programs(self) -> list[str]:
+        return work.programs(self.rules)[: self.levels]
+
+    def under_keep(self) -> "Plan":
+        """The same on the larger work: 20 waves on 24x16."""
+        environment = self.settings.environment.model_copy(update={"rules": "keep"})
+        return replace(
+            self, settings=self.settings.model_copy(update={"environment": environment}), rules="keep"
+        )
 
 
 def plan_for(settings: Settings, repeats: int) -> Plan:
@@ -59,6 +71,13 @@ class Result:
             "details": dict(self.details),
             "also": also,
         }
+
+
+def with_keep(measure: Callable[[Plan], Result], plan: Plan) -> Result:
+    """A benchmark's result, with its rows under `keep` after the others."""
+    classic, keep = measure(plan), measure(plan.under_keep())
+    rows = {"keep": replace(keep, also={})} | {f"keep_{name}": row for name, row in keep.also.items()}
+    return replace(classic, also={**classic.also, **rows})
 
 
 def gain(value: float, other: float, unit: str) -> float:

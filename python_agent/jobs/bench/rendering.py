@@ -11,8 +11,7 @@ from python_agent.engine.bridge.client import ATLAS_PIXELS
 from python_agent.engine.bridge.configuration import engine_configuration
 from python_agent.engine.bridge.engine import Engine
 from python_agent.engine.bridge.screen import Screen
-from python_agent.jobs.bench import work
-from python_agent.jobs.bench.measuring import Plan, Result, in_turn, timed
+from python_agent.jobs.bench.measuring import Plan, Result, in_turn, timed, with_keep
 
 PASSES = 4
 
@@ -20,10 +19,14 @@ log = logging.getLogger(__name__)
 
 
 def measure(plan: Plan) -> Result:
-    programs, size = work.programs()[: plan.levels] * PASSES, plan.settings.scoring.size
+    return with_keep(_measure, plan)
+
+
+def _measure(plan: Plan) -> Result:
+    programs, size = plan.programs * PASSES, plan.settings.scoring.size
     with drawing_engine(plan.settings) as engine:
         # The first frames also sculpt the art.
-        draw(engine, programs[: plan.levels], size)
+        draw(engine, plan.programs, size)
         sides = {
             "atlas": timed(lambda: draw(engine, programs, size)),
             "one by one": timed(lambda: draw(engine, programs, size, 1)),
@@ -32,7 +35,7 @@ def measure(plan: Plan) -> Result:
         renderer = engine.ask({"op": "configure", **engine_configuration(plan.settings)})["renderer"]
     count = len(programs)
     details = {"frames": count, "size": size, "renderer": renderer}
-    return Result(count / seconds["atlas"], count / seconds["one by one"], "frames/s", 5, details)
+    return Result(count / seconds["atlas"], count / seconds["one by one"], "frames/s", 6, details)
 
 
 @contextmanager
@@ -48,8 +51,10 @@ def drawing_engine(settings: Settings) -> Iterator[Engine]:
         yield engine
 
 
-def draw(engine: Engine, programs: Sequence[str], size: int, at_once: int | None = None) -> np.ndarray:
+def draw(
+    engine: Engine, programs: Sequence[str], size: int, at_once: int | None = None, sprites: bool = True
+) -> np.ndarray:
     items, at_once = [{"program": text} for text in programs], at_once or ATLAS_PIXELS // size**2
-    request = {"op": "frames", "size": size, "proxy": False}
+    request = {"op": "frames", "size": size, "proxy": False, "sprites": sprites}
     batches = (items[start : start + at_once] for start in range(0, len(items), at_once))
     return np.concatenate([engine.ask({**request, "items": batch})["frames"] for batch in batches])

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -22,14 +23,14 @@ GPU_COPIES = 16
 BATCHES = {"cpu": (16, 64), "cuda": (1024, 4096)}
 LAYOUTS = (torch.contiguous_format, torch.channels_last)
 TOLERANCE = 5e-4
+MIXED_TOLERANCE = 3e-3
 
 
 def measure(plan: Plan) -> Result:
     weights = weights_file(plan.settings)
-    fresh = new_scorer(plan.settings, 0)
-    device = fresh.device
+    device = new_scorer(plan.settings, 0).device
     frames, targets = pairs(plan.levels, GPU_COPIES if device.type == "cuda" else 1)
-    count, cached = len(frames), new_scorer(plan.settings, len(frames))
+    count = len(frames)
 
     def ours(scorer: Scorer) -> np.ndarray:
         scores = scorer.score(frames, targets, range(count))
@@ -43,11 +44,14 @@ def measure(plan: Plan) -> Result:
         for batch in BATCHES[device.type]
         for layout in LAYOUTS
     }
-    sides = {"cached": timed(partial(ours, cached)), "fresh": timed(partial(ours, fresh))}
+    kinds = {"cached": (count, False), "fresh": (0, False), "mixed": (count, True), "mixed_fresh": (0, True)}
+    sides = {name: timed(partial(ours, new_scorer(plan.settings, *kind))) for name, kind in kinds.items()}
     in_turn(sides | ways, 1, None)
     tried = in_turn(ways, 1, None)
     best = min(tried, key=tried.__getitem__)
-    seconds = in_turn(sides | {"libraries": ways[best]}, plan.repeats, partial(np.allclose, atol=TOLERANCE))
+    exact = {"libraries": ways[best], "cached": sides["cached"], "fresh": sides["fresh"]}
+    in_turn(exact, 1, partial(np.allclose, atol=TOLERANCE))
+    seconds = in_turn(exact | sides, plan.repeats, partial(np.allclose, atol=MIXED_TOLERANCE))
     rates = {name: count / took for name, took in seconds.items()}
     details = {
         "pairs": count,
@@ -55,10 +59,11 @@ def measure(plan: Plan) -> Result:
         "threads": torch.get_num_threads(),
         "libraries": {way: count / took for way, took in tried.items()},
     }
-    also = {"fresh": Result(rates["fresh"], rates["libraries"], "pairs/s", 3)}
-    return Result(
-        rates["cached"], rates["libraries"], "pairs/s", 3 if device.type == "cuda" else 5, details, also
-    )
+    rows = {
+        name: Result(rates[name], rates["libraries"], "pairs/s", 5 if cache and device.type == "cpu" else 3)
+        for name, (cache, _) in kinds.items()
+    }
+    return replace(rows.pop("cached"), details=details, also=rows)
 
 
 def weights_file(settings: Settings) -> Path:
@@ -67,9 +72,16 @@ def weights_file(settings: Settings) -> Path:
     return alexnet_path() if alexnet_path().is_file() else alexnet_weights()
 
 
-def new_scorer(settings: Settings, cache_size: int) -> Scorer:
+def new_scorer(settings: Settings, cache_size: int, is_mixed: bool = False) -> Scorer:
     try:
-        return Scorer(settings.training.device, "lpips", "alex", weights_file(settings), cache_size)
+        return Scorer(
+            settings.training.device,
+            "lpips",
+            "alex",
+            weights_file(settings),
+            cache_size,
+            mixed_precision=is_mixed,
+        )
     except ScoringError as error:
         raise InputError(str(error)) from None
 

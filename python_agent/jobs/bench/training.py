@@ -1,9 +1,10 @@
-"""The time until a defender plays the held-out levels as well as the panel's middle player.
+"""The time until a defender plays the held-out levels as well as panel 1's best player.
 
 Both sides learn on drills of every size, start their engines on the clock, and are measured off it.
 """
 
 import importlib
+import statistics
 import sys
 import tempfile
 import time
@@ -11,7 +12,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -28,8 +29,14 @@ from python_agent.learning.policies.defending import play_games
 from python_agent.learning.tasks.drills import held_out_levels
 
 # Our side trains afresh on each number of episodes until one suffices.
-BUDGETS = (16, 1024, 4096)
-OFF_THE_CLOCK = ("assess", "export")
+BUDGETS = (16, 128, 160, 192, 256, 384, 600, 1024, 4096)
+# Like the baseline's, our settings are for a short run. They were chosen on the validation levels.
+SHORT_RUN: dict[str, dict[str, float]] = {
+    "training": {"batch_size": 8},
+    "warm_start": {"epochs": 4, "learning_rate": 0.01},
+    "defender": {"layers": 1, "validation_levels": 8},
+}
+SEEDS = 3
 AGENTS = 16
 # Each baseline gives up after this long.
 MOST_SECONDS = 240.0
@@ -46,28 +53,48 @@ class Check(NamedTuple):
 
 
 def measure(plan: Plan) -> Result:
-    """Our untrained network is already past the middle player, so the best one is a second bar."""
+    """Each side's median over the seeds. The dotted rows are of the first seed."""
     # The stock tools learn in the released environment, which is panel 1's game.
     environment = plan.settings.environment.model_copy(update={"panel": 1})
     settings = plan.settings.model_copy(update={"environment": environment})
     levels = held_out_levels(settings.evaluation.briefs)
+    seeds = range(settings.training.seed, settings.training.seed + SEEDS)
     with GodotClient(settings) as godot:
         players = godot.facts["players"]
-        middle, best = players[len(players) // 2], players[-1]
-        bars = {}
-        for player in (middle, best):
-            reports = godot.playtest(levels, [0] * len(levels), player=player)
-            bars[player] = float(np.mean([report["lives_lost_share"] for report in reports]))
-        ours = _until(bars[best], "ours", _our_checks(settings))
-        plain, shaped = (
-            _until(bars[player], policy, stock_checks(godot, policy, levels, settings.training.seed))
-            for policy, player in (("stock_policy", middle), ("move_scorer", best))
+        middle, best = (
+            float(
+                np.mean(
+                    [
+                        one["lives_lost_share"]
+                        for one in godot.playtest(levels, [0] * len(levels), player=player)
+                    ]
+                )
+            )
+            for player in (players[len(players) // 2], players[-1])
         )
-    result = race(ours, plain, bars[middle])
-    if result is None:
-        raise TowerforgeError(f"the defender did not reach {middle} within {BUDGETS[-1]} episodes")
-    others = {"move_scorer": race(ours, shaped, bars[middle]), f"to_{best}": race(ours, shaped, bars[best])}
+        ours, shaped = [], []
+        for seed in seeds:
+            ours.append(_until(best, "ours", _our_checks(settings, seed, BUDGETS[seed > seeds[0] :])))
+            shaped.append(_until(best, "move_scorer", stock_checks(godot, "move_scorer", levels, seed)))
+        longest = max(checks[-1].seconds for checks in shaped)
+        plain = _until(best, "stock_policy", stock_checks(godot, "stock_policy", levels, seeds[0], longest))
+    others = {
+        "stock_policy": race(ours[0], plain, best),
+        "move_scorer": race(ours[0], shaped[0], middle),
+        f"to_{players[-1]}": race(ours[0], shaped[0], best),
+    }
+    result = median_of([race(*sides, best) for sides in zip(ours, shaped, strict=True)])
     return replace(result, target=5, also={name: other for name, other in others.items() if other})
+
+
+def median_of(races: Sequence[Result | None]) -> Result:
+    finished = [one for one in races if one is not None]
+    if len(finished) < len(races):
+        raise TowerforgeError(f"the defender did not reach the mark within {BUDGETS[-1]} episodes")
+    baseline = statistics.median(one.baseline for one in finished)
+    details = {**finished[0].details, "seeds": [one.details for one in finished]}
+    is_bound = any(one.is_bound and one.baseline <= baseline for one in finished)
+    return Result(statistics.median(one.ours for one in finished), baseline, "s", None, details, {}, is_bound)
 
 
 def race(ours: Sequence[Check], baseline: Sequence[Check], bar: float) -> Result | None:
@@ -93,27 +120,32 @@ def _until(bar: float, name: str, checks: Generator[Check, None, None]) -> list[
     return made
 
 
-def _our_checks(settings: Settings) -> Generator[Check, None, None]:
+def _our_checks(settings: Settings, seed: int, budgets: Sequence[int]) -> Generator[Check, None, None]:
     # Neither side is timed on its imports, and a first optimiser loads a large part of torch.
     importlib.import_module("python_agent.learning.training.defender_job")
     importlib.import_module("torch._dynamo")
-    for budget in BUDGETS:
-        sections = {
-            "training": settings.training.model_copy(update={"max_episodes": budget}),
-            "defender": settings.defender.model_copy(update={"validation_levels": 8}),
-        }
-        threads = torch.get_num_threads()
-        with tempfile.TemporaryDirectory() as folder:
-            start = time.perf_counter()
-            summary = train(settings.model_copy(update=sections), Path(folder, "run"), agent="defender")
-            seconds = time.perf_counter() - start
-        torch.set_num_threads(threads)
-        seconds -= sum(summary["phase_seconds"].get(phase, 0) for phase in OFF_THE_CLOCK)
-        yield Check(seconds, budget, summary["final"]["lives_lost_share"])
+    for budget in budgets:
+        changes = SHORT_RUN | {"training": SHORT_RUN["training"] | {"max_episodes": budget, "seed": seed}}
+        sections = {name: getattr(settings, name).model_copy(update=own) for name, own in changes.items()}
+        yield _our_check(settings.model_copy(update=sections))
+
+
+def _our_check(settings: Settings) -> Check:
+    """The clock stops at the last step of learning."""
+    threads, times = torch.get_num_threads(), [time.perf_counter()]
+
+    def note(row: dict[str, Any]) -> None:
+        if row["stage"] in ("imitation", "ppo"):
+            times.append(time.perf_counter())
+
+    with tempfile.TemporaryDirectory() as folder:
+        summary = train(settings, Path(folder, "run"), agent="defender", callback=note)
+    torch.set_num_threads(threads)
+    return Check(times[-1] - times[0], settings.training.max_episodes, summary["final"]["lives_lost_share"])
 
 
 def stock_checks(
-    godot: GodotClient, policy: str, levels: list[str], seed: int
+    godot: GodotClient, policy: str, levels: list[str], seed: int, most_seconds: float = MOST_SECONDS
 ) -> Generator[Check, None, None]:
     use_stock_packages()
     from python_agent.jobs.bench.maskable import maskable_ppo
@@ -135,11 +167,11 @@ def stock_checks(
     with stock_env(AGENTS, slots, seed=seed) as env:
         model = maskable_ppo(env, policy, seed)
         seconds, checked_at = time.perf_counter() - start, 0.0
-        while seconds < MOST_SECONDS:
+        while seconds < most_seconds:
             start = time.perf_counter()
             model.learn(model.n_steps * AGENTS, reset_num_timesteps=False)
             seconds += time.perf_counter() - start
-            if seconds >= min(checked_at * CHECK_GROWTH, MOST_SECONDS):
+            if seconds >= min(checked_at * CHECK_GROWTH, most_seconds):
                 games, checked_at = play_games(envs, decide, levels), seconds
                 yield Check(
                     seconds, model.num_timesteps, float(np.mean([game.lives_lost_share for game in games]))

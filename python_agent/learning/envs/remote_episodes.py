@@ -17,7 +17,7 @@ class RemoteEpisodes:
         self._known_to_engine: set[int] = set()
 
     def advance(self, moves: Mapping[int, Message | int], **more: int) -> Message:
-        """At each index, start an episode with the fields given, or take an action. `more` is for the request."""
+        """At each index, start an episode with the fields given, or take an action. `more` is sent too."""
         for index, move in moves.items():
             if isinstance(move, dict):
                 self._starts[index], self._actions[index] = move, []

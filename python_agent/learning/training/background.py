@@ -8,8 +8,9 @@ from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import usable_cores
 from python_agent.learning.devices import is_using_a_gpu
 
+# Each has a lot in hand, which keeps one engine busy while it is written and all of them while it is played.
 # They share Python's lock, so more would only wait for each other; more ranks are the way to more writers.
-MOST_THREADS = 4
+MOST_THREADS = 8
 
 
 class Background(ThreadPoolExecutor):

@@ -117,12 +117,13 @@ class DefenderJob:
             with job.stopwatch.phase("teach", count):
                 games = None if job.godot.facts["panel"] == 1 else 1
                 reports = job.godot.playtest(programs, range(start, start + count), games, "expert")
-                for program, report in zip(programs, reports, strict=True):
-                    example = self._retraced(program, report["replay"]) if report["replay"] else None
-                    lessons.append((program, report["lives_lost_share"], example))
+                examples = job.background.map(self._retraced, programs, [one["replay"] for one in reports])
+                lessons += zip(programs, [one["lives_lost_share"] for one in reports], examples, strict=True)
         return lessons
 
-    def _retraced(self, program: str, moves: Sequence[Any]) -> Episode:
+    def _retraced(self, program: str, moves: Sequence[Any] | None) -> Episode | None:
+        if not moves:
+            return None
         request = {"op": "retrace", "version": self._envs.version, "program": program, "moves": moves}
         reply = self._job.godot.simulators.ask(request)
         return Episode({}, observations_in(reply, self._envs.shapes), np.array(reply["actions"]))

@@ -33,7 +33,7 @@ from python_agent.learning.training.wave_stage import WaveStage
 from python_agent.levels.brief import Brief
 
 DRAFTS_IN_A_ROUND = 256
-ROUNDS_OF_DRAFTS_AT_ONCE = 4
+ROUNDS_OF_DRAFTS_AT_ONCE = 8
 
 log = logging.getLogger(__name__)
 

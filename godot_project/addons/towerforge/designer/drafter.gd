@@ -78,10 +78,8 @@ func _run_weight(run: Vector4i, left: int) -> int:
 
 func _place_slots() -> void:
 	var count: int = _dice.between(7, 11) * _cells / 100
-	var weigh: Callable = func(cell: int) -> int:
-		return builder.hints[cell] ** 2 * 16 >> mini(3 * builder.hints[_cells + cell], 8)
 	for _slot: int in maxi(count, TfPanel.MIN_SLOTS) - builder.level.slots.size():
-		_take_cell("slot", weigh)
+		_take_slot()
 	_take(TfBuilder.DONE)
 
 
@@ -98,21 +96,41 @@ func _place_scenery() -> void:
 	for _resource: int in builder.brief.get("resources", 0):
 		_take_cell("resource", beside_a_slot)
 	_repeat(0, 2, "resource", beside_a_slot)
-	_repeat(0, 2, "water", _grove_weight.bind(TfLevel.Ground.WATER))
+	_plant(0, 2, "water")
 	_repeat(0, 2, "hill", under_a_slot)
-	_repeat(3, 5, "trees", _grove_weight.bind(TfLevel.Ground.TREES))
-	_repeat(1, 3, "rocks", _grove_weight.bind(TfLevel.Ground.ROCKS))
+	_plant(3, 5, "trees")
+	_plant(1, 3, "rocks")
 	_take(TfBuilder.DONE)
 
 
+func _take_slot() -> void:
+	var hints: PackedByteArray = builder.hints
+	var cells: PackedInt32Array = _legal_cells("slot")
+	var weights: PackedInt32Array = []
+	for cell: int in cells:
+		weights.append(1 + 1000 * (hints[cell] * hints[cell] * 16 >> mini(3 * hints[_cells + cell], 8)))
+	_take_among("slot", cells, weights)
+
+
 ## Scenery likes open ground, and its own kind beside it.
-func _grove_weight(cell: int, kind: TfLevel.Ground) -> int:
-	var weight: int = builder.hints[cell] ** 3
-	if weight > 8:
-		for near: int in builder.level.disc(cell, 2):
-			if builder.level.ground[near] == kind:
-				return weight * 6
-	return weight
+func _plant(least: int, most: int, keyword: String) -> void:
+	var level: TfLevel = builder.level
+	var kind: int = TfGrammar.SCENERY[keyword]
+	var has_kin: PackedByteArray = []
+	has_kin.resize(_cells)
+	var known: Dictionary[int, bool] = {}
+	for _time: int in _dice.between(least * _cells / 100, most * _cells / 100):
+		for own: int in TfLevel.cells_with(level.ground, kind):
+			for near: int in PackedInt32Array() if own in known else level.disc(own, 2):
+				has_kin[near] = 1
+			known[own] = true
+		var hints: PackedByteArray = builder.hints
+		var cells: PackedInt32Array = _legal_cells(keyword)
+		var weights: PackedInt32Array = []
+		for cell: int in cells:
+			var weight: int = hints[cell] * hints[cell] * hints[cell]
+			weights.append(1 + weight * (6000 if weight > 8 and has_kin[cell] else 1000))
+		_take_among(keyword, cells, weights)
 
 
 func _call_waves() -> void:
@@ -140,14 +158,21 @@ func _repeat(least: int, most: int, keyword: String, weigh: Callable) -> void:
 
 ## Takes a legal cell for [param keyword], if there is one, drawn by its weight.
 func _take_cell(keyword: String, weigh: Callable) -> void:
-	var first: int = TfBuilder.vocabulary.cell_action(keyword, 0, _cells)
+	var cells: PackedInt32Array = _legal_cells(keyword)
 	var weights: PackedInt32Array = []
-	weights.resize(_cells)
-	for cell: int in _cells:
-		if builder.mask[first + cell] == 1:
-			weights[cell] = 1 + 1000 * weigh.call(cell)
-	if weights.count(0) < _cells:
-		_take(first + _dice.weighted(weights))
+	for cell: int in cells:
+		weights.append(1 + 1000 * weigh.call(cell))
+	_take_among(keyword, cells, weights)
+
+
+func _legal_cells(keyword: String) -> PackedInt32Array:
+	var first: int = TfBuilder.vocabulary.cell_action(keyword, 0, _cells)
+	return TfLevel.cells_with(builder.mask.slice(first, first + _cells), 1)
+
+
+func _take_among(keyword: String, cells: PackedInt32Array, weights: PackedInt32Array) -> void:
+	if cells:
+		_take(TfBuilder.vocabulary.cell_action(keyword, cells[_dice.weighted(weights)], _cells))
 
 
 func _take_any(keyword: String) -> void:

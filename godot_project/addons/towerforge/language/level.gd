@@ -80,6 +80,16 @@ func disc(cell: int, radius: int) -> PackedInt32Array:
 	return cells
 
 
+## Those where [param plane], which has a figure for each cell, has [param value].
+static func cells_with(plane: PackedByteArray, value: int) -> PackedInt32Array:
+	var cells: PackedInt32Array = []
+	var cell: int = plane.find(value)
+	while cell >= 0:
+		cells.append(cell)
+		cell = plane.find(value, cell + 1)
+	return cells
+
+
 ## Whether two cells share an edge or a corner.
 func touches(first: int, second: int) -> bool:
 	return place_of(first).distance_squared_to(place_of(second)) <= 2
@@ -92,12 +102,7 @@ func to_dictionary() -> Dictionary:
 		rows.append(Array(heights.slice(y * width, (y + 1) * width)))
 	var scenery: Dictionary = {}
 	for kind: Ground in [Ground.WATER, Ground.TREES, Ground.ROCKS]:
-		var cells: PackedInt32Array = []
-		var found: int = ground.find(kind)
-		while found >= 0:
-			cells.append(found)
-			found = ground.find(kind, found + 1)
-		scenery[GROUND_NAMES[kind]] = _pairs(cells)
+		scenery[GROUND_NAMES[kind]] = _pairs(cells_with(ground, kind))
 	var fields: Dictionary = {
 		"format": FORMAT,
 		"size": [width, height],

@@ -70,9 +70,9 @@ func _lay_terrain() -> void:
 		theme.flat_terrains[size] = flat_terrain
 	flat_terrain = theme.flat_terrains[size]
 	terrain = flat_terrain.duplicate()
-	var cells: PackedInt32Array = _cells_with(_level.ground, TfLevel.Ground.WATER)
+	var cells: PackedInt32Array = TfLevel.cells_with(_level.ground, TfLevel.Ground.WATER)
 	for height: int in range(1, TfLevel.MAX_HEIGHT + 1):
-		cells.append_array(_cells_with(_level.heights, height))
+		cells.append_array(TfLevel.cells_with(_level.heights, height))
 	for cell: int in cells:
 		var corner: int = cell + cell / size.x
 		uneven[corner] = true
@@ -81,15 +81,6 @@ func _lay_terrain() -> void:
 		uneven[corner + size.x + 2] = true
 	for corner: int in uneven:
 		terrain[corner] = _terrain_at(_level, corner)
-
-
-static func _cells_with(plane: PackedByteArray, value: int) -> PackedInt32Array:
-	var cells: PackedInt32Array = []
-	var cell: int = plane.find(value)
-	while cell >= 0:
-		cells.append(cell)
-		cell = plane.find(value, cell + 1)
-	return cells
 
 
 func _terrain_at(level: TfLevel, corner: int) -> TfPiece:
