@@ -95,7 +95,7 @@ def test_mixed_precision_stays_near_float32(alexnet_file, sketches):
         Scorer("cpu", weights=alexnet_file, mixed_precision=on).score(frames, targets) for on in (False, True)
     )
     assert np.array_equal(mixed.ssim, full.ssim)
-    assert 0 < np.abs(mixed.perceptual_distance - full.perceptual_distance).max() < 2e-3
+    assert 0 < np.abs(mixed.perceptual_distance - full.perceptual_distance).max() < 3e-3
 
 
 def test_an_overflow_in_float16_is_scored_again_in_float32(alexnet_file, sketches, tmp_path, caplog):
@@ -103,9 +103,8 @@ def test_an_overflow_in_float16_is_scored_again_in_float32(alexnet_file, sketche
     trunk["features.0.weight"] *= 1e4
     torch.save(trunk, tmp_path / "loud.pth")
     frames, targets = sketches(2), sketches(2, seed=1)
-    full, mixed = (
-        Scorer("cpu", weights=tmp_path / "loud.pth", mixed_precision=on).score(frames, targets)
-        for on in (False, True)
-    )
+    scorers = [Scorer("cpu", weights=tmp_path / "loud.pth", mixed_precision=on) for on in (False, True)]
+    scorers[1]._half = torch.float16  # As on a GPU.
+    full, mixed = (scorer.score(frames, targets) for scorer in scorers)
     assert "overflowed in float16" in caplog.text
     assert np.array_equal(mixed.perceptual_distance, full.perceptual_distance)

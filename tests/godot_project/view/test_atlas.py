@@ -53,3 +53,37 @@ def test_scenery_hides_no_road_or_slot(godot, theme):
         assert np.array_equal(crowded[44:56], frames[0, 44:56])
         assert np.array_equal(crowded[4:16, 44:56], frames[0, 4:16, 44:56])
         assert not np.array_equal(crowded, frames[0])
+
+
+def as_triangles(godot, programs, size):
+    items = [{"program": text} for text in programs]
+    return godot.renderers.ask(
+        {"op": "frames", "size": size, "proxy": False, "sprites": False, "items": items}
+    )["frames"]
+
+
+def test_small_cells_are_sprites_that_look_like_the_triangles_and_large_ones_are_triangles(
+    godot, scatter, theme
+):
+    tiny = f"size 5x5\ntheme {theme}\nroad 0 2\ngo east 4\nslot 2 0\nwave 1 normal\n"
+    programs = [scatter(theme, 0), tiny, scatter(theme, 1), tiny]
+    errors = np.abs(godot.frames(programs, 64).astype(int) - as_triangles(godot, programs, 64)).mean(
+        (1, 2, 3)
+    )
+    assert errors[1] == errors[3] == 0
+    assert 0 < errors[0] < 4 and 0 < errors[2] < 4
+
+
+@pytest.mark.slow
+def test_frames_stay_the_same_while_the_sheet_of_sprites_grows_and_starts_again(godot, valley, rng):
+    def crags():
+        heights = "".join(f"height {cell % 40} {cell // 40} {rng.integers(5)}\n" for cell in range(80, 1600))
+        ponds = "".join(
+            f"water {cell % 40} {cell // 40} 0\n" for cell in rng.choice(range(80, 1600), 700, False)
+        )
+        return f"size 40x40\nroad 0 0\ngo east 5\nslot 1 1\n{heights}{ponds}wave 1 normal\n"
+
+    programs = [valley, *(crags() for _ in range(5)), valley]
+    frames = godot.frames(programs, 64)
+    assert np.array_equal(frames[0], frames[-1])
+    assert np.array_equal(frames[1:6], godot.frames(programs[5:0:-1], 64)[::-1])

@@ -12,6 +12,7 @@ from python_agent.errors import InputError, TowerforgeError
 from python_agent.frontends.cli.app import app
 from python_agent.jobs.bench import (
     bridge,
+    environment,
     fast_paths,
     learner,
     rendering,
@@ -53,11 +54,21 @@ def test_sides_that_disagree_get_no_time():
         in_turn({"ours": lambda: (1, [1, 2]), "stock": lambda: (1, [1, 3])}, 1)
 
 
-def test_games_stepped_by_frames_end_as_those_run_flat_out():
-    result = simulation.measure(TINY)
-    assert (result.details["games"], list(result.also)) == (20, ["side_by_side"])
+def test_games_stepped_by_frames_end_as_those_run_flat_out_and_in_threads():
+    programs = work.programs()[:2]
+    hashes = [
+        simulation.play(programs, per_frame, threads=threads)[1] for per_frame, threads in ((0, 2), (16, 1))
+    ]
+    assert hashes[0] == hashes[1] and len(set(hashes[0])) > 10
 
 
+@pytest.mark.slow
+def test_the_simulation_and_the_environments_have_their_rows_under_both_games():
+    assert list(simulation.measure(TINY).also) == ["side_by_side", "two_threads", "keep", "keep_two_threads"]
+    assert list(environment.measure(TINY).also)[:3] == ["keep", "drafted", "designer"]
+
+
+@pytest.mark.slow
 def test_the_atlas_draws_what_single_requests_do():
     assert rendering.measure(TINY).details["frames"] == 2 * rendering.PASSES
 
@@ -89,6 +100,14 @@ def test_a_race_ends_at_each_sides_first_check_past_the_bar():
     assert training.race(ours, stock, 0.1) is None
 
 
+def test_each_side_of_several_races_has_its_own_median():
+    races = [Result(3, 40, "s", is_bound=True), Result(9, 10, "s"), Result(4, 20, "s")]
+    found = training.median_of(races)
+    assert (found.ours, found.baseline, found.is_bound) == (4, 20, False)
+    with pytest.raises(TowerforgeError, match="did not reach"):
+        training.median_of([*races, None])
+
+
 def test_the_stored_episodes_fit_the_designer_and_move_its_weights():
     vocabulary, stored = work.episodes()
     pupil = learner.new_learner(TINY.settings, vocabulary, compiles=False)
@@ -96,6 +115,7 @@ def test_the_stored_episodes_fit_the_designer_and_move_its_weights():
     assert all(episode.log_probs.min() > -20 for episode in episodes), "a stored action is masked"
     assert np.isfinite(learner.updates(pupil, episodes, TINY.settings, [])()[1]).all()
     assert pupil.network.word_head.weight.any()
+    assert learner.writing(TINY, pupil, stored[:2]).unit == "steps/s"
 
 
 def test_the_scaled_levels_have_ten_times_the_waves_or_the_area(godot):
@@ -174,4 +194,7 @@ def test_each_fast_path_gives_what_its_plain_stand_in_does():
         "bands",
         "shapes",
         "allocator",
+        "selection",
+        "linear",
+        "sprites",
     ]

@@ -115,3 +115,23 @@ def test_failed_levels_are_drawn_more_often_than_won_or_hopeless_ones(godot):
     drawn = [pool.draw(1, rng)[0] for _ in range(400)]
 
     assert drawn.count("failed") > 3 * drawn.count("hopeless") > 3 * drawn.count("won") > 0
+
+
+def test_more_workers_give_the_same_steps_on_levels_drawn_from_those_given():
+    programs, records = [WINDING, WINDING + "# again\n"], []
+    for workers in (1, 2):
+        envs, rng = DefenderVectorEnv(3, workers=workers), np.random.default_rng(0)
+        envs.reset(seed=1, options={"programs": programs})
+        records.append(
+            [
+                envs.step((rng.random(envs.action_masks().shape) * envs.action_masks()).argmax(1))
+                for _ in range(80)
+            ]
+        )
+        with pytest.raises(InputError, match="program 2: line 1"):
+            envs.reset(options={"programs": [WINDING, "nonsense"]})
+        envs.close()
+    np.testing.assert_equal(*records)
+    assert {one for *_, infos in records[0] for one in infos.get("program", [])} - {None} == set(programs)
+    with pytest.raises(InputError, match="workers is 4"):
+        DefenderVectorEnv(3, workers=4)

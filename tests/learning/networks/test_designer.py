@@ -5,13 +5,18 @@ from samples import tiny_settings
 
 from python_agent.config.schema import Model, Training
 from python_agent.errors import InputError
+from python_agent.jobs.bench import work
 from python_agent.learning.algorithms.batches import Batch
 from python_agent.learning.algorithms.learner import Learner
+from python_agent.learning.episode import Episode
+from python_agent.learning.networks import graphed_writer
 from python_agent.learning.networks.designer import DesignerNetwork
 from python_agent.learning.networks.exporting import (
+    evaluate_densely,
     export_difference,
     load_weights,
 )
+from python_agent.learning.networks.linear import Linear
 from python_agent.learning.policies.policy_file import OnnxDesigner, policy_metadata
 from python_agent.learning.policies.writing import outputs_along, write_programs
 from python_agent.learning.reward.judge import Judge
@@ -22,6 +27,8 @@ from python_agent.levels.figures import figures
 from python_agent.paths import EXPORTS, ROOT
 
 SHIPPED = EXPORTS / "designer_classic.onnx"
+ON_CUDA = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")]
+DEVICES = ["cpu", pytest.param("cuda", marks=ON_CUDA)]
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +55,64 @@ def test_sampling_with_the_cache_agrees_with_one_pass_over_the_program(envs, net
     _, taken, values, *_ = learner.evaluate(Batch.of(episodes, learner.device))
     assert taken.tolist() == pytest.approx(np.concatenate([one.log_probs for one in episodes]), abs=1e-3)
     assert values.tolist() == pytest.approx(np.concatenate([one.values for one in episodes]), abs=1e-3)
+
+
+def stored_work(rules, device, count):
+    """The shipped network and the benchmarks' episodes, which need no Godot."""
+    vocabulary, episodes = work.episodes(rules)
+    trained = DesignerNetwork(vocabulary, Model())
+    load_weights(trained, SHIPPED)
+    return trained.to(device), episodes[:count]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(
+    ("rules", "count", "steps"), [("classic", 20, None), ("keep", 2, None), ("classic", 1, 1)]
+)
+def test_computing_only_legal_actions_gives_the_dense_figures_and_gradients(device, rules, count, steps):
+    trained, episodes = stored_work(rules, device, count)
+    cut = [
+        Episode(one.context, {name: rows[:steps] for name, rows in one.steps.items()}, one.actions[:steps])
+        for one in episodes
+    ]
+    batch, found = Batch.of(cut, torch.device(device)), []
+    for evaluate in (DesignerNetwork.evaluate, evaluate_densely):
+        trained.zero_grad(set_to_none=False)
+        log_probs, taken, values, entropy, _ = evaluate(trained, batch)
+        (taken + entropy + values).mean().backward()
+        gradients = torch.cat([weight.grad.flatten() for weight in trained.parameters()])
+        found.append([log_probs[:, : trained.words].exp(), taken, values, entropy, gradients])
+    torch.testing.assert_close(*found, atol=1e-2 if device == "cuda" else 1e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_the_designer_learns_in_bfloat16(device):
+    trained, episodes = stored_work("classic", device, 16)
+    learner, losses = Learner(trained, Training(device=device)), []
+    for learner.is_mixed in (False, True):
+        losses.append(learner.imitate(episodes, [np.arange(16)], [0.0])["imitation_loss"])
+    assert 0 < abs(losses[1] - losses[0]) < 0.05 * losses[0]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_steps_of_fixed_shapes_give_the_same_chances_as_programs_end_and_the_cache_grows(device, monkeypatch):
+    monkeypatch.setattr(graphed_writer, "FIRST_ROOM", 8)
+    trained, episodes = stored_work("classic", device, 5)
+    context = {name: np.stack([one.context[name] for one in episodes]) for name in episodes[0].context}
+    steps = [trained.begin(context), graphed_writer.GraphedWriter(trained, context)]
+    for at in range(max(len(one.actions) for one in episodes)):
+        kept = np.flatnonzero([len(one.actions) > at for one in episodes])
+        episodes = [episodes[index] for index in kept]
+        obs = {name: np.stack([one.steps[name][at] for one in episodes]) for name in episodes[0].steps}
+        for plain, fixed in zip(*(step(kept, obs) for step in steps), strict=True):
+            np.testing.assert_allclose(fixed, plain, atol=1e-4)
+    assert len(episodes) == 1
+
+
+@pytest.mark.parametrize("shape", [(3,), (512,), (7, 191)])
+def test_a_linear_layer_gives_torchs_values_for_any_number_of_rows(shape):
+    layer, rows = Linear(9, 12), torch.randn(*shape, 9)
+    torch.testing.assert_close(layer(rows), torch.nn.functional.linear(rows, layer.weight, layer.bias))
 
 
 def test_gradient_checkpointing_stores_less_for_the_same_gradient(envs, network, rng):

@@ -7,7 +7,8 @@ from python_agent import train
 from python_agent.learning.algorithms.batches import Batch
 from python_agent.learning.algorithms.learner import Learner
 from python_agent.learning.networks.waves import WaveExporter, WaveNetwork
-from python_agent.learning.reward.judge import WaveJudge
+from python_agent.learning.policies.policy_file import WAVES, metadata_of
+from python_agent.learning.reward.judge import WaveJudge, on_a_map
 from python_agent.learning.training.job import open_job
 from python_agent.learning.training.versions import designer_version
 from python_agent.learning.training.wave_stage import WaveStage
@@ -80,3 +81,12 @@ def test_drafts_with_kept_parts_are_lessons_too(tmp_path):
     asked = ["waves.lesson_share=1", "curriculum.enabled=true", "curriculum.scaffold_share=1"]
     train(tiny_settings(*asked, "training.max_episodes=8", "warm_start.share=1"), tmp_path)
     assert '"waves/imitation_loss"' in (tmp_path / "metrics.jsonl").read_text()
+
+
+@pytest.mark.slow
+def test_no_recipe_that_a_playtest_tries_wins_a_hard_level_at_the_first_try(godot):
+    briefs = [Brief((10, 10), 0.5 + at / 320, designer=2, more={"seed": 5000 + at}) for at in range(80)]
+    maps = godot.draft([brief.to_message() for brief in briefs], range(80))
+    orders = [on_a_map(brief, one["program"]) for brief, one in zip(briefs, maps, strict=True)]
+    designs = godot.design({"waves": metadata_of(SHIPPED_DESIGNER)[WAVES]}, orders)
+    assert sum("cheap_win" in one["flaws"] for one in designs) <= 1

@@ -323,7 +323,7 @@ func _foil_recipes(size: float) -> void:
 		if plan.vanguard["count"] * rules.kinds[kind].lives > 2 * most_lives:
 			break
 		if not cohort.lets_a_recipe_win(groups_at(size)):
-			# The playtest tries more recipes than these.
+			# The climax may yet be made smaller.
 			plan.vanguard = plan.champions(kind, _champion * CHAMPION_STEP ** 0.6, plan.roads.x)
 			tried = []
 			outcomes = []

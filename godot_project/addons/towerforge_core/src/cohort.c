@@ -6,6 +6,8 @@
 
 #define MOST_SEATS 512
 #define MOST_RECIPES 64
+#define MOST_RESERVES 192
+#define RESERVE_WORK INT64_C(100000000)
 /* So many games of each player stand for it where nothing is played. */
 #define GAUGED 5
 /* A game this many times as loaded as the middle one has no answer to the wave, whatever its size. */
@@ -66,7 +68,8 @@ static void take_start(Cohort *cohort, Reader *in) {
 
 static void muster(Cohort *cohort, Panel *panel, Reader *in) {
 	cohort_free(cohort);
-	*cohort = (Cohort){ .panel = panel, .seats = zeros(PLAYERS * MOST_SEATS + MOST_RECIPES, sizeof(Seat)) };
+	*cohort =
+		(Cohort){ .panel = panel, .seats = zeros(PLAYERS * MOST_SEATS + MOST_RECIPES + MOST_RESERVES, sizeof(Seat)) };
 	cohort->dice = (uint64_t)take(in);
 	for (int player = 0; player < PLAYERS; player++) {
 		for (int64_t game = 0, games = take_within(in, 0, MOST_SEATS); game < games; game++) {
@@ -87,7 +90,8 @@ static void muster(Cohort *cohort, Panel *panel, Reader *in) {
 
 static bool is_playing(const Seat *seat) {
 	const Game *game = &seat->before;
-	return game->lives > (seat->player == RECIPE ? most_of(game->board->lives - RECIPE_MARGIN, 0) : 0);
+	return !seat->is_reserve &&
+		   game->lives > (seat->player == RECIPE ? most_of(game->board->lives - RECIPE_MARGIN, 0) : 0);
 }
 
 static Game *set_out(const Cohort *cohort, Seat *seat) {
@@ -190,15 +194,83 @@ static void press(Cohort *cohort, int games, int halvings, Writer *out) {
 	put_share(out, players ? total / players : 0);
 }
 
-static void sift(Cohort *cohort, Writer *out) {
-	int played = 0;
-	bool has_cheap_win = false;
-	for (Seat *seat = cohort->seats; seat < cohort->seats + cohort->count && !has_cheap_win; seat++) {
-		if (seat->player == RECIPE && seat->before.lives == seat->before.board->lives) {
-			play(cohort, seat);
-			played++;
-			has_cheap_win = seat->after.lives == seat->before.lives;
+/* Whether `game` has come to the wave at hand with all its lives. It adds the waves that it played. */
+static bool catches_up(const Cohort *cohort, Game *game, Recipe recipe, const int *slots, int count, int *played) {
+	game_restart(game);
+	game->floor = game->lives - 1;
+	for (; game->wave < cohort->wave && !game_is_over(game); ++*played) {
+		recipe_play_wave(game, recipe, slots, count);
+	}
+	return !game_is_over(game);
+}
+
+/* Whether another recipe has come to the same towers and gold, and will go on alike. */
+static bool is_seated(const Cohort *cohort, const Game *game, Recipe recipe) {
+	for (const Seat *seat = cohort->seats; seat < cohort->seats + cohort->count; seat++) {
+		Recipe other = seat->recipe;
+		bool goes_on_alike = other.last == recipe.last && other.buys_in_waves == recipe.buys_in_waves &&
+							 (other.towers > game->built) == (recipe.towers > game->built);
+		if (seat->player == RECIPE && goes_on_alike && seat->before.gold == game->gold &&
+			seat->before.lives == game->lives &&
+			!memcmp(seat->before.towers, game->towers, (size_t)game->board->slot_count * sizeof(int))) {
+			return true;
 		}
+	}
+	return false;
+}
+
+/* Of all the recipes that a playtest tries, those that have lost no life so far. Returns the waves played. */
+static int seat_reserves(Cohort *cohort) {
+	Board *board = cohort->panel->board;
+	Game *trial = &cohort->panel->trial;
+	int64_t last_work = board->work + RESERVE_WORK;
+	int played = 0, seated = 0, slots[MOST_SLOTS];
+	Recipe recipe;
+	for (int number = 0; number < RECIPE_WAYS * board->rules.model_count; number++) {
+		int count = recipe_numbered(board, number, &recipe) ? recipe_slots(board, recipe.ranked_by, slots) : 0;
+		for (recipe.towers = 1; recipe.towers <= count && seated < MOST_RESERVES && board->work < last_work;
+			 recipe.towers++) {
+			bool is_flawless = catches_up(cohort, trial, recipe, slots, count, &played);
+			if (is_flawless && !is_seated(cohort, trial, recipe)) {
+				Seat *seat = add_seat(cohort, RECIPE);
+				seat->recipe = recipe;
+				seat->is_reserve = true;
+				game_rewind(&seat->before, trial, cohort->wave);
+				seated++;
+			}
+			if ((!is_flawless && trial->built < recipe.towers) || board->rules.models[recipe.last].parent == NONE) {
+				break;
+			}
+		}
+	}
+	return played;
+}
+
+/* From the seat numbered `first` on. A reserve that wins is followed from now on, since the expert would find it. */
+static bool finds_a_cheap_win(Cohort *cohort, int first, int *played) {
+	for (Seat *seat = cohort->seats + first; seat < cohort->seats + cohort->count; seat++) {
+		const Game *game = &seat->before;
+		if (seat->player == RECIPE && !seat->is_out && game->lives == game->board->lives &&
+			game->wave == cohort->wave) {
+			play(cohort, seat);
+			++*played;
+			if (seat->after.lives == game->lives) {
+				seat->is_reserve = false;
+				return true;
+			}
+			seat->is_out = seat->is_reserve && seat->after.lives <= game->lives - RECIPE_MARGIN;
+		}
+	}
+	return false;
+}
+
+static void sift(Cohort *cohort, Writer *out) {
+	int played = 0, seats = cohort->count;
+	bool has_cheap_win = finds_a_cheap_win(cohort, 0, &played);
+	if (!has_cheap_win && !cohort->has_reserves) {
+		cohort->has_reserves = true;
+		played += seat_reserves(cohort);
+		has_cheap_win = finds_a_cheap_win(cohort, seats, &played);
 	}
 	put(out, played);
 	put(out, has_cheap_win);
@@ -271,7 +343,9 @@ static void try_wave(Cohort *cohort, Writer *out) {
 		if (is_playing(seat)) {
 			play(cohort, seat);
 		}
-		count(&tallies[seat->player], seat, cohort->wave, by_line);
+		if (!seat->is_reserve) {
+			count(&tallies[seat->player], seat, cohort->wave, by_line);
+		}
 	}
 	for (const Tally *tally = tallies; tally <= tallies + PLAYERS; tally++) {
 		double games = fmax(tally->games, 1), playing = fmax(tally->playing, 1);

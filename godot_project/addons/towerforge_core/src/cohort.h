@@ -16,6 +16,8 @@ typedef struct {
 	uint64_t dice, dice_after;
 	/* Before the wave at hand, and after the last try of it. */
 	Game before, after;
+	/* A recipe that is played only in the search for cheap wins, until it is far from one. */
+	bool is_reserve, is_out;
 } Seat;
 
 typedef struct {
@@ -23,11 +25,12 @@ typedef struct {
 	int wave, count;
 	/* What the seats' `after` holds: the wave as played, or only the purchases for it. */
 	bool is_tried, has_shopped;
+	bool has_reserves;
 	uint64_t dice;
 	Seat *seats;
 } Cohort;
 
-/* The requests of designer/cohort.gd, which says what each gives. */
+/* The requests of waves/cohort.gd, which says what each gives. */
 enum { MUSTER, REWRITE, SHOP, GAUGE, PRESS, SIFT, TRY, ACCEPT, LAST_COHORT_REQUEST = ACCEPT };
 
 void cohort_answer(Cohort *cohort, Panel *panel, Reader *in, Writer *out);

@@ -160,17 +160,10 @@ void panel_try_recipes(Panel *panel) {
 	open_plainly(panel);
 	int64_t allowed = effort(panel) < 1 ? (int64_t)(USUAL_RECIPES * effort(panel)) * panel->game_work : RECIPE_WORK;
 	int64_t last_work = panel->board->work + least_of(allowed, RECIPE_WORK);
-	for (int way = 0; way < 8 && !panel->has_tried_recipes; way++) {
-		for (int model = 0; model < rules->model_count; model++) {
-			const Model *arms = &rules->models[model];
-			Recipe recipe = { model, 0, way & 1, way & 4, way & 2 ? model : (int)arms->line };
-			bool is_last = model + 1 == rules->model_count || rules->models[model + 1].parent != model;
-			/* With one upgrade or none, both orders of upgrading are the same. */
-			bool is_new = (!recipe.finishes_each || arms->parent > arms->line) &&
-						  (!(way & 2) || arms->reach != rules->models[arms->line].reach);
-			if (is_last && is_new && panel->board->allows[arms->line]) {
-				try_line(panel, recipe, last_work);
-			}
+	Recipe recipe;
+	for (int number = 0; number < RECIPE_WAYS * rules->model_count && !panel->has_tried_recipes; number++) {
+		if (recipe_numbered(panel->board, number, &recipe)) {
+			try_line(panel, recipe, last_work);
 		}
 	}
 	panel->has_tried_recipes = true;

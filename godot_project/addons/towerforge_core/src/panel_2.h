@@ -37,6 +37,11 @@ typedef struct {
 	int ranked_by;
 } Recipe;
 
+#define RECIPE_WAYS 8
+
+/* Numbers run up to RECIPE_WAYS for each model. Returns whether this one is a recipe; its `towers` are left open. */
+bool recipe_numbered(const Board *board, int number, Recipe *recipe);
+
 typedef struct {
 	Board *board;
 	Appraisal *appraisal;

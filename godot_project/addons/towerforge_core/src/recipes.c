@@ -1,5 +1,17 @@
 #include "panel_2.h"
 
+bool recipe_numbered(const Board *board, int number, Recipe *recipe) {
+	const Rules *rules = &board->rules;
+	int way = number / rules->model_count, model = number % rules->model_count;
+	const Model *arms = &rules->models[model];
+	*recipe = (Recipe){ model, 0, way & 1, way & 4, way & 2 ? model : (int)arms->line };
+	bool is_last = model + 1 == rules->model_count || rules->models[model + 1].parent != model;
+	/* With one upgrade or none, both orders of upgrading are the same. */
+	bool is_new = (!recipe->finishes_each || arms->parent > arms->line) &&
+				  (!(way & 2) || arms->reach != rules->models[arms->line].reach);
+	return is_last && is_new && board->allows[arms->line];
+}
+
 int recipe_slots(Board *board, int model, int *slots) {
 	int count = 0;
 	for (int slot = 0; slot < board->slot_count; slot++) {
