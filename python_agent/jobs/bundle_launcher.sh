@@ -29,6 +29,7 @@ install() {
 } 9<"$here"
 
 export PATH="$here/system/commands:$here/venv/bin:$PATH" GODOT="$here/system/commands/godot"
+export XLOCALEDIR="$here/system/usr/share/X11/locale" XKB_CONFIG_ROOT="$here/system/usr/share/X11/xkb"
 export CC="python-zig cc" ZIG_GLOBAL_CACHE_DIR="$here/cache/zig" ONNXRUNTIME_INCLUDE="$here/include"
 export TOWERFORGE_CACHE="$here/cache" TORCH_HOME="$here/weights/torch" HF_HUB_CACHE="$here/weights/hub" HF_HUB_OFFLINE=1
 exec "$here/venv/bin/towerforge" "$@"

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 
+import psutil
 import pytest
 import torch
 
@@ -49,8 +50,9 @@ def test_the_carried_programs_draw_after_a_move_with_none_of_this_machines(tmp_p
     screen = Screen(False)
     try:
         assert is_software(renderer_on(screen.environment()))
-        with open(f"/proc/{screen._server.pid}/maps") as loaded:  # noqa: PTH123
-            libraries = {line.split(maxsplit=5)[-1].strip() for line in loaded if ".so" in line}
+        libraries = [
+            one.path for one in psutil.Process(screen._server.pid).memory_maps() if ".so" in one.path
+        ]
         assert libraries and all(name.startswith(str(tmp_path)) for name in libraries)
     finally:
         screen.close()

@@ -67,7 +67,7 @@ def test_auto_warns_once_and_takes_resnet_when_the_server_is_silent(monkeypatch,
 
 
 def test_cached_resnet_weights_need_no_download(resnet, monkeypatch):
-    def unreachable(*arguments):
+    def unreachable(*arguments, **_):
         raise ConnectionError("offline")
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)

@@ -54,7 +54,7 @@ def unpack_packages(packages: Sequence[str], folder: Path, *, dependencies: bool
 
 def bind_program(program: Path, unpacked: Path, prefix: Path) -> None:
     """Make `program` use the loader and libraries in `unpacked`, once that folder is at `prefix`."""
-    patchelf = Path(sysconfig.get_path("scripts")) / "patchelf"
+    patchelf = _patchelf()
     libraries = next(unpacked.glob("usr/lib/*/libc.so.6")).parent
     loader = next(libraries.glob("ld-linux*"))
     home = prefix / libraries.relative_to(unpacked)
@@ -62,10 +62,18 @@ def bind_program(program: Path, unpacked: Path, prefix: Path) -> None:
     run_program([patchelf, "--set-interpreter", home / loader.name, program], seconds=120)
     # RPATH, unlike RUNPATH, also serves the libraries' own dependencies.
     run_program([patchelf, "--force-rpath", "--set-rpath", f"{home}:{home}/pulseaudio", program], seconds=120)
-    # PulseAudio's libraries carry an absolute run path into the system, which would win over ours.
-    for library in libraries.glob("libpulse*.so.*"):
+    drop_run_paths(unpacked, "libpulse*.so.*")
+
+
+def drop_run_paths(unpacked: Path, libraries: str) -> None:
+    """Some libraries, PulseAudio's and LLVM's among them, have a run path, which would win over ours."""
+    for library in unpacked.glob(f"usr/lib/*/{libraries}"):
         if not library.is_symlink():
-            run_program([patchelf, "--remove-rpath", library], seconds=120)
+            run_program([_patchelf(), "--remove-rpath", library], seconds=120)
+
+
+def _patchelf() -> Path:
+    return Path(sysconfig.get_path("scripts")) / "patchelf"
 
 
 def _write_private_state(state: Path) -> Path:
