@@ -25,9 +25,6 @@ from python_agent.levels.shapes import Shapes
 from python_agent.paths import CLASSIC_DESIGNER
 from reward_gpu import lanes, networks, ssim
 
-# In steps of a byte, over all pixels.
-MOST_SPRITE_ERROR = 3
-
 
 def measure(plan: Plan) -> Result:
     """The first row is the spectral convolution."""
@@ -110,7 +107,7 @@ def _sprites(plan: Plan) -> Result:
     with rendering.drawing_engine(plan.settings) as engine:
         draw = partial(rendering.draw, engine, plan.programs, plan.settings.scoring.size)
         sides = {"sprites": timed(draw), "triangles": timed(partial(draw, sprites=False))}
-        in_turn(sides, 1, lambda one, other: np.abs(one.astype(int) - other).mean() < MOST_SPRITE_ERROR)
+        in_turn(sides, 1, rendering.look_alike)
         sprites, triangles = in_turn(sides, plan.repeats, None).values()
     return Result(sprites, triangles, "s")
 

@@ -14,6 +14,8 @@ from python_agent.engine.bridge.screen import Screen
 from python_agent.jobs.bench.measuring import Plan, Result, in_turn, timed, with_keep
 
 PASSES = 4
+# In steps of a byte, over all pixels.
+MOST_SPRITE_ERROR = 3
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +33,18 @@ def _measure(plan: Plan) -> Result:
             "atlas": timed(lambda: draw(engine, programs, size)),
             "one by one": timed(lambda: draw(engine, programs, size, 1)),
         }
-        seconds = in_turn(sides, plan.repeats)
+        in_turn(sides, 1)
+        sides["triangles"] = timed(lambda: draw(engine, programs, size, 1, sprites=False))
+        seconds = in_turn(sides, plan.repeats, look_alike)
         renderer = engine.ask({"op": "configure", **engine_configuration(plan.settings)})["renderer"]
     count = len(programs)
     details = {"frames": count, "size": size, "renderer": renderer}
-    return Result(count / seconds["atlas"], count / seconds["one by one"], "frames/s", 6, details)
+    ours, single, triangles = (count / took for took in seconds.values())
+    return Result(ours, single, "frames/s", 6, details, {"triangles": Result(ours, triangles, "frames/s")})
+
+
+def look_alike(one: np.ndarray, other: np.ndarray) -> bool:
+    return bool(np.abs(one.astype(int) - other).mean() < MOST_SPRITE_ERROR)
 
 
 @contextmanager
