@@ -35,7 +35,7 @@ def cuda_problem(index: int | None = None) -> str:
     if not torch.cuda.is_available():
         return NO_GPU
     try:
-        _run_a_kernel(torch.device("cuda", index))
+        _run_a_kernel(torch.device("cuda" if index is None else f"cuda:{index}"))
     except RuntimeError as error:
         built_for, reason = " ".join(torch.cuda.get_arch_list()), str(error).partition("\n")[0]
         return f"the GPU does not run this torch, which is built for {built_for} ({reason})"

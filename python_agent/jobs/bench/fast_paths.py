@@ -16,7 +16,7 @@ from python_agent.engine.bridge.client import GodotClient
 from python_agent.jobs.bench import learner, rendering, scoring, work
 from python_agent.jobs.bench.measuring import Plan, Result, Side, in_turn, timed
 from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
-from python_agent.learning.networks import defender, linear
+from python_agent.learning.networks import defender
 from python_agent.learning.policies import policy_file
 from python_agent.learning.policies.writing import outputs_along
 from python_agent.learning.training.allocator import keep_freed_memory
@@ -49,7 +49,7 @@ def measure(plan: Plan) -> Result:
         "bands": without(_defending(plan), patch.object(defender, "BAND", 1000)),
         "shapes": _shapes(plan),
         "allocator": _allocator(plan),
-        **_learning(plan),
+        "selection": _selection(plan),
         "sprites": _sprites(plan),
     }
     return Result(spectral.ours, spectral.baseline, "s", also=others)
@@ -89,18 +89,12 @@ def _defending(plan: Plan) -> Callable[[], np.ndarray]:
     return learn
 
 
-def _learning(plan: Plan) -> dict[str, Result]:
+def _selection(plan: Plan) -> Result:
     vocabulary, stored = work.episodes()
     one = learner.new_learner(plan.settings, vocabulary, compiles=False)
     sides = learner.beside_dense(one, learner.rollout(one, stored, 2 * plan.levels), plan.settings)
-
-    def by_mkl() -> tuple[float, Any]:
-        with patch.object(linear, "LEAST_OUTPUTS", 1 << 30):
-            return sides["ours"]()
-
-    seconds = in_turn(sides | {"mkl": by_mkl}, plan.repeats, None)
-    rows = {"selection": "dense", "linear": "mkl"}
-    return {row: Result(seconds["ours"], seconds[plain], "s") for row, plain in rows.items()}
+    selected, dense = in_turn(sides, plan.repeats, None).values()
+    return Result(selected, dense, "s")
 
 
 def _sprites(plan: Plan) -> Result:

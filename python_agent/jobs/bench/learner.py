@@ -27,7 +27,6 @@ from python_agent.learning.episode import Episode
 from python_agent.learning.networks.designer import DesignerNetwork
 from python_agent.learning.networks.exporting import evaluate_densely
 from python_agent.learning.networks.graphed_writer import GraphedWriter
-from python_agent.learning.networks.linear import Linear
 from python_agent.learning.policies.writing import Designer
 
 SAMPLE_SECONDS = 0.1
@@ -74,10 +73,12 @@ def _matrix_rate(plan: Plan, learner: Learner, episodes: list[Episode]) -> Resul
         update()
     is_gpu = learner.device.type == "cuda"
     side, kind = 8192 if is_gpu else 2048, torch.bfloat16 if learner.is_mixed else torch.float32
-    layer = Linear(side, side, device=learner.device, dtype=kind).requires_grad_(False)
+    matrix = torch.randn(side, side, device=learner.device, dtype=kind)
+    # On a CPU a convolution goes to oneDNN and a product to MKL, and either may be the faster.
+    as_pictures, kernel = matrix.view(16, -1, 1, side).permute(0, 3, 1, 2), matrix[:, :, None, None]
     sides = {
-        "layer": timed(lambda: layer(layer.weight)[0, 0].item()),
-        "plain": timed(lambda: (layer.weight @ layer.weight)[0, 0].item()),
+        "convolution": timed(lambda: torch.conv2d(as_pictures, kernel)[0, 0, 0, 0].item()),
+        "product": timed(lambda: (matrix @ matrix)[0, 0].item()),
     }
     in_turn(sides, 1, None)
     seconds = in_turn(sides | {"learner": update}, plan.repeats, None)

@@ -18,7 +18,6 @@ from python_agent.engine.bridge.wire import Message
 from python_agent.learning.episode import Arrays, Episode
 from python_agent.learning.networks.batch import Batch, Evaluation
 from python_agent.learning.networks.exporting import PolicyNetwork, export_onnx
-from python_agent.learning.networks.linear import Linear
 from python_agent.learning.networks.selection import Selection
 from python_agent.learning.networks.transformer import ILLEGAL, Transformer, perceptron
 from python_agent.learning.policies.writing import Step
@@ -34,7 +33,7 @@ class PictureReader(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.patch = perceptron(4 * CELL_PIXELS**2 + 8, 2 * width, width, Linear)
+        self.patch = perceptron(4 * CELL_PIXELS**2 + 8, 2 * width, width)
         self.surroundings = nn.Linear(width, width)
         self.convolutions = nn.ModuleList(nn.Conv2d(width, width, 3, padding=1) for _ in range(3))
         self.norm = nn.LayerNorm(width)
@@ -88,15 +87,15 @@ class DesignerNetwork(PolicyNetwork):
         self.reader = PictureReader(cell_width)
         self.embed_word = nn.Embedding(self.words + self.cell_words + 1, width)
         nn.init.normal_(self.embed_word.weight, std=0.3)
-        self.embed_state = perceptron(state_size, 2 * width, width, Linear)
+        self.embed_state = perceptron(state_size, 2 * width, width)
         self.embed_cell = nn.Linear(cell_width, width)
         self.embed_picture = nn.Linear(cell_width, width)
-        self.transformer = Transformer(width, model.layers, model.heads, Linear)
-        self.word_head = Linear(width, self.words)
+        self.transformer = Transformer(width, model.layers, model.heads)
+        self.word_head = nn.Linear(width, self.words)
         # One query for each cell word, then one for passing over a cell and one for stopping on it.
         self.cell_head = nn.Linear(width, (self.cell_words + 2) * (cell_width + HINT_FEATURES))
-        self.strength_head = perceptron(width + state_size, 2 * width, 2, Linear)
-        self.value_head = perceptron(width + state_size, 2 * width, 1, Linear)
+        self.strength_head = perceptron(width + state_size, 2 * width, 2)
+        self.value_head = perceptron(width + state_size, 2 * width, 1)
         # With these at zero, an untrained designer picks among legal statements almost evenly.
         for head in (self.word_head, self.cell_head):
             nn.init.zeros_(head.weight)
@@ -109,25 +108,25 @@ class DesignerNetwork(PolicyNetwork):
 
     def evaluate(self, batch: Batch) -> Evaluation:
         """What `forward` gives, from only those scores that a legal action needs."""
-        obs, count = batch.obs, len(batch.places)
+        obs = batch.obs
         if "selection" not in batch.memo:
             batch.memo["selection"] = Selection(batch, self.words, self.cell_words, self.runs, self.strengths)
         chosen = batch.memo["selection"]
         cells = self.reader(obs["picture"][chosen.pictures], obs["has_picture"][chosen.pictures])
-        cells, state = cells.index_select(0, chosen.picture_of), chosen.packed(obs["state"])
-        hidden = self.transformer(self._tokens(cells, obs, chosen.packed), True, packing=chosen.packing)
+        cells, state = cells.index_select(0, chosen.picture_of), batch.real(obs["state"])
+        hidden = self.transformer(self._tokens(cells, obs, batch.real), True, packing=chosen.packing)
         roads, lasts = chosen.road_steps, chosen.last_steps
         scores = self._chosen_scores(cells, hidden, chosen)
         placing, passing, stopping = scores.split([len(chosen.planes), len(roads), len(roads)])
-        runs = self._run_scores(cells, chosen.packed(obs["cursor"])[roads], passing, stopping)
+        runs = self._run_scores(cells, batch.real(obs["cursor"])[roads], passing, stopping)
         strengths = self._strength_scores(hidden[lasts], state[lasts])
         runs, strengths = (
             part.new_zeros(len(hidden), part.shape[1]).index_copy_(0, steps, part)
             for part, steps in ((runs, roads), (strengths, lasts))
         )
-        words = torch.where(chosen.legal_words, self._word_logits(hidden, runs, strengths)[:count], ILLEGAL)
+        words = torch.where(chosen.legal_words, self._word_logits(hidden, runs, strengths), ILLEGAL)
         placing = torch.where(chosen.legal_cells, placing, ILLEGAL)
-        values = self._values(hidden, state)[:count]
+        values = self._values(hidden, state)
         return self._by_word_then_cell(words, placing, chosen, batch.real(batch.actions), values)
 
     def step(

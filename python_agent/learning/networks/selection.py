@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 
 from python_agent.learning.networks.batch import Batch
-from python_agent.learning.networks.linear import rounded_rows
 from python_agent.learning.networks.transformer import Packing
 
 
@@ -18,7 +17,8 @@ class Selection:
     """
 
     def __init__(self, batch: Batch, words: int, cell_words: int, runs: slice, strengths: slice) -> None:
-        self.packing = _packing(batch)
+        numbers = torch.arange(len(batch.places), device=batch.places.device)
+        self.packing = Packing(batch.places, torch.zeros_like(batch.actions).put_(batch.places, numbers))
         self.pictures, self.picture_of = _distinct_pictures(batch.obs["picture"], batch.obs["has_picture"])
 
         mask = batch.real(batch.obs["action_mask"])
@@ -41,17 +41,6 @@ class Selection:
         # Where each query stands when every episode's are padded to the longest.
         self.longest = int(counts.max())
         self.places = episodes * self.longest + ranks
-
-    def packed(self, padded: Tensor) -> Tensor:
-        """[B, T, ...] as the real steps, and after them a few that only round their number."""
-        return padded.flatten(0, 1).index_select(0, self.packing.places)
-
-
-def _packing(batch: Batch) -> Packing:
-    count = len(batch.places)
-    numbers = torch.arange(count, device=batch.places.device)
-    sources = torch.zeros_like(batch.actions).put_(batch.places, numbers)
-    return Packing(torch.nn.functional.pad(batch.places, (0, rounded_rows(count) - count)), sources)
 
 
 def _distinct_pictures(pictures: Tensor, has_picture: Tensor) -> tuple[Tensor, Tensor]:

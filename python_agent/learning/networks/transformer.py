@@ -11,8 +11,8 @@ from torch.utils.checkpoint import checkpoint
 ILLEGAL = -1e4
 
 
-def perceptron(inputs: int, hidden: int, outputs: int, linear: type[nn.Linear] = nn.Linear) -> nn.Sequential:
-    return nn.Sequential(linear(inputs, hidden), nn.ReLU(), linear(hidden, outputs))
+def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
 
 
 class Packing(NamedTuple):
@@ -23,14 +23,14 @@ class Packing(NamedTuple):
 
 
 class Block(nn.Module):
-    def __init__(self, width: int, heads: int, linear: type[nn.Linear]) -> None:
+    def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
         self.before_attention = nn.LayerNorm(width)
-        self.project = linear(width, 3 * width)
-        self.merge = linear(width, width)
+        self.project = nn.Linear(width, 3 * width)
+        self.merge = nn.Linear(width, width)
         self.before_mix = nn.LayerNorm(width)
-        self.mix = perceptron(width, 2 * width, width, linear)
+        self.mix = perceptron(width, 2 * width, width)
 
     def forward(
         self,
@@ -63,9 +63,9 @@ class Block(nn.Module):
 
 
 class Transformer(nn.Module):
-    def __init__(self, width: int, layers: int, heads: int, linear: type[nn.Linear] = nn.Linear) -> None:
+    def __init__(self, width: int, layers: int, heads: int) -> None:
         super().__init__()
-        self.blocks = nn.ModuleList(Block(width, heads, linear) for _ in range(layers))
+        self.blocks = nn.ModuleList(Block(width, heads) for _ in range(layers))
         self.norm = nn.LayerNorm(width)
         self.recomputes = False
 

@@ -13,7 +13,6 @@ from python_agent.config.schema import Model
 from python_agent.engine.bridge.wire import Message
 from python_agent.learning.networks.batch import Batch, Evaluation
 from python_agent.learning.networks.exporting import PolicyNetwork, traced
-from python_agent.learning.networks.linear import Linear
 from python_agent.learning.networks.transformer import ILLEGAL, Transformer, perceptron
 
 INPUTS = ("state", "options", "action_mask")
@@ -28,9 +27,9 @@ class WaveNetwork(PolicyNetwork):
     def __init__(self, inputs: Message, model: Model) -> None:
         super().__init__()
         width, state_size, option_size = model.width, inputs["state_size"], inputs["option_size"]
-        self.embed_state = perceptron(state_size + option_size, 2 * width, width, Linear)
+        self.embed_state = perceptron(state_size + option_size, 2 * width, width)
         self.embed_option = nn.Linear(option_size, width)
-        self.transformer = Transformer(width, max(model.layers // 2, 1), model.heads, Linear)
+        self.transformer = Transformer(width, max(model.layers // 2, 1), model.heads)
         self.option_head = nn.Linear(width, 1)
         self.accept_head = nn.Linear(width, 1)
         self.amount_head = perceptron(width, width, 2)

@@ -109,7 +109,7 @@ class DefenderJob:
 
     def _taught(self, starts: Sequence[int]) -> list[tuple[str, float, Episode | None]]:
         """Each level of these rounds, with the share of lives that the expert lost, and its best game."""
-        job, lessons = self._job, []
+        job, lessons = self._job, list[tuple[str, float, Episode | None]]()
         for start in starts:
             count = min(LESSONS_IN_A_ROUND, self._at.lessons - start)
             with job.stopwatch.phase("draft", count):

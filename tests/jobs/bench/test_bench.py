@@ -195,6 +195,5 @@ def test_each_fast_path_gives_what_its_plain_stand_in_does():
         "shapes",
         "allocator",
         "selection",
-        "linear",
         "sprites",
     ]

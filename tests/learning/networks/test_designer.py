@@ -16,7 +16,6 @@ from python_agent.learning.networks.exporting import (
     export_difference,
     load_weights,
 )
-from python_agent.learning.networks.linear import Linear
 from python_agent.learning.policies.policy_file import OnnxDesigner, policy_metadata
 from python_agent.learning.policies.writing import outputs_along, write_programs
 from python_agent.learning.reward.judge import Judge
@@ -107,12 +106,6 @@ def test_steps_of_fixed_shapes_give_the_same_chances_as_programs_end_and_the_cac
         for plain, fixed in zip(*(step(kept, obs) for step in steps), strict=True):
             np.testing.assert_allclose(fixed, plain, atol=1e-4)
     assert len(episodes) == 1
-
-
-@pytest.mark.parametrize("shape", [(3,), (512,), (7, 191)])
-def test_a_linear_layer_gives_torchs_values_for_any_number_of_rows(shape):
-    layer, rows = Linear(9, 12), torch.randn(*shape, 9)
-    torch.testing.assert_close(layer(rows), torch.nn.functional.linear(rows, layer.weight, layer.bias))
 
 
 def test_gradient_checkpointing_stores_less_for_the_same_gradient(envs, network, rng):
