@@ -48,9 +48,16 @@ class PolicyNetwork(nn.Module):
 
 
 def evaluate_densely(network: nn.Module, batch: Batch) -> Evaluation:
-    """From the logits of every action at every step, padding included."""
-    logits, values = network(batch.obs)
-    return Evaluation.of(batch.real(logits).float(), batch.real(batch.actions), batch.real(values))
+    """From the logits of every action at every step, padding included.
+
+    A network whose actions come with an amount also returns that amount's log-density under each action.
+    """
+    logits, values, *densities = network(batch.obs)
+    actions = batch.real(batch.actions)
+    found = Evaluation.of(batch.real(logits).float(), actions, batch.real(values))
+    if densities:
+        return found._replace(taken=found.taken + batch.real(densities[0]).gather(1, actions[:, None])[:, 0])
+    return found
 
 
 class _Graph(nn.Module):
