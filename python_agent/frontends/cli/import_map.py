@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -83,6 +84,8 @@ def import_map(
         scale=scale,
         heights=heights,
         roadside_slots=roadside_slots,
+        out=out,
+        command=["towerforge", *sys.argv[1:]],
         order=Order(
             waves=waves,
             pacing=pacing,

@@ -14,9 +14,10 @@ from python_agent.files import read_text
 from python_agent.jobs.generation.order import Order, wave_keys
 from python_agent.jobs.importing.fitting import Fitter
 from python_agent.jobs.importing.layout import MOST_HEIGHT, Layout, layout_of, parsed_json
+from python_agent.jobs.importing.review import advice, review
 from python_agent.jobs.importing.routes import Cell, paved
 from python_agent.jobs.importing.tiled_files import MAX_BYTES, open_map
-from python_agent.jobs.importing.tiled_map import PROPERTIES, fields_of
+from python_agent.jobs.importing.tiled_map import PROPERTIES, Drawing
 from python_agent.pictures import PROGRAM_KEY, read_picture
 
 ENDINGS = (".tmx", ".xml", ".tmj", ".json")
@@ -27,7 +28,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Each is the option of `towerforge import` with that name."""
+    """Each but `command` is the option of `towerforge import` with that name."""
 
     difficulty: float | None = None
     use: Sequence[str] = ()
@@ -38,16 +39,21 @@ class Options:
     roadside_slots: bool = False
     # Its `waves`, `pacing`, `enemies` and `towers`. With any of them, the map's own waves give way.
     order: Order = field(default_factory=Order)
+    # Pictures of what was read go into a folder beside it.
+    out: Path | None = None
+    # The whole command line, which a proposed command adds to.
+    command: Sequence[str] = ()
 
 
 def imported(godot: GodotClient, path: Path, options: Options, fitter: Fitter | None = None) -> str:
     """The level program for a map."""
     if options.difficulty is not None and not 0 <= options.difficulty <= 1:
         raise InputError(f"--difficulty {options.difficulty}: give a value from 0 to 1")
-    fields, exported = _read(godot, path, options)
+    fields, exported, drawing = _read(godot, path, options)
     layout = layout_of(path, fields)
     try:
         level = _laid(layout, options)
+        review(level, drawing, options.out)
         program = godot.transcribe(level)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -75,8 +81,10 @@ def imported(godot: GodotClient, path: Path, options: Options, fitter: Fitter | 
     return fitter.scaled(program, difficulty)
 
 
-def _read(godot: GodotClient, path: Path, options: Options) -> tuple[dict[str, Any], str | None]:
-    """The fields of level JSON, and the program if Towerforge exported the map."""
+def _read(
+    godot: GodotClient, path: Path, options: Options
+) -> tuple[dict[str, Any], str | None, Drawing | None]:
+    """The fields of level JSON, the program if Towerforge exported the map, and a Tiled map's marks."""
     if path.suffix.lower() not in ENDINGS:
         raise InputError(f"{path}: give a Tiled map (.tmx, .tmj) or level JSON (.json)")
     text = read_text(path, MAX_BYTES)
@@ -84,14 +92,15 @@ def _read(godot: GodotClient, path: Path, options: Options) -> tuple[dict[str, A
     if isinstance(content, dict) and "layers" not in content:
         if options.use or options.spawn or options.base or options.scale != 1:
             raise InputError(f"{path} is level JSON; --use, --spawn, --base and --scale are for Tiled maps")
-        return content, None
+        return content, None, None
     tiled = open_map(path, content)
     try:
-        fields = fields_of(tiled, options.use, options.scale, options.spawn, options.base)
+        drawing = Drawing(tiled, options.use, options.scale)
+        fields = _fields(drawing, path, options)
     except (ValueError, TypeError) as error:
         raise InputError(f"{path}: {error}") from None
     if PROGRAM_KEY not in tiled.properties:
-        return fields, None
+        return fields, None, drawing
     [found] = godot.inspect([program := str(tiled.properties[PROGRAM_KEY])])
     if "problem" in found:
         raise InputError(f"{path}: the property {PROGRAM_KEY}: {found['problem']}")
@@ -99,7 +108,17 @@ def _read(godot: GodotClient, path: Path, options: Options) -> tuple[dict[str, A
     stated["towers"] = found["level"].get("towers", [])
     if fields.get("theme", stated["theme"]) == stated["theme"]:
         stated["skins"] = found["level"].get("skins", {})
-    return stated | fields, program
+    return stated | fields, program, drawing
+
+
+def _fields(drawing: Drawing, path: Path, options: Options) -> dict[str, Any]:
+    try:
+        return drawing.fields(options.spawn, options.base)
+    except InputError as error:
+        command = options.command or ("towerforge", "import", str(path))
+        is_told = any(use.strip().lower().startswith("road") for use in options.use)
+        more = "" if is_told or options.spawn or options.base else advice(drawing, command, options.out)
+        raise InputError(f"{error}\n{more}".strip()) from None
 
 
 def _laid(layout: Layout, options: Options) -> dict[str, Any]:

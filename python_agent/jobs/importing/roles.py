@@ -4,6 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from python_agent.config.keys import choice_advice
 from python_agent.errors import InputError
@@ -13,7 +14,7 @@ from python_agent.jobs.importing.marks import Mark
 WORDS = {
     "spawn": "spawn spawner start entry entrance",
     "base": "base goal exit end finish castle",
-    "slot": "slot tower turret build buildable buildspot placement spot plot",
+    "slot": "slot tower turret build buildable buildspot placeable plantable placement spot plot",
     "road": "road path track route lane waypoint trail",
     "resource": "resource",
     "water": "water lake river",
@@ -23,6 +24,8 @@ WORDS = {
     "ignore": "",
 }
 NEGATIONS = {"no", "non", "not"}
+# Games hide the layers that only their code reads, so a hidden mark may stand in where none is shown.
+NEEDED = ("road", "slot", "spawn", "base")
 MOST_LISTED = 12
 _TILES = re.compile(r"tile:\s*\d{1,9}(-\d{1,9})?(\s*,\s*\d{1,9}(-\d{1,9})?)*")
 
@@ -41,13 +44,15 @@ def by_role(marks: Sequence[Mark], uses: Sequence[str]) -> dict[str, list[Mark]]
         # Water and rocks may be drawn as lines, and "base" is as often the ground's layer as the goal's.
         is_ground = role in ("spawn", "base") and mark.shape == "tiles" and _layer_tiles(mark, marks) > 16
         fits = mark.shape != "other" and (mark.shape != "line" or role == "road") and not is_ground
-        if role == "height" and not isinstance(mark.properties.get("height"), int):
+        if role == "height" and not re.fullmatch(r"-?\d{1,9}", str(mark.properties.get("height"))):
             fits = False
         roles[role if fits or role == "ignore" else None].append(mark)
     if not roles["road"] and (lines := [mark for mark in roles[None] if mark.shape == "line"]):
         log.warning("nothing is named as a road, so taking the polylines for roads")
         roles["road"], roles[None] = lines, [mark for mark in roles[None] if mark.shape != "line"]
     for role in WORDS:
+        if role != "ignore":
+            roles[role] = _live(role, roles[role], [what for named, what in told if named == role])
         if roles[role]:
             log.info("%s: %s", role, described(roles[role]))
     if roles[None]:
@@ -57,6 +62,25 @@ def by_role(marks: Sequence[Mark], uses: Sequence[str]) -> dict[str, list[Mark]]
     return {role: roles[role] for role in WORDS}
 
 
+def _live(role: str, marks: list[Mark], asked: Sequence[str]) -> list[Mark]:
+    names = [what for what in asked if not _TILES.fullmatch(what)]
+    live = [mark for mark in marks if not mark.is_hidden or any(_is_meant(mark, what) for what in names)]
+    if marks and not live and role in NEEDED:
+        log.warning("no %s is shown, so taking what is hidden", role)
+        return marks
+    if len(live) < len(marks):
+        hidden = described([mark for mark in marks if mark not in live])
+        log.warning("hidden, so left out: %s. `--use %s=NAME` takes it.", hidden, role)
+    return live
+
+
+def pair_name(mark: Mark) -> tuple[str, ...]:
+    """What is left of a spawn's or a base's name without its role, as `a` of `spawn_a` and `ExitA`."""
+    roles = f"{WORDS['spawn']} {WORDS['base']} point".split()
+    words = [word for name in mark.own_names for word in _words(name)]
+    return tuple(word for word in words if word.removesuffix("s") not in roles)
+
+
 def described(marks: Sequence[Mark]) -> str:
     layers: dict[str, list[Mark]] = defaultdict(list)
     for mark in marks:
@@ -64,9 +88,18 @@ def described(marks: Sequence[Mark]) -> str:
     parts = []
     for name, found in layers.items():
         tiles = sorted(mark.tile or 0 for mark in found if mark.shape == "tiles")
-        content = f"tiles {_listed(map(str, tiles))}" if tiles else f"objects: {len(found)}"
+        content = f"tiles {as_ranges(tiles, ', ')}" if tiles else f"objects: {len(found)}"
         parts.append(f"layer {name!r} ({content if len(found[0].points) else 'a picture'})")
     return _listed(parts) or "nothing"
+
+
+def as_ranges(numbers: Iterable[int], separator: str = ",") -> str:
+    """`1,2,5-9`"""
+    runs = groupby(enumerate(sorted(set(numbers))), lambda pair: pair[1] - pair[0])
+    spans = [[str(number) for _, number in run] for _, run in runs]
+    return separator.join(
+        f"{span[0]}-{span[-1]}" if len(span) > 4 else separator.join(span) for span in spans
+    )
 
 
 def _listed(items: Iterable[str]) -> str:
@@ -98,8 +131,10 @@ def _is_meant(mark: Mark, what: str) -> bool:
     return any(int(first) <= (mark.tile or -1) <= int(last or first) for first, last in ranges)
 
 
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", str(name))]
+
+
 def _role_named(name: str) -> str | None:
-    words = {
-        word.lower().removesuffix("s") for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", str(name))
-    }
+    words = {word.removesuffix("s") for word in _words(name)}
     return next((role for role in WORDS if words & set(WORDS[role].split()) and not words & NEGATIONS), None)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import networkx
@@ -15,20 +16,35 @@ MOST_ROADS = 4
 MOST_CELLS = 4096
 # A stretch of road on the border is a way in or out if it is no wider than this.
 WIDEST_GATE = 5
+# A spawn or a base that an option gives may be this many cells from the road.
+FARTHEST_SNAP = 3
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Gates:
+    """Where enemies enter and leave, as far as the map and the options say."""
+
+    spawns: list[Cell]
+    bases: list[Cell]
+    # Those that are tiles, and so part of the road.
+    paved: list[Cell] = field(default_factory=list)
+    # For a spawn, the bases that are named after it.
+    partners: dict[Cell, list[Cell]] = field(default_factory=dict)
+    from_options: list[Cell] = field(default_factory=list)
 
 
 def paved(points: Sequence[Cell], size: tuple[int, int], name: str) -> list[Cell]:
     """The cells through `points`, on the map, each sharing an edge with the last."""
     given = np.array(points, int).reshape(-1, 2)
     held = given.clip(0, np.subtract(size, 1))
-    inside = np.flatnonzero((given == held).all(1))
-    if len(inside) < len(given):
+    if (given != held).any():
         log.warning("%s leaves the map, and is held to its edge there", name)
-    if len(inside):
-        held = held[max(inside[0] - 1, 0) : inside[-1] + 2]
+    low, high = np.minimum(given[:-1], given[1:]), np.maximum(given[:-1], given[1:])
+    if len(legs_on_map := np.flatnonzero(((high >= 0) & (low < size)).all(1))):
+        held = held[legs_on_map[0] : legs_on_map[-1] + 2]
     if np.diff(held, axis=0).all(1).any():
         log.warning("%s runs at a slant, which becomes steps", name)
     if abs(np.diff(held, axis=0)).sum() >= MOST_CELLS:
@@ -45,58 +61,88 @@ def paved(points: Sequence[Cell], size: tuple[int, int], name: str) -> list[Cell
     return cells
 
 
-def through_tiles(
-    tiles: Collection[Cell], spawns: Sequence[Cell], bases: Sequence[Cell], size: tuple[int, int]
-) -> list[list[Cell]]:
+def through_tiles(tiles: Collection[Cell], gates: Gates, size: tuple[int, int]) -> list[list[Cell]]:
     graph = networkx.grid_2d_graph(*size).subgraph(tiles).copy()
     if not graph:
         raise InputError("no road tile lies on the map")
-    spawns, bases = _spawns_and_bases(graph, spawns, bases, size)
+    on_road = {cell: _nearest(graph, cell, gates) for cell in gates.spawns + gates.bases}
+    marked = (list(dict.fromkeys(map(on_road.__getitem__, cells))) for cells in (gates.spawns, gates.bases))
+    spawns, bases = _spawns_and_bases(graph, next(marked), next(marked), size)
+    goals = dict.fromkeys(spawns, bases)
+    for spawn, partners in gates.partners.items():
+        if {spawn, *partners} <= on_road.keys():
+            goals[on_road[spawn]] = [on_road[base] for base in partners]
     is_wide = any({(x + 1, y), (x, y + 1), (x + 1, y + 1)} <= graph.nodes.keys() for x, y in graph)
     roads = [
-        _straight_on(graph, spawn, bases, is_wide) or _cheapest(graph, spawn, bases, ()) for spawn in spawns
+        _straight_on(graph, spawn, goal, is_wide) or _cheapest(graph, spawn, goal, ())
+        for spawn, goal in goals.items()
     ]
     # A fork that meets the road again is a second road from the same spawn.
     for spawn in list(spawns) * MOST_ROADS * (not is_wide):
         walked = {cell for road in roads for cell in road}
-        if len(roads) < MOST_ROADS and set(other := _cheapest(graph, spawn, bases, walked)) - walked:
+        if len(roads) < MOST_ROADS and set(other := _cheapest(graph, spawn, goals[spawn], walked)) - walked:
             roads.append(other)
     if unused := sorted(set(graph) - {cell for road in roads for cell in road}):
         log.warning(
             "%d road tiles, such as %s, are not on the walked route and become open ground. "
             "Draw a polyline to choose the route yourself.",
             len(unused),
-            _shown(unused[:1]),
+            shown(unused[:1]),
         )
     return roads
 
 
+def _nearest(graph: networkx.Graph, place: Cell, gates: Gates) -> Cell:
+    cell = min(sorted(graph), key=lambda cell: _apart(cell, place))
+    gap, is_given = _apart(cell, place), place in gates.from_options
+    what = f"the {'spawn' if place in gates.spawns else 'base'} at {shown([place])}"
+    if is_given and gap > FARTHEST_SNAP:
+        raise InputError(
+            f"{what} is {gap} cells from the nearest road tile, {shown([cell])}; give a road's cell"
+        )
+    if gap > (0 if is_given else 1):
+        log.warning("%s is not on the road, and is moved to %s", what, shown([cell]))
+    return cell
+
+
 def _spawns_and_bases(
-    graph: networkx.Graph, spawns: Sequence[Cell], bases: Sequence[Cell], size: tuple[int, int]
+    graph: networkx.Graph, spawns: list[Cell], bases: list[Cell], size: tuple[int, int]
 ) -> tuple[list[Cell], list[Cell]]:
     def on_border(cell: Cell) -> bool:
         return cell[0] in (0, size[0] - 1) or cell[1] in (0, size[1] - 1)
 
-    def nearest(places: Sequence[Cell]) -> list[Cell]:
-        return list(dict.fromkeys(min(sorted(graph), key=lambda cell: _apart(cell, at)) for at in places))
+    def leaves_the_map(end: Cell) -> bool:
+        beyond = [np.multiply(end, 2) - other for other in graph[end]]
+        return any(((cell < 0) | (cell >= size)).any() for cell in beyond)
 
     ends = [cell for cell in graph if graph.degree[cell] == 1]
     for stretch in map(sorted, networkx.connected_components(graph.subgraph(filter(on_border, graph)))):
         leads_in = all(any(not on_border(other) for other in graph[cell]) for cell in stretch)
         ends += [stretch[len(stretch) // 2]] * (1 < len(stretch) <= WIDEST_GATE and leads_in)
-    spawns, bases = nearest(spawns), nearest(bases)
     ends = sorted(end for end in ends if all(_apart(end, marked) > 2 for marked in spawns + bases))
-    if not spawns and not bases and len(ends) == 2:
-        spawns, bases = ([end] for end in sorted(ends, key=lambda end: not on_border(end)))
-        log.warning("no spawn is marked, so enemies enter at %s; --spawn X,Y says otherwise", _shown(spawns))
-    elif bool(spawns) != bool(bases) and (len(ends) == 1 or (bases and ends)):
+    parts = list(networkx.connected_components(graph))
+    lanes = [
+        sorted((end for end in ends if end in part), key=lambda end: not on_border(end)) for part in parts
+    ]
+    lanes = sorted(lane for lane in lanes if lane)
+    are_lanes = all(len(lane) == 2 for lane in lanes) and (len(lanes) == 1 or all(map(leaves_the_map, ends)))
+    if not spawns and not bases and lanes and are_lanes:
+        spawns, bases = [lane[0] for lane in lanes], [lane[1] for lane in lanes]
         log.warning(
-            "taking the road's other ends as the %s: %s", "base" if spawns else "spawns", _shown(ends)
+            "no spawn is marked, so the direction is assumed: enemies enter at %s; "
+            "--spawn X,Y says otherwise",
+            shown(spawns),
+        )
+    elif bool(spawns) != bool(bases) and (0 < len(ends) <= len(spawns) or (bases and ends)):
+        log.warning(
+            "taking the road's other ends as the %s: %s", "bases" if spawns else "spawns", shown(ends)
         )
         spawns, bases = spawns or ends, bases or ends
     if not spawns or not bases:
+        pieces = f"lie in {len(parts)} separate pieces, and " * (len(parts) > 1)
         raise InputError(
-            f"the road tiles do not say where enemies enter and leave (ends: {_shown(ends) or 'none'}); "
+            f"the road tiles {pieces}do not say where enemies enter and leave "
+            f"(ends: {shown(ends) or 'none'}); "
             "give --spawn X,Y and --base X,Y, or mark them with objects of those names"
         )
     return spawns, bases
@@ -134,7 +180,7 @@ def _cheapest(
         )
     except networkx.NetworkXNoPath:
         raise InputError(
-            f"no road tiles lead from the spawn at {_shown([spawn])} to a base; tiles must share an edge"
+            f"no road tiles lead from the spawn at {shown([spawn])} to a base; tiles must share an edge"
         ) from None
     return list(reversed(road))
 
@@ -143,5 +189,5 @@ def _apart(first: Cell, second: Cell) -> int:
     return abs(first[0] - second[0]) + abs(first[1] - second[1])
 
 
-def _shown(cells: Sequence[Cell]) -> str:
-    return " and ".join(f"{x},{y}" for x, y in cells[:8])
+def shown(cells: Sequence[Cell]) -> str:
+    return " and ".join(f"{x},{y}" for x, y in list(dict.fromkeys(cells))[:8])

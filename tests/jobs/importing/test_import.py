@@ -1,7 +1,6 @@
 import base64
 import gzip
 import json
-import logging
 import zlib
 
 import numpy as np
@@ -9,9 +8,9 @@ import pytest
 import zstandard
 from PIL import Image
 from samples import WINDING, tiny_settings, towerforge
+from tiled_maps import SLOT, csv_layer, map_of, numbers
 
 from python_agent import InputError, Order, generate
-from python_agent.jobs.importing import fitting
 from python_agent.jobs.importing.importer import Options, imported
 from python_agent.learning.tasks.briefs import BriefSource
 from python_agent.levels.tmx import tmx
@@ -36,51 +35,7 @@ LOOP_ROAD = [
     [3, 5],
 ]
 LOOP_SLOTS = [[2, 2], [4, 2], [2, 4]]
-TILESET = (
-    '<tileset name="t" tilewidth="16" tileheight="16"><tile id="1" type="Road"/>'
-    '<tile id="2"><properties><property name="buildable" type="bool" value="true"/>'
-    "</properties></tile></tileset>"
-)
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
-SLOT = '<objectgroup name="Tower spots"><object x="20" y="20"><point/></object></objectgroup>'
-
-
-def numbers(rows):
-    """Every other tile is flipped or turned."""
-    tiles = np.array([[int(digit) for digit in row] for row in rows], "<u4")
-    tiles.flat[::2] |= np.uint32(0xA0000000) * (tiles.flat[::2] > 0)
-    return tiles
-
-
-def csv_layer(rows, name="Ground"):
-    data = ",\n".join(",".join(map(str, row)) for row in numbers(rows))
-    return (
-        f'<layer name="{name}" width="{len(rows[0])}" height="{len(rows)}">'
-        f'<data encoding="csv">\n{data}\n</data></layer>'
-    )
-
-
-def map_of(content, size=(8, 6), head='orientation="orthogonal"'):
-    sizes = f'width="{size[0]}" height="{size[1]}" tilewidth="16" tileheight="16"'
-    return (
-        f'<?xml version="1.0" encoding="UTF-8"?>\n<map {head} {sizes}>'
-        f'\n<tileset firstgid="1" source="my tiles.tsx"/>\n{content}</map>'
-    )
-
-
-@pytest.fixture
-def read(tmp_path, godot, monkeypatch, caplog):
-    """Level JSON for a map's text. Its strength is left unfitted."""
-    (tmp_path / "my tiles.tsx").write_text("\ufeff" + TILESET)
-    monkeypatch.setattr(fitting.Fitter, "can_write", False)
-    monkeypatch.setattr(fitting.Fitter, "scaled", lambda _self, program, _difficulty: program)
-    caplog.set_level(logging.INFO)
-
-    def level(text, name="map.tmx", **options):
-        (tmp_path / name).write_bytes((text if isinstance(text, str) else json.dumps(text)).encode())
-        return godot.inspect([imported(godot, tmp_path / name, Options(**options))])[0]["level"]
-
-    return level
 
 
 @pytest.mark.parametrize("form", ["csv", "xml", "as saved on Windows", *PACKERS])

@@ -1,0 +1,109 @@
+"""Which tiles look like a road, for a map that does not say: a long, thin, unbroken band."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import networkx
+import numpy as np
+from scipy import ndimage
+
+from python_agent.jobs.importing.artwork import TILE, Artwork
+from python_agent.jobs.importing.marks import Mark
+from python_agent.jobs.importing.roles import as_ranges
+from python_agent.jobs.importing.routes import Cell
+from python_agent.jobs.importing.tiled_map import Drawing
+from python_agent.jobs.importing.waypoints import number_of
+
+# Only the commonest tiles start a search, which bounds its time.
+MOST_SEEDS = 24
+# Tiles' middles within these distances in RGB are tried as one material.
+LIKENESSES = (20, 45, 80)
+LEAST_SCORE = 0.15
+
+
+@dataclass(frozen=True)
+class LikelyRoad:
+    # What `--use road=` takes to mean these marks.
+    what: str
+    marks: list[Mark]
+    # The longest walk on them, from the border if it touches that.
+    walk: list[Cell]
+    score: float
+
+
+def likely_road(drawing: Drawing, artwork: Artwork) -> LikelyRoad | None:
+    found, seen = [], set()
+    for what, marks in _candidates(drawing, artwork):
+        mask = drawing.grid.mask(drawing.grid.cells(marks))
+        if mask.any() and mask.tobytes() not in seen:
+            seen.add(mask.tobytes())
+            found.append(LikelyRoad(what, marks, *_judged(mask)))
+    best = max(found, key=lambda road: road.score, default=None)
+    return best if best and best.score >= LEAST_SCORE else None
+
+
+def likely_waypoints(drawing: Drawing) -> LikelyRoad | None:
+    """A layer of objects whose names count up, most of them level with the one before."""
+    layers: dict[str, list[Mark]] = defaultdict(list)
+    for mark in drawing.marks:
+        layers[mark.layer].append(mark)
+    for name, marks in layers.items():
+        places = {number[1]: mark for mark in marks if mark.id is not None and (number := number_of(mark))}
+        if name and len(marks) == len(places) > 2 and not set(marks) & set(drawing.roles["slot"]):
+            walk = [drawing.grid.of(places[place].middle)[0] for place in sorted(places)]
+            if (level := float((abs(np.diff(walk, axis=0)).min(1) == 0).mean())) > 0.5:
+                return LikelyRoad(name, marks, walk, level)
+    return None
+
+
+def _candidates(drawing: Drawing, artwork: Artwork) -> Iterator[tuple[str, list[Mark]]]:
+    taken = {mark for role in ("slot", "water", "trees", "rocks", "ignore") for mark in drawing.roles[role]}
+    tiles = [mark for mark in drawing.marks if mark.shape == "tiles" and mark not in taken]
+    slots = set(drawing.grid.cells(drawing.roles["slot"]))
+    tiles = [mark for mark in tiles if not slots.issuperset(drawing.grid.cells([mark]))]
+    layers: dict[str, list[Mark]] = defaultdict(list)
+    counts: dict[int, int] = defaultdict(int)
+    for mark in tiles:
+        layers[mark.layer].append(mark)
+        counts[mark.tile or 0] += len(mark.points)
+    yield from ((name, marks) for name, marks in layers.items() if name)
+    common = sorted(counts, key=lambda number: -counts[number])
+    groups = [{number} for number in common[:MOST_SEEDS]]
+    for marks in layers.values():
+        numbers = [mark.tile or 0 for mark in sorted(marks, key=lambda mark: -len(mark.points))]
+        groups += [set(numbers[ground:]) for ground in (1, 2, 3)]
+    colours = {number: colour for number in common if (colour := _middle_colour(artwork, number)) is not None}
+    for seed in list(colours.values())[:MOST_SEEDS]:
+        gaps = {number: np.linalg.norm(colour - seed) for number, colour in colours.items()}
+        groups += [{number for number, gap in gaps.items() if gap <= likeness} for likeness in LIKENESSES]
+    for group in groups:
+        yield f"tile:{as_ranges(group)}", [mark for mark in tiles if mark.tile in group]
+
+
+def _middle_colour(artwork: Artwork, number: int) -> np.ndarray | None:
+    if (tile := artwork.tile(number)) is None:
+        return None
+    colour = np.median(np.asarray(tile)[TILE // 3 : -TILE // 3, TILE // 3 : -TILE // 3], (0, 1))
+    return colour[:3] if colour[3] > 127 else None
+
+
+def _judged(mask: np.ndarray) -> tuple[list[Cell], float]:
+    parts = ndimage.label(mask)[0]
+    largest = parts == np.bincount(parts[mask]).argmax()
+    if largest.mean() > 0.6 or largest.sum() < max(mask.sum() / 3, 4):
+        return [], 0.0
+    graph = networkx.grid_2d_graph(*mask.shape).subgraph(map(tuple, np.argwhere(largest).tolist())).copy()
+    start = list(networkx.bfs_layers(graph, min(graph)))[-1][0]
+    walk = networkx.shortest_path(graph, start, list(networkx.bfs_layers(graph, start))[-1][0])
+    from_border = np.minimum(walk, np.subtract(mask.shape, 1) - walk).min(1)
+    width = largest.sum() / len(walk)
+    score = (
+        min(len(walk) / max(mask.shape), 2)
+        * (largest.sum() / mask.sum()) ** 2
+        * (from_border > 0).mean() ** 2
+        * np.prod([1 if from_border[end] == 0 else 0.6 for end in (0, -1)])
+        / width**0.5
+    )
+    is_backwards = (from_border[0] > 0, walk[0]) > (from_border[-1] > 0, walk[-1])
+    return walk[::-1] if is_backwards else walk, float(score)

@@ -1,0 +1,72 @@
+"""What a person needs to check or mend an import: pictures, a warning, or the command to try."""
+
+import logging
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from scipy import ndimage
+
+from python_agent.jobs.importing.artwork import Artwork
+from python_agent.jobs.importing.likely_road import likely_road, likely_waypoints
+from python_agent.jobs.importing.previews import overlay, save_beside, tile_sheet
+from python_agent.jobs.importing.routes import shown
+from python_agent.jobs.importing.tiled_map import Drawing
+
+# The share of a road that may lie away from the map's paving without a warning.
+MOST_ASTRAY = 0.1
+# Paving that is only guessed is compared with a road from this score up.
+SURE_SCORE = 0.5
+
+log = logging.getLogger(__name__)
+
+
+def review(level: dict[str, Any], drawing: Drawing | None, out: Path | None) -> None:
+    artwork = Artwork(drawing) if drawing else None
+    if drawing and artwork:
+        _compare_with_paving(level, drawing, artwork)
+    if out:
+        log.info("check what was read in %s", save_beside(out, overlay(level, artwork)))
+
+
+def _compare_with_paving(level: dict[str, Any], drawing: Drawing, artwork: Artwork) -> None:
+    marks, name = [mark for mark in drawing.roles["road"] if mark.shape == "tiles"], "the road tiles"
+    if not marks and (likely := likely_road(drawing, artwork)) and likely.score >= SURE_SCORE:
+        walked = ndimage.binary_dilation(
+            drawing.grid.mask([cell for road in level["roads"] for cell in road])
+        )
+        # A guess that the roads follow is only some of the paving.
+        if sum(not walked[cell] for cell in likely.walk) > MOST_ASTRAY * len(likely.walk):
+            marks, name = likely.marks, f"the tiles that look like a road ({likely.what})"
+    if not marks:
+        return
+    # A line along a border is put in the cell on one side of it, and the paving may be on the other.
+    near = ndimage.binary_dilation(drawing.grid.mask(drawing.grid.cells(marks)))
+    for number, road in enumerate(level["roads"], 1):
+        if len(astray := [cell for cell in road if not near[cell]]) > MOST_ASTRAY * len(road):
+            share = f"{len(astray)} of its {len(road)} cells"
+            log.warning("road %d leaves %s for %s, from %s", number, name, share, shown(astray[:1]))
+
+
+def advice(drawing: Drawing, command: Sequence[str], out: Path | None) -> str:
+    """For a map whose road could not be read. `command` has the arguments that were given."""
+    artwork, lines = Artwork(drawing), []
+    waypoints = likely_waypoints(drawing)
+    likely = waypoints or likely_road(drawing, artwork)
+    if out and any(mark.tile for mark in drawing.marks):
+        sheet = tile_sheet(drawing.marks, artwork, likely.marks if likely else ())
+        lines.append(f"The map's tiles are shown by number in {save_beside(out, sheet, '-tiles')}.")
+    if likely is None:
+        return "\n".join(lines)
+    more = ["--use", f"road={likely.what}"]
+    for role, end in (("spawn", 0), ("base", -1)):
+        if not waypoints and not drawing.roles[role] and f"--{role}" not in command:
+            more += [f"--{role}", shown([likely.walk[end]])]
+    more += ["--roadside-slots"] * (not drawing.roles["slot"] and "--roadside-slots" not in command)
+    if out:
+        guess = overlay({"size": drawing.grid.size, "roads": [likely.walk]}, artwork)
+        lines.append(
+            f"A guess at the road and its direction is drawn in {save_beside(out, guess, '-guess')}."
+        )
+    return "\n".join([*lines, "If the guess is right, run:", f"  {shlex.join([*command, *more])}"])
