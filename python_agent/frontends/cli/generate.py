@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from python_agent.errors import InputError, TowerforgeError
+from python_agent.errors import InputError, Stopped, TowerforgeError
 from python_agent.frontends.cli.options import (
     Enemies,
     Force,
@@ -109,19 +109,24 @@ def generate(
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("writing", total=len(order.numbers))
-        delivery = deliver(
-            out,
-            order,
-            policy=policy,
-            formats=to,
-            force=force,
-            settings=settings,
-            playtester=playtester,
-            games=games,
-            callback=lambda made: progress.update(
-                bar, completed=len(made.levels), description=f"{made.tried} tried"
-            ),
-        )
+        try:
+            delivery = deliver(
+                out,
+                order,
+                policy=policy,
+                formats=to,
+                force=force,
+                settings=settings,
+                playtester=playtester,
+                games=games,
+                callback=lambda made: progress.update(
+                    bar, completed=len(made.levels), description=f"{made.tried} tried"
+                ),
+            )
+        except KeyboardInterrupt:
+            raise Stopped(
+                f"the order in {out} is unfinished; the same command, without --force, goes on"
+            ) from None
     if as_json:
         print(json.dumps(asdict(delivery)))
     elif delivery.levels:

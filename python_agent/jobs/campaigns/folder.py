@@ -1,13 +1,11 @@
 """A campaign's folder. `campaign.json` is written after each level's files, and lists what is finished."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from python_agent.config.rules_file import rules_json
@@ -67,22 +65,6 @@ class Campaign:
     def save(self, folder: Path) -> None:
         self.complete = len(self.levels) == self.count
         write_json(folder / INDEX, {"format": FORMAT, **asdict(self)})
-
-
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; choose a folder for --out")
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / ".lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"{folder}: another command is writing it; choose another --out folder") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def stored_in(folder: Path) -> Campaign | None:

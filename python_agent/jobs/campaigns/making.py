@@ -18,7 +18,6 @@ from python_agent.jobs.campaigns.folder import (
     RULES,
     Campaign,
     CampaignLevel,
-    claimed,
     own_files,
     rules_text,
     stored_in,
@@ -31,6 +30,7 @@ from python_agent.levels.brief import Cells, overlap, road_cells
 from python_agent.levels.export import FORMATS, Played, chosen_formats, export_level
 from python_agent.levels.reading import read_levels
 from python_agent.levels.verdict import MAX_SHARED_OVERLAP, Judged, fixed_by
+from python_agent.locks import claimed
 
 
 def campaign(

@@ -5,7 +5,7 @@ before any game is played. So it does not depend on the count, and a shard can t
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import pairwise
@@ -36,6 +36,12 @@ class Batch:
         self._programs: set[str] = set()
         self._nearest: Judged | None = None
         self._unlaid: Brief | None = None
+        # The levels below this number have had their tries.
+        self.reached = 0
+
+    def go_on(self, reached: int, programs: Iterable[str]) -> None:
+        """After an earlier batch that made those programs."""
+        self.reached, self._programs = reached, set(programs)
 
     def nearest(self) -> Judged | None:
         """The best of the levels whose briefs were never met."""
@@ -46,14 +52,14 @@ class Batch:
     def rounds(self, briefs: Sequence[Brief], own: range) -> Iterator[dict[int, Judged]]:
         """The usable levels of each round, by number. `briefs` begin with those of any earlier shards."""
         target, failures = self._loop.with_its_road(briefs[0]), 0
+        first, own = own.start, range(max(own.start, self.reached), own.stop)
         with ThreadPoolExecutor(len(self._loop.godot.simulators.engines)) as threads:
             starts = (*FIRST_ROUNDS, *range(LEVELS_IN_A_ROUND, own.stop, LEVELS_IN_A_ROUND))
             for start, stop in pairwise([*(one for one in starts if one < own.stop), own.stop]):
                 numbers = range(start, stop)
                 laid = self._laid({number: replace(briefs[number], target=target) for number in numbers}, own)
-                found = self._made(
-                    {at: laid[at] for at in laid if at in own}, numbers.stop - own.start, threads
-                )
+                found = self._made({at: laid[at] for at in laid if at in own}, numbers.stop - first, threads)
+                self.reached = max(self.reached, stop)
                 yield found
                 failures = 0 if found else failures + sum(number in own for number in numbers)
                 if failures >= PATIENCE:

@@ -1,10 +1,12 @@
 """Carries out an order: the levels' files, and a report on the set."""
 
+import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from python_agent.errors import InputError, SetupError, TowerforgeError
 from python_agent.files import replacing, write_atomically, write_json
 from python_agent.jobs.generation.authors import Author, author_for
 from python_agent.jobs.generation.batching import Batch
+from python_agent.jobs.generation.folder import NEAREST, PLOT, SHEET, SUMMARY, OrderFolder
 from python_agent.jobs.generation.generator import Generator
 from python_agent.jobs.generation.loop import Loop
 from python_agent.jobs.generation.order import Order, briefs_for, wave_keys
@@ -22,10 +25,13 @@ from python_agent.jobs.generation.sheets import TILE, contact_sheet, difficulty_
 from python_agent.jobs.playtesting import own_playtester
 from python_agent.learning.tasks import curriculum
 from python_agent.levels.export import Played, chosen_formats, export_level
+from python_agent.levels.reading import read_programs
 from python_agent.levels.verdict import CONFIRMED_TOLERANCE, DIFFICULTY_TOLERANCE, Judged
+from python_agent.locks import claimed
 
 FORMAT = 1
 ON_THE_SHEET = 64
+COUNTS = ("tried", "revised", "search_waves")
 REASONS = {
     "winnable": "were never won",
     "real_game": "were not a real game",
@@ -96,11 +102,13 @@ def generate(
     """Write each usable level into `out` as a program, as JSON and in `formats`.
 
     A shortfall is no exception: the result says why. `callback` gets the result so far.
+    An order that was interrupted goes on where it stopped, unless `force` begins it again.
     `playtester` is the command of a program that plays instead of the panel; `games` is the most for a level.
     """
     out, order, settings = Path(out), order or Order(), settings or Settings()
     endings = chosen_formats(formats, also=("level", "json"))
-    check_folder(out, order, force)
+    folder = OrderFolder(out, order, force)
+    folder.check()
     if games is not None and games < 1:
         raise InputError(f"--games {games}: give at least 1")
     ready_project(needs_extension=False)
@@ -116,29 +124,17 @@ def generate(
             making = _by_the_loop(Loop(godot, author, own, games), order)
             making.delivery.panel = None if own else making.delivery.panel
         try:
-            return _deliver(godot, order, making, out, endings, settings, callback or (lambda _: None))
+            with claimed(out, order.numbers if folder.is_a_shard else None):
+                judge = godot.facts["rules"], settings.model_dump_json(exclude={"engine"}), playtester, games
+                if progress := folder.take_up([author.path.read_bytes(), endings, *judge]):
+                    _go_on(making, progress, out)
+                return _deliver(godot, order, making, folder, endings, settings, callback or (lambda _: None))
         except OSError as error:
             raise TowerforgeError(f"{out}: {error.strerror}; choose another --out folder") from None
 
 
 def check_folder(out: Path, order: Order, force: bool) -> None:
-    """Shards may share a folder, since each has its own numbers and its own report."""
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file; choose a folder for --out")
-    levels = sorted(out.glob("level_[0-9]*.*"))
-    if order.shard[1] > 1:
-        names = {_name(order, number) for number in order.numbers}
-        levels = [path for path in levels if path.stem in names]
-    if not force and (taken := levels + sorted(_report_folder(out, order).glob("*"))):
-        raise InputError(f"{taken[0]} exists; choose another --out folder, or add --force to replace it")
-
-
-def _name(order: Order, number: int) -> str:
-    return f"level_{number + 1:0{max(3, len(str(order.count)))}}"
-
-
-def _report_folder(out: Path, order: Order) -> Path:
-    return out / "report" / (f"shard_{order.shard[0]}" if order.shard[1] > 1 else "")
+    OrderFolder(out, order, force).check()
 
 
 @dataclass(frozen=True)
@@ -180,59 +176,82 @@ def _by_version_1(
     return _Making(Delivery(len(briefs), verdict=1, panel=panel, notes=[note]), generator, rounds)
 
 
+def _go_on(making: _Making, progress: Mapping[str, Any], out: Path) -> None:
+    delivery, batch = making.delivery, making.maker
+    assert isinstance(batch, Batch)
+    delivery.levels = [DeliveredLevel(**one | {"waived": tuple(one["waived"])}) for one in progress["levels"]]
+    delivery.games = progress["games"]
+    batch.tried, batch.revised, batch.search_waves = (progress[name] for name in COUNTS)
+    batch.flaws.update(progress["flaws"])
+    batch.go_on(progress["reached"], [_program(out, level) for level in delivery.levels])
+    log.warning("going on after the %d levels that are in %s", len(delivery.levels), out)
+
+
 def _deliver(
     godot: GodotClient,
     order: Order,
     making: _Making,
-    out: Path,
+    folder: OrderFolder,
     formats: Sequence[str],
     settings: Settings,
     on_progress: Callable[[Delivery], None],
 ) -> Delivery:
-    delivery, maker, report, shown = making.delivery, making.maker, _report_folder(out, order), list[Judged]()
-
-    def counted() -> Iterator[Mapping[int, Judged]]:
-        for levels in making.rounds:
-            delivery.tried, delivery.revised = maker.tried, maker.revised
-            yield levels
-            on_progress(delivery)
+    delivery, maker, earlier_games = making.delivery, making.maker, making.delivery.games
 
     def write(name: str, level: Judged) -> None:
         played = Played.of(level.program, level.level, level.playtest)
-        export_level(godot, played, out / name, ["json", *formats], settings.render)
-        write_atomically(out / f"{name}.level", level.program)
+        export_level(godot, played, folder.out / name, ["json", *formats], settings.render)
+        write_atomically(folder.out / f"{name}.level", level.program)
 
-    report.mkdir(parents=True, exist_ok=True)
-    is_a_range = order.difficulties[0] != order.difficulties[-1]
+    def count() -> None:
+        delivery.tried, delivery.revised = maker.tried, maker.revised
+        delivery.games, delivery.flaws = earlier_games + godot.games_played, dict(maker.flaws.most_common())
+        delivery.search_waves = maker.search_waves if isinstance(maker, Batch) else None
+
     with ThreadPoolExecutor(len(godot.simulators.engines)) as threads:
-        for found in counted():
-            names, levels = [_name(order, number) for number in found], list(found.values())
+        for found in making.rounds:
+            count()
+            if found:
+                folder.begin()
+            names, levels = list(map(folder.name, found)), list(found.values())
             for name, level, _ in zip(names, levels, threads.map(write, names, levels), strict=True):
                 figures = level.playtest["difficulty"], level.playtest["difficulty_error"]
                 waived = tuple((level.design or {}).get("waived", {}).values())
                 delivery.levels.append(DeliveredLevel(name, level.brief.difficulty or 0.0, *figures, waived))
-                shown += [level] * (is_a_range or len(shown) < ON_THE_SHEET)
                 on_progress(delivery)
-        if is_a_range:
-            rising = _put_in_order(delivery, order, out, ["level", "json", *formats])
-            shown = [shown[at] for at in rising[:ON_THE_SHEET]]
-        delivery.games, delivery.flaws = godot.games_played, dict(maker.flaws.most_common())
-        delivery.search_waves = maker.search_waves if isinstance(maker, Batch) else None
+            # A designer of version 1 draws from one stream of chance, so its order begins again.
+            if found and isinstance(maker, Batch):
+                folder.save(asdict(delivery) | {"reached": maker.reached})
+            on_progress(delivery)
+        count()
         if len(delivery.levels) < delivery.asked:
-            delivery.shortfall = _shortfall(delivery, maker.nearest(), report / "nearest.level")
-        write_json(report / "summary.json", {"format": FORMAT, **asdict(delivery)})
+            if not folder.holds_an_earlier_set:
+                folder.begin()
+            delivery.shortfall = _shortfall(delivery, maker.nearest(), folder.report / NEAREST)
+        if folder.holds_an_earlier_set:
+            delivery.shortfall += f"\nThe earlier set in {folder.out} is kept."
+            return delivery
+        if order.difficulties[0] != order.difficulties[-1]:
+            # Once files are renamed, the saved names no longer hold.
+            folder.save({})
+            _put_in_order(delivery, order, folder, ["level", "json", *formats])
+        write_json(folder.report / SUMMARY, {"format": FORMAT, **asdict(delivery)})
         if delivery.levels:
-            _draw_report(godot, threads, delivery, shown, report)
+            _draw_report(godot, threads, delivery, folder)
+        folder.finish()
     return delivery
 
 
-def _put_in_order(delivery: Delivery, order: Order, out: Path, endings: Sequence[str]) -> list[int]:
-    """Neighbouring briefs overlap, so a range is renamed into its measured order, which is returned."""
-    made = delivery.levels
+def _program(out: Path, level: DeliveredLevel) -> str:
+    return read_programs([out / f"{level.name}.level"])[0]
+
+
+def _put_in_order(delivery: Delivery, order: Order, folder: OrderFolder, endings: Sequence[str]) -> None:
+    """Neighbouring briefs overlap, so a range is renamed into its measured order."""
+    made, out = delivery.levels, folder.out
     rising = sorted(range(len(made)), key=lambda at: made[at].difficulty)
     delivery.levels = [
-        replace(made[at], name=_name(order, number))
-        for at, number in zip(rising, order.numbers, strict=False)
+        replace(made[at], name=folder.name(number)) for at, number in zip(rising, order.numbers, strict=False)
     ]
     moves = [
         (out / f"{made[at].name}.{ending}", out / f".{level.name}.{ending}")
@@ -244,7 +263,6 @@ def _put_in_order(delivery: Delivery, order: Order, out: Path, endings: Sequence
         old.replace(hidden)
     for _, hidden in moves:
         hidden.replace(hidden.with_name(hidden.name[1:]))
-    return rising
 
 
 def _shortfall(delivery: Delivery, nearest: Judged | None, path: Path) -> str:
@@ -273,17 +291,18 @@ def _draw_report(
     godot: GodotClient,
     threads: ThreadPoolExecutor,
     delivery: Delivery,
-    shown: Sequence[Judged],
-    folder: Path,
+    folder: OrderFolder,
 ) -> None:
     levels, near = delivery.levels, DIFFICULTY_TOLERANCE if delivery.verdict == 1 else CONFIRMED_TOLERANCE
-    with replacing(folder / "difficulty.png") as scratch:
+    with replacing(folder.report / PLOT) as scratch:
         difficulty_plot([(level.asked, level.difficulty) for level in levels], near).save(scratch)
+    shown = levels[:ON_THE_SHEET]
     try:
-        pictures = list(threads.map(lambda level: godot.portrait(level.program, *TILE), shown))
+        pictures = list(threads.map(lambda level: godot.portrait(_program(folder.out, level), *TILE), shown))
     except SetupError as error:
         log.warning("there is no contact sheet: %s", error)
         return
-    captions = [f"{level.name}  {level.difficulty:.2f}" for level in levels[: len(shown)]]
-    with replacing(folder / "contact_sheet.png") as scratch:
-        contact_sheet(pictures, captions, [level.playtest for level in shown]).save(scratch)
+    captions = [f"{level.name}  {level.difficulty:.2f}" for level in shown]
+    playtests = [json.loads((folder.out / f"{one.name}.json").read_bytes())["playtest"] for one in shown]
+    with replacing(folder.report / SHEET) as scratch:
+        contact_sheet(pictures, captions, playtests).save(scratch)

@@ -21,7 +21,6 @@ from python_agent.jobs.campaigns.folder import (
     REPORT,
     RULES,
     Campaign,
-    claimed,
     rules_text,
     stored_in,
 )
@@ -39,6 +38,7 @@ from python_agent.jobs.workbench.sources import (
 )
 from python_agent.levels.export import FORMATS, Played, chosen_formats, export_level
 from python_agent.levels.reading import read_levels
+from python_agent.locks import claimed
 
 PAGE, RESULTS = "retune.html", "retune.json"
 
