@@ -1,6 +1,7 @@
 """Reads TOML and YAML text into plain tables. YAML scalars stay text until a setting's type is known."""
 
 import io
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,7 @@ def read_document(path: Path, report: Report, max_bytes: int = MAX_BYTES) -> dic
 def _syntax_error(text: str, line: int, reason: str) -> Unreadable:
     shown = "".join(text.split("\n")[line - 1 : line]).strip()[:80]
     hint = "; put ${...} in quotes" if "${" in shown and '"${' not in shown else ""
+    hint += "; a comment starts with #, not //" * bool(re.search(r"(^|\s)//", shown))
     if "\N{NO-BREAK SPACE}" in text:
         where = text.count("\n", 0, text.index("\N{NO-BREAK SPACE}")) + 1
         hint += f"; line {where} has a no-break space, which may need to be a plain one"

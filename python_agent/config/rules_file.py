@@ -50,7 +50,8 @@ def rules_json(rules: str | Path, sheet_named: Callable[[str], Path] | None = No
         )
     try:
         if path.suffix.lower() in ENDINGS:
-            document = read_document(path, _refuse, MAX_BYTES)
+            if not (document := read_document(path, _refuse, MAX_BYTES)):
+                raise Unreadable("the file is empty; `towerforge rules init` starts one")
         elif re.search(r'"format"\s*:\s*[2-9]', text := read_text(path, MAX_JSON_BYTES), re.IGNORECASE):
             document = _parsed_json(text)
         else:
@@ -84,7 +85,9 @@ def _parsed_json(text: str) -> dict[str, Any]:
     try:
         document = json.loads(text, object_pairs_hook=table, parse_int=float)
     except json.JSONDecodeError as error:
-        raise Unreadable(f"line {error.lineno}: not JSON ({error.msg})") from None
+        is_comment = text.startswith(("//", "/*", "#"), error.pos)
+        cause = "JSON has no comments; remove it" if is_comment else error.msg
+        raise Unreadable(f"line {error.lineno}: not JSON ({cause})") from None
     except RecursionError:
         raise Unreadable("values are nested too deeply") from None
     check_depth(document, 0)

@@ -1,5 +1,6 @@
 """Puts the routes together, and listens."""
 
+import errno
 import os
 import signal
 import socket
@@ -105,6 +106,12 @@ def _new_app(token: str) -> FastAPI:
         status = 404 if isinstance(error, NotFound) else 422 if isinstance(error, InputError) else 500
         return JSONResponse({"detail": without_options(str(error)).encode(errors="replace").decode()}, status)
 
+    @app.exception_handler(OSError)
+    def explain_disk(_request: Request, error: OSError) -> Response:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        detail = f"the server's disk: {error.strerror}" + "; free some space, and ask again" * is_full
+        return JSONResponse({"detail": detail}, 507 if is_full else 500)
+
     @app.exception_handler(RequestValidationError)
     def explain_request(request: Request, error: RequestValidationError) -> Response:
         """FastAPI's own answer repeats the input, and fails on a NaN in it."""
@@ -112,7 +119,7 @@ def _new_app(token: str) -> FastAPI:
         return explain(request, InputError("; ".join(problems)))
 
     @app.get("/health")
-    def health() -> dict[str, str]:
+    async def health() -> dict[str, str]:
         return {"status": "ok", "version": app.version}
 
     return app

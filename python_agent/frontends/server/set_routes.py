@@ -1,9 +1,12 @@
 """Routes for a set's levels and ratings. `towerforge rate` serves these alone."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
+from cachetools import LRUCache
 from fastapi import APIRouter, Depends, Query, Response
+from fastapi.concurrency import run_in_threadpool
 
 from python_agent.config.schema import Settings
 from python_agent.errors import NotFound
@@ -16,6 +19,7 @@ from python_agent.jobs.ratings.teaching import teach
 from python_agent.jobs.workbench.explaining import explanations
 from python_agent.levels.export import FORMATS, chosen_formats
 
+PICTURE_CACHE_BYTES = 64 << 20
 MEDIA = {
     "level": "text/plain; charset=utf-8",
     "json": "application/json",
@@ -31,6 +35,9 @@ def set_routes(level_set: Callable[[str], LevelSet], settings: Settings) -> APIR
     """`level_set` has one parameter, `name`."""
     routes = APIRouter(prefix="/sets/{name}", tags=["levels and ratings"])
     chosen = Depends(level_set)
+    pictures: LRUCache[tuple[str, ...], bytes] = LRUCache(PICTURE_CACHE_BYTES, len)
+    # Requests wait here, and not in the threads that every other route needs.
+    drawing = asyncio.Lock()
 
     @routes.get("")
     def describe_set(
@@ -69,7 +76,7 @@ def set_routes(level_set: Callable[[str], LevelSet], settings: Settings) -> APIR
         return list(level_files(levels.folder))
 
     @routes.get("/levels/{level}.{ending}", response_class=Response)
-    def get_level(
+    async def get_level(
         name: str,
         level: str,
         ending: Literal["level", "json", "glb", "png", "tmx", "tscn", "csv"],
@@ -78,11 +85,22 @@ def set_routes(level_set: Callable[[str], LevelSet], settings: Settings) -> APIR
         ] = None,
         levels: LevelSet = chosen,
     ) -> Response:
-        played = levels.played(level)
+        played = await run_in_threadpool(levels.played, level)
         render = settings.render.model_copy(
             update={"width": width, "height": width * 3 // 4} if width else {}
         )
-        content = played.program if ending == "level" else FORMATS[ending](levels.godot, played, render)
+        content: str | bytes | None = played.program
+        if ending == "png":
+            key = played.program, str(played.level["playtest"]), str(render)
+            if (content := pictures.get(key)) is None:
+                async with drawing:
+                    content = pictures.get(key) or await run_in_threadpool(
+                        FORMATS[ending], levels.godot, played, render
+                    )
+                    pictures[key] = content
+        elif ending != "level":
+            content = await run_in_threadpool(FORMATS[ending], levels.godot, played, render)
+        assert content is not None
         return named(content, MEDIA[ending], f"{name}-{level}.{ending}")
 
     @routes.get("/next")

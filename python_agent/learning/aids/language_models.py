@@ -18,6 +18,9 @@ from python_agent.errors import InputError, SetupError
 KEY_VARIABLE = "TOWERFORGE_API_KEY"
 MAX_REPLY_BYTES = 1 << 18
 TEMPERATURE = 0.8
+BUSY = (429, 500, 502, 503, 504)
+MOST_REQUESTS = 5
+FIRST_WAIT_SECONDS = 0.5
 
 Chat = list[dict[str, str]]
 # Given chats and a seed, it returns an answer to each, or why there is none.
@@ -35,6 +38,9 @@ def language_model(settings: Aids) -> LanguageModel:
 class RemoteModel:
     def __init__(self, settings: Aids) -> None:
         self._settings = settings
+        # OpenAI's reasoning models refuse `max_tokens` and a temperature, while some compatible servers
+        # ignore `max_completion_tokens` without a word. So it is a refusal that decides.
+        self._reasons = False
         key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{KEY_VARIABLE} has a character that no key has; set it again")
@@ -57,26 +63,15 @@ class RemoteModel:
             )
 
     async def _answer(self, client: httpx.AsyncClient, chat: Chat, seed: int) -> str | NoAnswer:
-        settings, body = self._settings, b""
-        request = {
-            "model": settings.proposal_model,
-            "messages": chat,
-            "max_tokens": settings.proposal_tokens,
-            "temperature": TEMPERATURE,
-            "seed": seed,
-        }
+        settings = self._settings
         try:
-            async with (
-                asyncio.timeout(settings.proposal_seconds),
-                client.stream("POST", self._address, json=request) as reply,
-            ):
-                if reply.status_code != httpx.codes.OK:
-                    advice = f"check the address, aids.proposal_model and {KEY_VARIABLE}"
-                    return NoAnswer(f"status {reply.status_code}; {advice}")
-                async for chunk in reply.aiter_raw():
-                    if len(body := body + chunk) > MAX_REPLY_BYTES:
-                        return NoAnswer(f"a reply of more than {MAX_REPLY_BYTES // 1024} KB")
-            answer = json.loads(body)["choices"][0]["message"]["content"]
+            async with asyncio.timeout(settings.proposal_seconds):
+                choice = json.loads(await self._reply(client, chat, seed))["choices"][0]
+            answer = choice["message"]["content"]
+            if not answer and choice.get("finish_reason") == "length":
+                return NoAnswer("its reasoning used all of aids.proposal_tokens; raise that")
+        except NoAnswer as refusal:
+            return refusal
         except TimeoutError:
             return NoAnswer(f"no reply within aids.proposal_seconds ({settings.proposal_seconds:g})")
         except httpx.HTTPError as error:
@@ -84,6 +79,33 @@ class RemoteModel:
         except (ValueError, LookupError, TypeError, RecursionError):
             answer = None
         return answer if isinstance(answer, str) else NoAnswer("a reply that is no chat completion")
+
+    async def _reply(self, client: httpx.AsyncClient, chat: Chat, seed: int) -> bytes:
+        tokens, reasons, body = self._settings.proposal_tokens, self._reasons, b""
+        for attempt in range(MOST_REQUESTS):
+            request = {"model": self._settings.proposal_model, "messages": chat, "seed": seed}
+            limits = (
+                {"max_completion_tokens": tokens}
+                if reasons
+                else {"max_tokens": tokens, "temperature": TEMPERATURE}
+            )
+            async with client.stream("POST", self._address, json=request | limits) as reply:
+                if reply.status_code == httpx.codes.OK:
+                    self._reasons = reasons
+                    async for chunk in reply.aiter_raw():
+                        if len(body := body + chunk) > MAX_REPLY_BYTES:
+                            raise NoAnswer(f"a reply of more than {MAX_REPLY_BYTES // 1024} KB")
+                    return body
+            if reply.status_code == httpx.codes.BAD_REQUEST and not reasons:
+                reasons = True
+            elif reply.status_code not in BUSY:
+                break
+            elif attempt + 1 < MOST_REQUESTS:
+                asked = reply.headers.get("Retry-After", "")
+                await asyncio.sleep(int(asked) if asked.isdecimal() else FIRST_WAIT_SECONDS * 2**attempt)
+        advice = f"check the address, aids.proposal_model and {KEY_VARIABLE}"
+        busy = "the server stays busy, or the quota is spent"
+        raise NoAnswer(f"status {reply.status_code}; {busy if reply.status_code in BUSY else advice}")
 
 
 class LocalModel:

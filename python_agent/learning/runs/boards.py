@@ -1,5 +1,6 @@
 """Where a run's figures and pictures are shown: TensorBoard, and Weights & Biases if it is asked for."""
 
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from python_agent.errors import SetupError
 class Boards:
     def __init__(self, run: Path, identity: str, settings: Settings, redone_from: int) -> None:
         self._wandb = None if settings.logging.wandb_project is None else _wandb_run(run, identity, settings)
+        self._usual_hook, threading.excepthook = threading.excepthook, self._on_thread_error
         # TensorBoard hides what an earlier attempt logged from this step on.
         self._tensorboard = SummaryWriter(str(run / "tensorboard"), purge_step=redone_from)
 
@@ -35,8 +37,15 @@ class Boards:
         # On a full disk, the reason that the run stops is already on its way.
         with suppress(OSError):
             self._tensorboard.close()
+        threading.excepthook = self._usual_hook
         if self._wandb is not None:
             self._wandb.finish()
+
+    def _on_thread_error(self, failure: threading.ExceptHookArgs) -> None:
+        """TensorBoard raises its writer's error again at the next record, where the run reports it."""
+        is_tensorboards = type(failure.thread).__module__.startswith("tensorboard.")
+        if not (is_tensorboards and isinstance(failure.exc_value, OSError)):
+            self._usual_hook(failure)
 
 
 def _wandb_run(run: Path, identity: str, settings: Settings) -> Any:

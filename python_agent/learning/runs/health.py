@@ -25,6 +25,8 @@ RESTART_WINDOW_SECONDS = 600
 WEBHOOK_SECONDS = 5
 # Healthy designers level off with 0.6 to 0.75 of their training levels on brief.
 HEALTHY_ON_BRIEF = 0.4
+HEALTHY_LIVES_LOST = 0.1
+QUICK_ROUNDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +46,13 @@ def _has_stalled(rounds: Sequence[Mapping[str, Any]], window: int) -> bool:
         return False
     if on_brief := [row["on_brief"] for row in rounds[-window:] if "on_brief" in row]:
         return bool(np.mean(on_brief) < HEALTHY_ON_BRIEF)
-    return not _is_higher(returns[-window:], returns[:window])
+    lost = [row["lives_lost_share"] for row in rounds[-window:] if "lives_lost_share" in row]
+    if lost and np.mean(lost) < HEALTHY_LIVES_LOST:
+        return False
+    # What is learnt within a few rounds hardly lowers the mean of a whole window.
+    first, plateau = returns[:QUICK_ROUNDS], returns[-window:]
+    rose_at_once = np.mean(plateau) - np.mean(first) > 4 * np.std(plateau) / np.sqrt(len(first))
+    return not (rose_at_once or _is_higher(plateau, returns[:window]))
 
 
 def _is_higher(later: Sequence[float], earlier: Sequence[float]) -> bool:

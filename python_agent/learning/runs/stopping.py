@@ -1,9 +1,10 @@
 """Ctrl-C and SIGTERM, put off until the trainer can save."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 @contextmanager
@@ -15,6 +16,9 @@ def stop_requests() -> Iterator[threading.Event]:
         if requested.is_set():
             raise KeyboardInterrupt
         requested.set()
+        # `print` may be what the signal interrupted, and cannot be entered twice.
+        with suppress(OSError):
+            os.write(2, b"\nStopping once this step is saved. Ctrl-C again stops at once, and loses it.\n")
 
     # Only the main thread may handle signals.
     is_main = threading.current_thread() is threading.main_thread()

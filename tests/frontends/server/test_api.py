@@ -1,6 +1,9 @@
 import base64
 import io
 import os
+import re
+import resource
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image, ImageDraw
@@ -54,6 +57,22 @@ def test_a_generation_job_leaves_levels_to_fetch_and_rate(server):
     assert "level_002,4" in server.get(f"{base}/ratings.csv").text
     for address in (f"{base}/levels/..%2Fjob.json", "/sets/..%2F../levels", "/pages/..%2Fapp.py"):
         assert server.get(address).status_code == 404
+
+
+def test_a_full_disk_is_named_and_a_picture_follows_its_level(tmp_path):
+    level = tmp_path / "set" / "a.level"
+    level.parent.mkdir()
+    level.write_text(WINDING)
+    with serving("rate", level.parent, "--rater", "a") as client, ThreadPoolExecutor(8) as threads:
+        address = "/sets/set/levels/a.png?width=96"
+        [picture] = set(threads.map(lambda _: client.get(address).raise_for_status().content, range(16)))
+        level.write_text(re.sub(r"slot .*\n", "", WINDING, count=1))
+        assert client.get(address).raise_for_status().content != picture
+    with serving("serve", "--workspace", tmp_path / "workspace") as client:
+        resource.prlimit(client.process.pid, resource.RLIMIT_FSIZE, (10, 10))
+        refusal = client.post("/jobs/playtest", json={"programs": [WINDING]})
+        assert (refusal.status_code, "free some space" in refusal.text) == (507, True)
+        assert client.get("/jobs").json() == []
 
 
 def test_a_playtest_job_gives_reports_or_says_what_is_wrong(server, godot):

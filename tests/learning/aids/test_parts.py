@@ -103,9 +103,16 @@ def test_an_outlier_is_saved_with_its_level(miss, tmp_path):
         (100, {"on_brief": 0.1}, False),
         (20, {}, False),
         (0, {}, True),
+        (0, {"lives_lost_share": 0.02}, False),
+        (0, {"lives_lost_share": 0.6}, True),
     ],
 )
 def test_a_run_that_levels_off_has_stalled_only_if_it_is_still_poor(rng, rising_rounds, facts, stalls):
     rows = [{"return": 0.01 * min(at, rising_rounds) + rng.normal(0, 0.02), **facts} for at in range(100)]
     held = np.mean([ruts(rows[:end], Alerts())["stall"] for end in range(60, 100)])
     assert held > 0.8 if stalls else held == 0
+
+
+def test_a_plateau_after_a_quick_rise_is_no_stall(rng):
+    rows = [{"return": min(at, 1) + rng.normal(0, 0.1)} for at in range(100)]
+    assert not any(ruts(rows[:end], Alerts())["stall"] for end in range(40, 100))

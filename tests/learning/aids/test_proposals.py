@@ -68,6 +68,11 @@ def dripping():
         ((307, []), 60, "status 307"),
         ((200, [b"<html>sk-secret"]), 60, "no chat completion"),
         ((200, [b'{"choices": [{"message": {"content": null}}]}']), 60, "no chat completion"),
+        (
+            (200, [b'{"choices": [{"message": {"content": ""}, "finish_reason": "length"}]}']),
+            60,
+            "raise that",
+        ),
         ((200, [b"[" * 100_000]), 60, "no chat completion"),
         ((200, itertools.repeat(b" " * 4096)), 60, "more than 256 KB"),
         ((200, dripping()), 0.2, "no reply within"),
@@ -82,6 +87,19 @@ def test_a_bad_reply_is_no_answer_and_never_quotes_the_key(chat_server, monkeypa
 
     assert isinstance(answer, NoAnswer) and words in str(answer) and "secret" not in str(answer)
     assert len(chat_server.asked) <= 1
+
+
+def test_a_reasoning_model_is_asked_in_its_own_terms_and_a_busy_one_again(chat_server):
+    replies = iter([(429, []), "first", "second"])
+    chat_server.answer = lambda asked: (
+        (400, []) if {"max_tokens", "temperature"} & set(asked) else next(replies)
+    )
+    model = language_model(
+        Aids(proposal_model="any", proposal_address=chat_server.address, proposal_tokens=9)
+    )
+
+    assert model([CHAT], 0) + model([CHAT], 0) == ["first", "second"]
+    assert [asked.get("max_completion_tokens") for *_, asked in chat_server.asked] == [None, 9, 9, 9]
 
 
 @pytest.mark.parametrize(

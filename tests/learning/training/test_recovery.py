@@ -5,6 +5,8 @@ import logging
 import math
 import os
 import signal
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -245,3 +247,22 @@ def test_the_webhook_is_told_once_of_each_alert_and_its_failure_harms_nothing(tm
         ("restarts", 7),
     ]
     assert '"webhook"' in (tmp_path / "failures.jsonl").read_text()
+
+
+def test_tensorboards_own_thread_leaves_a_full_disk_for_the_run_to_report(tmp_path):
+    script = f"""
+import resource, time
+from pathlib import Path
+from python_agent import load_settings
+from python_agent.learning.runs.boards import Boards
+boards = Boards(Path({str(tmp_path)!r}), "id", load_settings(None, environ={{}}), 0)
+resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+try:
+    for step in range(10**5):
+        boards.record({{"return": 1.0}}, step)
+except OSError as error:
+    print(error.strerror)
+boards.close()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert (done.stdout, "Traceback" in done.stderr) == ("File too large\n", False)

@@ -44,7 +44,9 @@ func _init(folder: String) -> void:
 	elif file.get_buffer(file.get_length()).has(0):
 		fail("", "not UTF-8 text; save it as UTF-8")
 	elif json.parse(FileAccess.get_file_as_string(path)) != OK:
-		fail("line %d" % (json.get_error_line() + 1), "not JSON (%s)" % json.get_error_message())
+		fail("", TfJsonText.fault(FileAccess.get_file_as_string(path), json))
+	elif TfJsonText.quoted_format(json.data):
+		fail("format", TfJsonText.quoted_format(json.data))
 	data = json.data
 
 

@@ -71,10 +71,12 @@ var words: PackedInt64Array
 func _init(text: String = FileAccess.get_file_as_string(BUILT_IN), settings: Dictionary = {}) -> void:
 	var json: JSON = JSON.new()
 	if json.parse(text) != OK:
-		problems.append("line %d: %s" % [json.get_error_line() + 1, json.get_error_message()])
+		problems.append(TfJsonText.fault(text, json))
 		return
 	var data: Variant = json.data
-	if data is Dictionary and not (data.get("format") is float and data["format"] == 1.0):
+	if TfJsonText.quoted_format(data):
+		problems.append("format: " + TfJsonText.quoted_format(data))
+	elif data is Dictionary and not (data.get("format") is float and data["format"] == 1.0):
 		_read_format_2(data, settings)
 	else:
 		_read_format_1(data, settings)
