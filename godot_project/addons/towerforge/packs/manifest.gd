@@ -20,7 +20,7 @@ var path: String
 var data: Variant
 
 var _folder: String
-## The GLB files' paths from the folder, by those paths in lower case.
+## The models' paths from the folder, by those paths in lower case.
 var _files: Dictionary[String, String] = {}
 var _folders_seen: int = 0
 var _models: Dictionary[String, TfModel] = {}
@@ -57,7 +57,12 @@ func fail(place: String, complaint: String) -> void:
 
 
 func used_files() -> PackedStringArray:
-	return [path.get_file()] + _models.keys()
+	var used: Array = [path.get_file()] + _models.keys()
+	for opened: TfModel in _models.values():
+		for file: String in opened.side_files:
+			if file not in used:
+				used.append(file)
+	return used
 
 
 ## An object, less the keys that are not among [param keys]. With none, any key will do.
@@ -135,7 +140,9 @@ func model(value: Variant, place: String, others: Array = []) -> TfModel:
 		return null
 	if file not in _models:
 		var given: Dictionary = _adjustments.get(file, {})
-		_models[file] = TfModel.new(_folder.path_join(file), given.get("turn", 0.0), given.get("scale", 1.0))
+		_models[file] = TfModel.new(
+			_folder.path_join(file), given.get("turn", 0.0), given.get("scale", 1.0), _folder
+		)
 	if _models[file].problem.is_empty():
 		return _models[file]
 	fail(place, "%s %s%s" % [file, _models[file].problem, _nearest_sound_model(file)])
@@ -147,9 +154,9 @@ func _file_named(value: Variant, place: String, others: Array) -> String:
 		fail(place, "give the name of a GLB file, not %s" % JSON.stringify(value).left(40))
 		return ""
 	var plain: String = value.strip_edges().to_lower().replace("\\", "/").trim_prefix("./")
-	var file: String = _files.get(plain, _files.get(plain + ".glb", ""))
+	var file: String = _files.get(plain, _files.get(plain + ".glb", _files.get(plain + ".gltf", "")))
 	if file.is_empty() and _files.is_empty() and others.is_empty():
-		fail(place, "there is no model '%s'; the folder has no GLB files" % value.left(60))
+		fail(place, "there is no model '%s'; the folder has no GLB files, and no glTF" % value.left(60))
 	elif file.is_empty():
 		_unknown(place, "model", value, _files.values() + others)
 	return file
@@ -159,7 +166,7 @@ func _nearest_sound_model(file: String) -> String:
 	var others: Array = _by_likeness(file, _files.values())
 	others.erase(file)
 	for other: String in others.slice(0, SUGGESTIONS):
-		if TfModel.new(_folder.path_join(other)).problem.is_empty():
+		if TfModel.new(_folder.path_join(other), 0.0, 1.0, _folder).problem.is_empty():
 			return ". The nearest model that loads is '%s'." % other
 	return ""
 
@@ -190,7 +197,7 @@ func _list_files(below: String, depth: int) -> void:
 	if folder == null:
 		return
 	for file: String in folder.get_files():
-		if file.get_extension().to_lower() == "glb":
+		if file.get_extension().to_lower() in ["glb", "gltf"]:
 			_files[below.path_join(file).to_lower()] = below.path_join(file)
 		elif depth == 1 and file.to_lower() == NAME:
 			path = _folder.path_join(file)

@@ -1,7 +1,7 @@
 @tool
 class_name TfModel
 extends RefCounted
-## The triangles and base colours of a GLB file, whatever its units and origin were.
+## The triangles and base colours of a glTF file, whatever its units and origin were.
 ##
 ## It stands on the origin, faces -Z, and its longer side on the ground is one unit.
 
@@ -35,6 +35,8 @@ var name: String
 var surfaces: Array[Surface] = []
 var size: Vector3
 var triangles: int = 0
+## Its buffers' and textures' own files, from the pack's folder.
+var side_files: PackedStringArray
 
 var _scale: float
 var _surfaces_by_paint: Dictionary[Array, Surface] = {}
@@ -42,10 +44,12 @@ var _appearance: TfAppearance
 
 
 ## [param turn] is in degrees, anticlockwise from above. [param scale] applies after the fit.
-func _init(path: String, turn: float = 0.0, scale: float = 1.0) -> void:
+## [param root] is the pack's folder.
+func _init(path: String, turn: float = 0.0, scale: float = 1.0, root: String = "") -> void:
 	name = path.get_file().get_basename()
 	_scale = scale
-	var file: TfModelFile = TfModelFile.new(path)
+	var file: TfModelFile = TfModelFile.new(path, root)
+	side_files = file.side_files
 	problem = file.problem
 	if problem:
 		return
