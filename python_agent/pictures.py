@@ -15,17 +15,23 @@ MAX_PIXELS = 120_000_000
 PROGRAM_KEY = "towerforge-level"
 ENDINGS = (".png", ".jpg", ".jpeg")
 
+_LIGHT = 200
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
 
 
-def read_picture(path: Path | str, size: tuple[int, int] | None = None) -> np.ndarray:
-    """The upright picture as uint8 [height, width, 3], stretched to `size` (width, height) if given."""
+def read_picture(
+    path: Path | str, size: tuple[int, int] | None = None, *, keeps_light_ink: bool = False
+) -> np.ndarray:
+    """The upright picture as uint8 [height, width, 3], stretched to `size` (width, height) if given.
+
+    With `keeps_light_ink`, what would vanish on a white page is put on a black one.
+    """
     with opened_picture(path) as image:
         if size:
             # JPEG can decode at a fraction of its size. Square, because EXIF may yet swap the sides.
             image.draft(None, (4 * max(size),) * 2)
         ImageOps.exif_transpose(image, in_place=True)
-        picture = _on_white(eight_bit(image))
+        picture = _on_a_page(eight_bit(image), keeps_light_ink)
     if size:
         picture = picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3.0)
     return np.array(picture)
@@ -88,10 +94,17 @@ def eight_bit(image: Image.Image) -> Image.Image:
     return Image.fromarray(grey)
 
 
-def _on_white(image: Image.Image) -> Image.Image:
+def _on_a_page(image: Image.Image, keeps_light_ink: bool) -> Image.Image:
     if not image.has_transparency_data:
         return image.convert("RGB")
-    page = Image.new("RGB", image.size, "white")
     layer = image.convert("RGBA")
+    drawn = layer.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
+    counts = np.array(layer.convert("L").histogram(drawn))
+    is_light = (
+        keeps_light_ink
+        and counts[_LIGHT:].sum() > counts.sum() / 2
+        and counts.sum() < image.width * image.height / 2
+    )
+    page = Image.new("RGB", image.size, "black" if is_light else "white")
     page.paste(layer, mask=layer)
     return page

@@ -16,7 +16,8 @@ from python_agent.learning.tasks.curriculum import LEAST_SIDE
 from python_agent.levels.brief import CELL_PIXELS, Brief, Target, road_cells
 from python_agent.levels.kept import PARTS, Kept
 from python_agent.levels.reading import read_levels
-from python_agent.pictures import program_in, read_picture
+from python_agent.pictures import program_in
+from python_agent.sketches import read_sketch
 
 MOST_LEVELS = 100_000
 MOST_TRIES = 1000
@@ -170,7 +171,7 @@ def briefs_for(godot: GodotClient, order: Order) -> list[Brief]:
 
 
 def _pictured(godot: GodotClient, brief: Brief, path: Path, size: tuple[int, int] | None) -> Brief:
-    pixels = read_picture(path, (MOST_SIDE * CELL_PIXELS * 2,) * 2)
+    pixels = read_sketch(path, MOST_SIDE * CELL_PIXELS * 2)
     program = program_in(path)
     found = {} if program is None else godot.inspect([program])[0]
     if program is None or "level" not in found:

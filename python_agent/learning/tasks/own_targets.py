@@ -5,7 +5,8 @@ from python_agent.engine.bridge.client import GodotClient
 from python_agent.learning.tasks.curriculum import LEAST_SIDE, MOST_SIDE
 from python_agent.levels.brief import Brief, Target, road_cells
 from python_agent.levels.reading import read_levels
-from python_agent.pictures import ENDINGS, pictures_in, read_picture
+from python_agent.pictures import ENDINGS, pictures_in
+from python_agent.sketches import read_sketch
 
 
 def own_briefs(godot: GodotClient, settings: Settings, one_size: bool) -> list[Brief]:
@@ -16,11 +17,7 @@ def own_briefs(godot: GodotClient, settings: Settings, one_size: bool) -> list[B
     levels = [path for path in paths if path.suffix.lower() == ".level"]
     side, home, stems = settings.scoring.size, settings.environment.grid_size, {path.stem for path in levels}
     # A picture named after a level is that level's portrait.
-    briefs = [
-        Brief(home, target=Target(read_picture(path, (side, side))))
-        for path in paths
-        if path.stem not in stems
-    ]
+    briefs = [Brief(home, target=Target(read_sketch(path, side))) for path in paths if path.stem not in stems]
     programs, inspections = read_levels(godot, levels)
     for found, frame in zip(inspections, godot.frames(programs, side), strict=True):
         level = found["level"]
