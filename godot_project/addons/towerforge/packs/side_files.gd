@@ -25,7 +25,7 @@ func embed(entry: Dictionary) -> void:
 	var uri: String = str(entry.get("uri", "data:"))
 	if uri.begins_with("data:") or problem:
 		return
-	var found: String = _find(uri.replace("+", "%2B").uri_decode().replace("\\", "/"))
+	var found: String = _find(_decoded(uri).replace("\\", "/"))
 	var file: FileAccess = null if problem else FileAccess.open(_root.path_join(found), FileAccess.READ)
 	if file != null and file.get_length() > _bytes_left:
 		problem = "makes it too large; simplify the model"
@@ -38,6 +38,14 @@ func embed(entry: Dictionary) -> void:
 	files.append(found)
 	var content: String = Marshalls.raw_to_base64(file.get_buffer(file.get_length()))
 	entry["uri"] = "data:application/octet-stream;base64," + content
+
+
+## Godot's decoder takes a plus for a space, and knows escapes only in capitals.
+func _decoded(uri: String) -> String:
+	var plain: String = uri.replace("+", "%2B")
+	for escape: RegExMatch in RegEx.create_from_string("%[0-9a-fA-F]{2}").search_all(plain):
+		plain = plain.replace(escape.get_string(), escape.get_string().to_upper())
+	return plain.uri_decode()
 
 
 ## Kits are made on systems where letter case is free.
