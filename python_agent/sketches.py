@@ -3,18 +3,17 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-from scipy import ndimage
+from PIL import Image, ImageFilter
 
 from python_agent.pictures import read_picture
 
 SIDE = 768
 # In pixels at that side. Light varies over more than `PAPER`, and a line thinner than `THIN` needs help.
-PAPER, THIN, STROKE = 41, 7, 21
+PAPER, THIN, STROKE = 41, 7, 19
 # Ink differs from the paper around it by at least this share of the paper's brightness.
 LEAST_CONTRAST = 0.12
 MOST_INK = 0.06
-# Smaller marks are dust.
+# Ink with fewer pixels than this in the square of paper around it is dust.
 LEAST_PIXELS = 24
 
 
@@ -23,21 +22,29 @@ def read_sketch(path: Path | str, side: int) -> np.ndarray:
     ink = _thin_lines(read_picture(path, (SIDE, SIDE), keeps_light_ink=True))
     if ink is None:
         return read_picture(path, (side, side), keeps_light_ink=True)
-    bold = ndimage.distance_transform_edt(~ink) <= STROKE / 2
+    bold = _around(ink, STROKE) > 0
     page = Image.fromarray(np.where(bold, 20, 255).astype(np.uint8))
     return np.array(page.resize((side, side), Image.Resampling.BOX).convert("RGB"))
 
 
 def _thin_lines(pixels: np.ndarray) -> np.ndarray | None:
     """bool [SIDE, SIDE], or None for any other kind of picture."""
-    coarse = Image.fromarray(ndimage.median_filter(pixels[::4, ::4], (PAPER // 4 + 1, PAPER // 4 + 1, 1)))
+    coarse = Image.fromarray(pixels[::4, ::4]).filter(ImageFilter.MedianFilter(PAPER // 4 + 1))
     paper = np.asarray(coarse.resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32)
     contrast = abs(pixels - paper).max(2) / paper.max(2).clip(64)
     strongest = float(np.quantile(contrast, 0.9995))
     ink = contrast > max(strongest * 0.4, LEAST_CONTRAST)
     # An edge in what was taken for paper is a broad road, or a scene.
-    has_edges = (ndimage.morphological_gradient(np.asarray(coarse), (3, 3, 1)).max(2) > 40).mean() > 0.005
-    is_bold = ndimage.binary_opening(ink, np.ones((THIN, THIN))).sum() > ink.sum() / 2
-    marks = ndimage.label(ink, np.ones((3, 3)))[0]
-    ink &= np.bincount(marks.ravel())[marks] >= LEAST_PIXELS
+    steps = np.array(coarse.filter(ImageFilter.MaxFilter(3))) - np.array(
+        coarse.filter(ImageFilter.MinFilter(3))
+    )
+    has_edges = (steps.max(2) > 40).mean() > 0.005
+    is_bold = (_around(_around(ink, THIN) == THIN**2, THIN) > 0).sum() > ink.sum() / 2
+    ink &= _around(ink, PAPER) >= LEAST_PIXELS
     return ink if 0 < ink.mean() < MOST_INK and not has_edges and not is_bold else None
+
+
+def _around(mask: np.ndarray, side: int) -> np.ndarray:
+    """How many are set in the square of that odd `side` around each pixel."""
+    sums = np.pad(mask, (side // 2 + 1, side // 2)).cumsum(0).cumsum(1)
+    return sums[side:, side:] - sums[:-side, side:] - sums[side:, :-side] + sums[:-side, :-side]

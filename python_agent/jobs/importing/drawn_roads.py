@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy import ndimage
 
 from python_agent.errors import InputError
 from python_agent.jobs.importing.grid import Grid
 from python_agent.jobs.importing.lines import cells_along, from_a_spawn, is_at, joined, nearest_gate
 from python_agent.jobs.importing.marks import Mark
+from python_agent.jobs.importing.regions import holds_a_square, regions
 from python_agent.jobs.importing.roles import described
 from python_agent.jobs.importing.routes import MOST_ROADS, WIDEST_GATE, Cell, Gates, shown, through_tiles
 from python_agent.jobs.importing.waypoints import in_order, linked, number_of
@@ -58,10 +58,8 @@ def _is_walked(grid: Grid, mark: Mark) -> bool:
     """A polygon is either a route along its edges, or the outline of a band of paving."""
     if mark.shape != "polygon":
         return False
-    filled = grid.mask(grid.cells([mark]))
-    is_band = (
-        _is_connected(filled) and not ndimage.binary_erosion(filled, np.ones((WIDEST_GATE - 1,) * 2)).any()
-    )
+    filled = grid.covered([mark])
+    is_band = len(regions(filled)) == 1 and not holds_a_square(filled, WIDEST_GATE - 1)
     reading = "the outline of a road" if is_band else "a route along its edges"
     log.warning("a polygon in layer %r is taken for %s", mark.layer, reading)
     return not is_band
@@ -91,12 +89,12 @@ def _waypoints(grid: Grid, marks: Sequence[Mark]) -> list[list[Mark]]:
 
 
 def _pave(grid: Grid, objects: Sequence[Mark], all_marks: Sequence[Mark]) -> bool:
-    paving = grid.mask(grid.cells(objects))
+    paving = grid.covered(objects)
     if any(mark.is_area for mark in objects):
-        tiles = grid.mask(grid.cells([mark for mark in all_marks if mark.shape == "tiles"]))
-        return ndimage.label(paving | tiles)[1] < max(len(objects) * 0.75, 2)
+        tiles = grid.covered([mark for mark in all_marks if mark.shape == "tiles"])
+        return len(regions(paving | tiles)) < max(len(objects) * 0.75, 2)
     steps = abs(np.diff([grid.of(mark.middle)[0] for mark in objects], axis=0)).sum(1)
-    return _is_connected(paving) and (steps > 1).any() and not all(map(number_of, objects))
+    return len(regions(paving)) == 1 and (steps > 1).any() and not all(map(number_of, objects))
 
 
 def _between_gates(grid: Grid, route: Sequence[Mark], gates: Gates) -> np.ndarray:
@@ -108,7 +106,3 @@ def _between_gates(grid: Grid, route: Sequence[Mark], gates: Gates) -> np.ndarra
         if cells and (gaps := abs((gate := nearest_gate(end, cells)) - end)).max() > 0.5:
             line = np.concatenate([line[::step], [np.where(gaps > 0.5, gate, end)]])[::step]
     return line
-
-
-def _is_connected(mask: np.ndarray) -> bool:
-    return ndimage.label(mask)[1] == 1

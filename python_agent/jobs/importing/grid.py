@@ -43,11 +43,9 @@ class Grid:
     def is_inland(self, cell: Cell) -> bool:
         return all(0 < place < side - 1 for place, side in zip(cell, self.size, strict=True))
 
-    def mask(self, cells: Sequence[Cell]) -> np.ndarray:
-        """bool [width, height]"""
-        given, mask = np.array(cells, int).reshape(-1, 2), np.zeros(self.size, bool)
-        mask[tuple(given[((given >= 0) & (given < self.size)).all(1)].T)] = True
-        return mask
+    def covered(self, marks: Sequence[Mark]) -> set[Cell]:
+        """Their cells that are on the map."""
+        return {(x, y) for x, y in self.cells(marks) if 0 <= x < self.size[0] and 0 <= y < self.size[1]}
 
     def _within(self, corners: np.ndarray) -> list[Cell]:
         """The cells whose centres an odd number of the outline's edges pass on the right."""

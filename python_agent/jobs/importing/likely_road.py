@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import networkx
 import numpy as np
-from scipy import ndimage
 
 from python_agent.jobs.importing.artwork import TILE, Artwork
 from python_agent.jobs.importing.marks import Mark
+from python_agent.jobs.importing.regions import graph_of, regions
 from python_agent.jobs.importing.roles import as_ranges
 from python_agent.jobs.importing.routes import Cell
 from python_agent.jobs.importing.tiled_map import Drawing
@@ -35,10 +35,10 @@ class LikelyRoad:
 def likely_road(drawing: Drawing, artwork: Artwork) -> LikelyRoad | None:
     found, seen = [], set()
     for what, marks in _candidates(drawing, artwork):
-        mask = drawing.grid.mask(drawing.grid.cells(marks))
-        if mask.any() and mask.tobytes() not in seen:
-            seen.add(mask.tobytes())
-            found.append(LikelyRoad(what, marks, *_judged(mask)))
+        cells = frozenset(drawing.grid.covered(marks))
+        if cells and cells not in seen:
+            seen.add(cells)
+            found.append(LikelyRoad(what, marks, *_judged(cells, drawing.grid.size)))
     best = max(found, key=lambda road: road.score, default=None)
     return best if best and best.score >= LEAST_SCORE else None
 
@@ -88,19 +88,18 @@ def _middle_colour(artwork: Artwork, number: int) -> np.ndarray | None:
     return colour[:3] if colour[3] > 127 else None
 
 
-def _judged(mask: np.ndarray) -> tuple[list[Cell], float]:
-    parts = ndimage.label(mask)[0]
-    largest = parts == np.bincount(parts[mask]).argmax()
-    if largest.mean() > 0.6 or largest.sum() < max(mask.sum() / 3, 4):
+def _judged(cells: frozenset[Cell], size: tuple[int, int]) -> tuple[list[Cell], float]:
+    largest = max(regions(cells), key=len)
+    if not max(len(cells) / 3, 4) <= len(largest) <= 0.6 * size[0] * size[1]:
         return [], 0.0
-    graph = networkx.grid_2d_graph(*mask.shape).subgraph(map(tuple, np.argwhere(largest).tolist())).copy()
+    graph = graph_of(largest)
     start = list(networkx.bfs_layers(graph, min(graph)))[-1][0]
     walk = networkx.shortest_path(graph, start, list(networkx.bfs_layers(graph, start))[-1][0])
-    from_border = np.minimum(walk, np.subtract(mask.shape, 1) - walk).min(1)
-    width = largest.sum() / len(walk)
+    from_border = np.minimum(walk, np.subtract(size, 1) - walk).min(1)
+    width = len(largest) / len(walk)
     score = (
-        min(len(walk) / max(mask.shape), 2)
-        * (largest.sum() / mask.sum()) ** 2
+        min(len(walk) / max(size), 2)
+        * (len(largest) / len(cells)) ** 2
         * (from_border > 0).mean() ** 2
         * np.prod([1 if from_border[end] == 0 else 0.6 for end in (0, -1)])
         / width**0.5

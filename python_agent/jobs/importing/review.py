@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from scipy import ndimage
-
 from python_agent.jobs.importing.artwork import Artwork
 from python_agent.jobs.importing.likely_road import likely_road, likely_waypoints
 from python_agent.jobs.importing.previews import overlay, save_beside, tile_sheet
+from python_agent.jobs.importing.regions import with_neighbours
 from python_agent.jobs.importing.routes import shown
 from python_agent.jobs.importing.tiled_map import Drawing
 
@@ -33,18 +32,16 @@ def review(level: dict[str, Any], drawing: Drawing | None, out: Path | None) -> 
 def _compare_with_paving(level: dict[str, Any], drawing: Drawing, artwork: Artwork) -> None:
     marks, name = [mark for mark in drawing.roles["road"] if mark.shape == "tiles"], "the road tiles"
     if not marks and (likely := likely_road(drawing, artwork)) and likely.score >= SURE_SCORE:
-        walked = ndimage.binary_dilation(
-            drawing.grid.mask([cell for road in level["roads"] for cell in road])
-        )
+        walked = with_neighbours(cell for road in level["roads"] for cell in road)
         # A guess that the roads follow is only some of the paving.
-        if sum(not walked[cell] for cell in likely.walk) > MOST_ASTRAY * len(likely.walk):
+        if sum(cell not in walked for cell in likely.walk) > MOST_ASTRAY * len(likely.walk):
             marks, name = likely.marks, f"the tiles that look like a road ({likely.what})"
     if not marks:
         return
     # A line along a border is put in the cell on one side of it, and the paving may be on the other.
-    near = ndimage.binary_dilation(drawing.grid.mask(drawing.grid.cells(marks)))
+    near = with_neighbours(drawing.grid.cells(marks))
     for number, road in enumerate(level["roads"], 1):
-        if len(astray := [cell for cell in road if not near[cell]]) > MOST_ASTRAY * len(road):
+        if len(astray := [cell for cell in road if cell not in near]) > MOST_ASTRAY * len(road):
             share = f"{len(astray)} of its {len(road)} cells"
             log.warning("road %d leaves %s for %s, from %s", number, name, share, shown(astray[:1]))
 
