@@ -14,11 +14,15 @@ LOCK = ".lock"
 SHARD_SECONDS = 5
 
 
+def refuse_a_file(out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file; choose a folder for --out")
+
+
 @contextmanager
 def claimed(folder: Path, numbers: range | None = None) -> Iterator[None]:
     """Make the folder and hold it; or only those `numbers`, so that others may write the rest."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; choose a folder for --out")
+    refuse_a_file(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as held:
         try:

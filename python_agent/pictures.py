@@ -98,13 +98,13 @@ def _on_a_page(image: Image.Image, keeps_light_ink: bool) -> Image.Image:
     if not image.has_transparency_data:
         return image.convert("RGB")
     layer = image.convert("RGBA")
-    drawn = layer.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
-    counts = np.array(layer.convert("L").histogram(drawn))
-    is_light = (
-        keeps_light_ink
-        and counts[_LIGHT:].sum() > counts.sum() / 2
-        and counts.sum() < image.width * image.height / 2
-    )
-    page = Image.new("RGB", image.size, "black" if is_light else "white")
+    page = Image.new("RGB", image.size, "black" if keeps_light_ink and _is_light_ink(layer) else "white")
     page.paste(layer, mask=layer)
     return page
+
+
+def _is_light_ink(layer: Image.Image) -> bool:
+    """Whether it is mostly clear, and most of the rest would vanish on white."""
+    drawn = layer.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
+    counts = layer.convert("L").histogram(drawn)
+    return sum(counts[_LIGHT:]) > sum(counts) / 2 and sum(counts) < layer.width * layer.height / 2

@@ -30,18 +30,19 @@ def read_sketch(path: Path | str, side: int) -> np.ndarray:
 def _thin_lines(pixels: np.ndarray) -> np.ndarray | None:
     """bool [SIDE, SIDE], or None for any other kind of picture."""
     coarse = Image.fromarray(pixels[::4, ::4]).filter(ImageFilter.MedianFilter(PAPER // 4 + 1))
+    most, least = (
+        np.array(coarse.filter(kind(3))) for kind in (ImageFilter.MaxFilter, ImageFilter.MinFilter)
+    )
+    # An edge in what would be taken for paper is a broad road, or a scene.
+    if ((most - least).max(2) > 40).mean() > 0.005:
+        return None
     paper = np.asarray(coarse.resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32)
     contrast = abs(pixels - paper).max(2) / paper.max(2).clip(64)
     strongest = float(np.quantile(contrast, 0.9995))
     ink = contrast > max(strongest * 0.4, LEAST_CONTRAST)
-    # An edge in what was taken for paper is a broad road, or a scene.
-    steps = np.array(coarse.filter(ImageFilter.MaxFilter(3))) - np.array(
-        coarse.filter(ImageFilter.MinFilter(3))
-    )
-    has_edges = (steps.max(2) > 40).mean() > 0.005
     is_bold = (_around(_around(ink, THIN) == THIN**2, THIN) > 0).sum() > ink.sum() / 2
     ink &= _around(ink, PAPER) >= LEAST_PIXELS
-    return ink if 0 < ink.mean() < MOST_INK and not has_edges and not is_bold else None
+    return ink if 0 < ink.mean() < MOST_INK and not is_bold else None
 
 
 def _around(mask: np.ndarray, side: int) -> np.ndarray:

@@ -52,9 +52,7 @@ def campaign(
     packs: Packs = None,
 ) -> None:
     """Write a campaign: levels that grow harder, and bring in towers and enemies in turn."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
+    from python_agent.frontends.cli.progress import progress_bar
     from python_agent.jobs.campaigns import making
     from python_agent.jobs.campaigns.folder import FORMAT, REPORT
 
@@ -62,9 +60,8 @@ def campaign(
     if redo and not re.fullmatch(r"[\s,]*(\d{1,4}\b[\s,]*)+", numbers, re.ASCII):
         raise InputError(f"--redo {numbers[:80]}: give the numbers of levels, such as 7 or 7,12")
     again = set(map(int, numbers.replace(",", " ").split()))
-    settings, console = settings_from(config, overrides, packs, rules=rules), Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    settings = settings_from(config, overrides, packs, rules=rules)
+    with progress_bar() as progress:
         bar = progress.add_task("writing", total=None)
         made = making.campaign(
             out,

@@ -80,9 +80,7 @@ def generate(
     packs: Packs = None,
 ) -> None:
     """Write levels to a brief, each played, measured and unlike the others."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
+    from python_agent.frontends.cli.progress import progress_bar
     from python_agent.jobs.generation.delivery import generate as deliver
     from python_agent.jobs.generation.order import Order
 
@@ -105,9 +103,8 @@ def generate(
         enemies=enemies.split(",") if enemies else (),
         towers=towers.split(",") if towers else (),
     )
-    settings, console = settings_from(config, overrides, packs, rules=rules), Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    settings = settings_from(config, overrides, packs, rules=rules)
+    with progress_bar() as progress:
         bar = progress.add_task("writing", total=len(order.numbers))
         try:
             delivery = deliver(

@@ -45,9 +45,8 @@ def skin(
         raise InputError(f"{out}: --out must be a file that ends in .glb")
 
     import numpy as np
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
 
+    from python_agent.frontends.cli.progress import progress_bar
     from python_agent.jobs.skins.capture import read_capture
     from python_agent.jobs.skins.fitting import Fit
     from python_agent.jobs.skins.skinning import bake, companions, finish_fit
@@ -69,14 +68,12 @@ def skin(
         fit.resume(checkpoint)
     if fit.done:
         print(f"resuming at step {fit.done} of {steps}", file=sys.stderr)
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with progress_bar() as progress:
         task = progress.add_task("fitting", total=steps, completed=fit.done)
 
         def on_round(psnr: float) -> None:
             progress.update(task, completed=fit.done, description=f"fitting, {psnr:.1f} dB")
-            if not console.is_terminal:
+            if not progress.console.is_terminal:
                 print(f"step {fit.done} of {steps}: {psnr:.1f} dB in training", file=sys.stderr, flush=True)
 
         finish_fit(fit, checkpoint, on_round)

@@ -106,13 +106,11 @@ def retune(
     packs: Packs = None,
 ) -> None:
     """Change as few waves as will bring levels back to their difficulty."""
-    from rich.console import Console
-    from rich.progress import Progress
-
+    from python_agent.frontends.cli.progress import progress_bar
     from python_agent.jobs.workbench import retuning
 
-    settings, console = settings_from(config, overrides, packs, rules=rules), Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    settings = settings_from(config, overrides, packs, rules=rules)
+    with progress_bar(shows_count=False) as progress:
         bar = progress.add_task("retuning", total=None)
         rows = retuning.retune(
             levels,

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
-from python_agent.config.schema import Settings
+from python_agent.config.schema import Render, Settings
 from python_agent.errors import NotFound
 from python_agent.frontends.server.downloads import archive, named
 from python_agent.frontends.server.orders import Key
@@ -17,7 +17,7 @@ from python_agent.jobs.ratings.level_set import LevelSet, level_files, version_o
 from python_agent.jobs.ratings.store import Rater, Rating
 from python_agent.jobs.ratings.teaching import teach
 from python_agent.jobs.workbench.explaining import explanations
-from python_agent.levels.export import FORMATS, chosen_formats
+from python_agent.levels.export import FORMATS, Played, chosen_formats
 
 PICTURE_CACHE_BYTES = 64 << 20
 MEDIA = {
@@ -38,6 +38,14 @@ def set_routes(level_set: Callable[[str], LevelSet], settings: Settings) -> APIR
     pictures: LRUCache[tuple[str, ...], bytes] = LRUCache(PICTURE_CACHE_BYTES, len)
     # Requests wait here, and not in the threads that every other route needs.
     drawing = asyncio.Lock()
+
+    async def picture_of(levels: LevelSet, played: Played, render: Render) -> bytes:
+        key = played.program, str(played.level["playtest"]), str(render)
+        if key not in pictures:
+            async with drawing:
+                if key not in pictures:
+                    pictures[key] = await run_in_threadpool(FORMATS["png"], levels.godot, played, render)
+        return pictures[key]
 
     @routes.get("")
     def describe_set(
@@ -89,18 +97,11 @@ def set_routes(level_set: Callable[[str], LevelSet], settings: Settings) -> APIR
         render = settings.render.model_copy(
             update={"width": width, "height": width * 3 // 4} if width else {}
         )
-        content: str | bytes | None = played.program
+        content: str | bytes = played.program
         if ending == "png":
-            key = played.program, str(played.level["playtest"]), str(render)
-            if (content := pictures.get(key)) is None:
-                async with drawing:
-                    content = pictures.get(key) or await run_in_threadpool(
-                        FORMATS[ending], levels.godot, played, render
-                    )
-                    pictures[key] = content
+            content = await picture_of(levels, played, render)
         elif ending != "level":
             content = await run_in_threadpool(FORMATS[ending], levels.godot, played, render)
-        assert content is not None
         return named(content, MEDIA[ending], f"{name}-{level}.{ending}")
 
     @routes.get("/next")

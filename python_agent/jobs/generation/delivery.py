@@ -31,7 +31,6 @@ from python_agent.locks import claimed
 
 FORMAT = 1
 ON_THE_SHEET = 64
-COUNTS = ("tried", "revised", "search_waves")
 REASONS = {
     "winnable": "were never won",
     "real_game": "were not a real game",
@@ -181,7 +180,8 @@ def _go_on(making: _Making, progress: Mapping[str, Any], out: Path) -> None:
     assert isinstance(batch, Batch)
     delivery.levels = [DeliveredLevel(**one | {"waived": tuple(one["waived"])}) for one in progress["levels"]]
     delivery.games = progress["games"]
-    batch.tried, batch.revised, batch.search_waves = (progress[name] for name in COUNTS)
+    batch.tried, batch.revised = progress["tried"], progress["revised"]
+    batch.search_waves = progress["search_waves"]
     batch.flaws.update(progress["flaws"])
     batch.go_on(progress["reached"], [_program(out, level) for level in delivery.levels])
     log.warning("going on after the %d levels that are in %s", len(delivery.levels), out)
@@ -224,11 +224,12 @@ def _deliver(
                 folder.save(asdict(delivery) | {"reached": maker.reached})
             on_progress(delivery)
         count()
+        keeps_the_earlier_set = folder.holds_an_earlier_set
+        if not keeps_the_earlier_set:
+            folder.begin()
         if len(delivery.levels) < delivery.asked:
-            if not folder.holds_an_earlier_set:
-                folder.begin()
             delivery.shortfall = _shortfall(delivery, maker.nearest(), folder.report / NEAREST)
-        if folder.holds_an_earlier_set:
+        if keeps_the_earlier_set:
             delivery.shortfall += f"\nThe earlier set in {folder.out} is kept."
             return delivery
         if order.difficulties[0] != order.difficulties[-1]:

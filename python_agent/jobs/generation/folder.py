@@ -12,6 +12,7 @@ from python_agent.errors import InputError
 from python_agent.files import read_text, write_json
 from python_agent.jobs.generation.order import Order
 from python_agent.levels.export import FORMATS
+from python_agent.locks import refuse_a_file
 
 FORMAT = 1
 UNFINISHED, SUMMARY, NEAREST = "unfinished.json", "summary.json", "nearest.level"
@@ -35,8 +36,7 @@ class OrderFolder:
 
     def check(self) -> None:
         """Refuse early what is sure to be refused. An unfinished order may yet prove to be this one."""
-        if self.out.exists() and not self.out.is_dir():
-            raise InputError(f"{self.out} is a file; choose a folder for --out")
+        refuse_a_file(self.out)
         if not (self.report / UNFINISHED).exists():
             self._refuse_if_taken()
 
@@ -81,9 +81,11 @@ class OrderFolder:
         (self.report / UNFINISHED).unlink(missing_ok=True)
 
     def _levels(self) -> list[Path]:
-        names = set(map(self.name, self._order.numbers))
         found = sorted(self.out.glob("level_[0-9]*.*"))
-        return [path for path in found if path.stem in names or not self.is_a_shard]
+        if not self.is_a_shard:
+            return found
+        names = set(map(self.name, self._order.numbers))
+        return [path for path in found if path.stem in names]
 
     def _refuse_if_taken(self) -> None:
         if not self._force and (taken := self._levels() + sorted(self.report.glob("*"))):

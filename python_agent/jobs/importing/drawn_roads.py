@@ -1,7 +1,6 @@
 """The marks that have the role of road, as routes: polylines, polygons, waypoints or paving."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from python_agent.errors import InputError
 from python_agent.jobs.importing.grid import Grid
 from python_agent.jobs.importing.lines import cells_along, from_a_spawn, is_at, joined, nearest_gate
-from python_agent.jobs.importing.marks import Mark
+from python_agent.jobs.importing.marks import Mark, by_layer
 from python_agent.jobs.importing.regions import holds_a_square, regions
 from python_agent.jobs.importing.roles import described
 from python_agent.jobs.importing.routes import MOST_ROADS, WIDEST_GATE, Cell, Gates, shown, through_tiles
@@ -30,7 +29,14 @@ def roads_of(grid: Grid, roles: Mapping[str, list[Mark]], gates: Gates, are_whol
         walks = linked(roles["spawn"] + rest + roles["base"]) or _waypoints(grid, rest)
         lines = [_between_gates(grid, walk, gates) for walk in walks]
     if not lines:
-        return through_tiles(grid.cells(rest) + gates.paved, gates, grid.size)
+        return through_tiles(
+            grid.cells(rest) + gates.paved,
+            gates.spawns,
+            gates.bases,
+            grid.size,
+            gates.partners,
+            gates.from_options,
+        )
     if not are_whole:
         lines = joined(lines, gates.spawns, gates.bases)
     if len(lines) > MOST_ROADS:
@@ -77,9 +83,7 @@ def _line(grid: Grid, mark: Mark, gates: Gates) -> np.ndarray:
 
 def _waypoints(grid: Grid, marks: Sequence[Mark]) -> list[list[Mark]]:
     """Objects that touch each other pave a road. Those that stand apart are its waypoints."""
-    layers: dict[str, list[Mark]] = defaultdict(list)
-    for mark in (mark for mark in marks if mark.shape != "tiles"):
-        layers[mark.layer].append(mark)
+    layers = by_layer(mark for mark in marks if mark.shape != "tiles")
     routes = [
         route for found in layers.values() if not _pave(grid, found, marks) for route in in_order(found)
     ]

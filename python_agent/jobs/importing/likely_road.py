@@ -1,6 +1,5 @@
 """Which tiles look like a road, for a map that does not say: a long, thin, unbroken band."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import networkx
 import numpy as np
 
 from python_agent.jobs.importing.artwork import TILE, Artwork
-from python_agent.jobs.importing.marks import Mark
+from python_agent.jobs.importing.marks import Mark, by_layer, tile_counts
 from python_agent.jobs.importing.regions import graph_of, regions
 from python_agent.jobs.importing.roles import as_ranges
 from python_agent.jobs.importing.routes import Cell
@@ -45,10 +44,7 @@ def likely_road(drawing: Drawing, artwork: Artwork) -> LikelyRoad | None:
 
 def likely_waypoints(drawing: Drawing) -> LikelyRoad | None:
     """A layer of objects whose names count up, most of them level with the one before."""
-    layers: dict[str, list[Mark]] = defaultdict(list)
-    for mark in drawing.marks:
-        layers[mark.layer].append(mark)
-    for name, marks in layers.items():
+    for name, marks in by_layer(drawing.marks).items():
         places = {number[1]: mark for mark in marks if mark.id is not None and (number := number_of(mark))}
         if name and len(marks) == len(places) > 2 and not set(marks) & set(drawing.roles["slot"]):
             walk = [drawing.grid.of(places[place].middle)[0] for place in sorted(places)]
@@ -62,13 +58,9 @@ def _candidates(drawing: Drawing, artwork: Artwork) -> Iterator[tuple[str, list[
     tiles = [mark for mark in drawing.marks if mark.shape == "tiles" and mark not in taken]
     slots = set(drawing.grid.cells(drawing.roles["slot"]))
     tiles = [mark for mark in tiles if not slots.issuperset(drawing.grid.cells([mark]))]
-    layers: dict[str, list[Mark]] = defaultdict(list)
-    counts: dict[int, int] = defaultdict(int)
-    for mark in tiles:
-        layers[mark.layer].append(mark)
-        counts[mark.tile or 0] += len(mark.points)
+    layers = by_layer(tiles)
     yield from ((name, marks) for name, marks in layers.items() if name)
-    common = sorted(counts, key=lambda number: -counts[number])
+    common = [number for number, _ in tile_counts(tiles).most_common()]
     groups = [{number} for number in common[:MOST_SEEDS]]
     for marks in layers.values():
         numbers = [mark.tile or 0 for mark in sorted(marks, key=lambda mark: -len(mark.points))]

@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Sequence
-from itertools import combinations, islice, permutations
+from itertools import chain, combinations, islice, permutations
 
 import networkx
 import numpy as np
 
 from python_agent.errors import InputError
-from python_agent.jobs.importing.routes import MOST_ROADS, Cell
+from python_agent.jobs.importing.routes import MOST_ROADS, Cell, ways_through
 
 # All in cells. A hand that draws a straight leg wavers this much.
 WAVER = 0.4
@@ -54,11 +54,8 @@ def joined(pieces: Sequence[np.ndarray], spawns: Sequence[Cell], bases: Sequence
         # Two lines that each end where the other starts are a road there and a road back.
         if _meet(before[-1], after[0]) and not is_whole and not _meet(after[-1], before[0]):
             follows.add_edge(first, second)
-    if not networkx.is_directed_acyclic_graph(follows):
-        raise InputError("the road's lines form a ring; leave a gap, or give --spawn X,Y where it starts")
-    firsts = [piece for piece in follows if not follows.in_degree[piece]]
-    lasts = [piece for piece in follows if not follows.out_degree[piece]]
-    ways = (way for first in firsts for way in networkx.all_simple_paths(follows, first, lasts))
+    ring = "the road's lines form a ring; leave a gap, or give --spawn X,Y where it starts"
+    ways = chain.from_iterable(ways_through(follows, ring))
     roads = [np.concatenate([lines[piece] for piece in way]) for way in islice(ways, MOST_ROADS + 1)]
     if follows.number_of_edges() or len(lines) < len(pieces):
         log.warning("%d lines meet end to end, and are joined; roads: %d", len(pieces), len(roads))
@@ -72,9 +69,9 @@ def _turned_to_fit(
     for first, second in combinations(range(len(lines)), 2):
         for end, gates in ((-1, bases), (0, spawns)):
             place = lines[first][end]
-            ends_here = sum(_meet(place, tip) for line in lines for tip in (line[0], line[-1]))
-            is_gate = not gates or is_at(place, [*spawns, *bases])
-            if ends_here == 2 and _meet(place, lines[second][end]) and not is_gate:
+            if not (gates and _meet(place, lines[second][end])) or is_at(place, [*spawns, *bases]):
+                continue
+            if sum(_meet(place, tip) for line in lines for tip in (line[0], line[-1])) == 2:
                 halves = [lines[first], lines[second][::-1]] if end else [lines[first][::-1], lines[second]]
                 rest = [line for at, line in enumerate(lines) if at not in (first, second)]
                 return _turned_to_fit([np.concatenate(halves), *rest], spawns, bases)

@@ -1,8 +1,8 @@
 """All that is drawn on a Tiled map, in tiles, with the names that may say what it is."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -65,6 +65,22 @@ def marks_on(tiled: TiledMap) -> list[Mark]:
     if astray := next((mark for mark in marks if not (abs(mark.points) < FARTHEST).all()), None):
         raise InputError(f"layer {astray.layer!r}: something lies over a million tiles away")
     return marks
+
+
+def by_layer(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
+    layers = defaultdict(list)
+    for mark in marks:
+        layers[mark.layer].append(mark)
+    return layers
+
+
+def tile_counts(marks: Iterable[Mark]) -> Counter[int]:
+    """How often each tile is laid."""
+    counts: Counter[int] = Counter()
+    for mark in marks:
+        if mark.tile:
+            counts[mark.tile] += len(mark.points)
+    return counts
 
 
 def _in_layers(

@@ -1,6 +1,5 @@
 """Pictures by which to check an import: the level over the map's own tiles, and those tiles by number."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,13 +10,13 @@ from PIL import Image, ImageDraw, ImageFont
 from python_agent.errors import InputError
 from python_agent.files import replacing
 from python_agent.jobs.importing.artwork import BACKGROUND, TILE, Artwork
-from python_agent.jobs.importing.marks import Mark
+from python_agent.jobs.importing.marks import Mark, tile_counts
+from python_agent.levels.tmx import COLOURS
 
 # Beside the level, a picture would be taken for a target by `targets.folder`.
 FOLDER = "imported"
 ROADS = ("#ff2d95", "#00e5ff", "#ffe600", "#b26bff")
-SQUARES = {"slots": "#ffffff", "resources": "#f2b84b"}
-SCENERY = {"water": "#3d8bd9", "trees": "#1f6f3a", "rocks": "#55555c"}
+SQUARES = {"slots": "#ffffff", "resources": COLOURS["resources"]}
 MARGIN = 22
 SHEET_COLUMNS = 16
 MOST_ON_SHEET = 4096
@@ -46,7 +45,7 @@ def overlay(level: dict[str, Any], artwork: Artwork | None) -> Image.Image:
             pen.rectangle([centre(place, -0.3), centre(place, 0.3)], outline=colour, width=2)
     for name, places in level.get("scenery", {}).items():
         for place in places:
-            pen.circle(centre(place), cell / 7, SCENERY[name], "white")
+            pen.circle(centre(place), cell / 7, COLOURS[name], "white")
     for number, (road, colour) in enumerate(zip(level["roads"], ROADS, strict=False)):
         # Side by side, so that a shared stretch shows all its roads.
         points = [centre(place, (number - (len(level["roads"]) - 1) / 2) * 0.16) for place in road]
@@ -60,9 +59,7 @@ def overlay(level: dict[str, Any], artwork: Artwork | None) -> Image.Image:
 
 def tile_sheet(marks: Sequence[Mark], artwork: Artwork, likely: Sequence[Mark]) -> Image.Image:
     """Each tile in use, with its number and how often it is laid. The `likely` ones are framed."""
-    counts: Counter[int] = Counter()
-    for mark in marks:
-        counts.update({mark.tile: len(mark.points)} if mark.tile else {})
+    counts = tile_counts(marks)
     numbers, framed = sorted(counts)[:MOST_ON_SHEET], {mark.tile for mark in likely}
     across, down = TILE + 16, TILE + 42
     rows = -(-len(numbers) // SHEET_COLUMNS)

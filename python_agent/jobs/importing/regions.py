@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 import networkx
 
-from python_agent.jobs.importing.routes import STEPS, Cell
+Cell = tuple[int, int]
+
+STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
 def graph_of(cells: Iterable[Cell]) -> networkx.Graph:

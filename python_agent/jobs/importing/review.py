@@ -47,7 +47,7 @@ def _compare_with_paving(level: dict[str, Any], drawing: Drawing, artwork: Artwo
 
 
 def advice(drawing: Drawing, command: Sequence[str], out: Path | None) -> str:
-    """For a map whose road could not be read. `command` has the arguments that were given."""
+    """For a map whose road could not be read, given no --spawn or --base. `command` is as it was typed."""
     artwork, lines = Artwork(drawing), []
     waypoints = likely_waypoints(drawing)
     likely = waypoints or likely_road(drawing, artwork)
@@ -58,7 +58,7 @@ def advice(drawing: Drawing, command: Sequence[str], out: Path | None) -> str:
         return "\n".join(lines)
     more = ["--use", f"road={likely.what}"]
     for role, end in (("spawn", 0), ("base", -1)):
-        if not waypoints and not drawing.roles[role] and f"--{role}" not in command:
+        if not waypoints and not drawing.roles[role]:
             more += [f"--{role}", shown([likely.walk[end]])]
     more += ["--roadside-slots"] * (not drawing.roles["slot"] and "--roadside-slots" not in command)
     if out:

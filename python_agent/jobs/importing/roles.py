@@ -8,7 +8,7 @@ from itertools import groupby
 
 from python_agent.config.keys import choice_advice
 from python_agent.errors import InputError
-from python_agent.jobs.importing.marks import Mark
+from python_agent.jobs.importing.marks import Mark, by_layer
 
 # A name's words are tried against these in order, so that "path start" is a spawn and no road.
 WORDS = {
@@ -68,8 +68,8 @@ def _live(role: str, marks: list[Mark], asked: Sequence[str]) -> list[Mark]:
     if marks and not live and role in NEEDED:
         log.warning("no %s is shown, so taking what is hidden", role)
         return marks
-    if len(live) < len(marks):
-        hidden = described([mark for mark in marks if mark not in live])
+    if left_out := set(marks).difference(live):
+        hidden = described([mark for mark in marks if mark in left_out])
         log.warning("hidden, so left out: %s. `--use %s=NAME` takes it.", hidden, role)
     return live
 
@@ -82,11 +82,8 @@ def pair_name(mark: Mark) -> tuple[str, ...]:
 
 
 def described(marks: Sequence[Mark]) -> str:
-    layers: dict[str, list[Mark]] = defaultdict(list)
-    for mark in marks:
-        layers[mark.layer].append(mark)
     parts = []
-    for name, found in layers.items():
+    for name, found in by_layer(marks).items():
         tiles = sorted(mark.tile or 0 for mark in found if mark.shape == "tiles")
         content = f"tiles {as_ranges(tiles, ', ')}" if tiles else f"objects: {len(found)}"
         parts.append(f"layer {name!r} ({content if len(found[0].points) else 'a picture'})")

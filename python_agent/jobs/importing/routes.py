@@ -1,16 +1,15 @@
 """Roads as cells in walking order: from a line's points, or from the tiles that are paved."""
 
 import logging
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
 
 import networkx
 import numpy as np
 
 from python_agent.errors import InputError
-
-Cell = tuple[int, int]
+from python_agent.jobs.importing.regions import STEPS, Cell, holds_a_square
 
 MOST_ROADS = 4
 MOST_CELLS = 4096
@@ -18,7 +17,6 @@ MOST_CELLS = 4096
 WIDEST_GATE = 5
 # A spawn or a base that an option gives may be this many cells from the road.
 FARTHEST_SNAP = 3
-STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +28,10 @@ class Gates:
     spawns: list[Cell]
     bases: list[Cell]
     # Those that are tiles, and so part of the road.
-    paved: list[Cell] = field(default_factory=list)
+    paved: list[Cell]
     # For a spawn, the bases that are named after it.
-    partners: dict[Cell, list[Cell]] = field(default_factory=dict)
-    from_options: list[Cell] = field(default_factory=list)
+    partners: dict[Cell, list[Cell]]
+    from_options: list[Cell]
 
 
 def paved(points: Sequence[Cell], size: tuple[int, int], name: str) -> list[Cell]:
@@ -61,18 +59,38 @@ def paved(points: Sequence[Cell], size: tuple[int, int], name: str) -> list[Cell
     return cells
 
 
-def through_tiles(tiles: Collection[Cell], gates: Gates, size: tuple[int, int]) -> list[list[Cell]]:
+def ways_through(links: networkx.DiGraph, if_a_ring: str) -> list[list[list]]:
+    """For each node that nothing leads to, its ways to an end: at most one more than a level has roads."""
+    if not networkx.is_directed_acyclic_graph(links):
+        raise InputError(if_a_ring)
+    firsts = [node for node in links if not links.in_degree[node]]
+    lasts = [node for node in links if not links.out_degree[node]]
+    return [list(islice(networkx.all_simple_paths(links, first, lasts), MOST_ROADS + 1)) for first in firsts]
+
+
+def through_tiles(
+    tiles: Collection[Cell],
+    spawns: Sequence[Cell],
+    bases: Sequence[Cell],
+    size: tuple[int, int],
+    partners: Mapping[Cell, Sequence[Cell]] | None = None,
+    from_options: Collection[Cell] = (),
+) -> list[list[Cell]]:
+    """`partners` and `from_options` are as in `Gates`."""
     graph = networkx.grid_2d_graph(*size).subgraph(tiles).copy()
     if not graph:
         raise InputError("no road tile lies on the map")
-    on_road = {cell: _nearest(graph, cell, gates) for cell in gates.spawns + gates.bases}
-    marked = (list(dict.fromkeys(map(on_road.__getitem__, cells))) for cells in (gates.spawns, gates.bases))
-    spawns, bases = _spawns_and_bases(graph, next(marked), next(marked), size)
+    on_road = {
+        cell: _nearest(graph, cell, "spawn" if cell in spawns else "base", cell in from_options)
+        for cell in (*spawns, *bases)
+    }
+    spawns, bases = (list(dict.fromkeys(on_road[cell] for cell in cells)) for cells in (spawns, bases))
+    spawns, bases = _spawns_and_bases(graph, spawns, bases, size)
     goals = dict.fromkeys(spawns, bases)
-    for spawn, partners in gates.partners.items():
-        if {spawn, *partners} <= on_road.keys():
-            goals[on_road[spawn]] = [on_road[base] for base in partners]
-    is_wide = any({(x + 1, y), (x, y + 1), (x + 1, y + 1)} <= graph.nodes.keys() for x, y in graph)
+    for spawn, its_bases in (partners or {}).items():
+        if {spawn, *its_bases} <= on_road.keys():
+            goals[on_road[spawn]] = [on_road[base] for base in its_bases]
+    is_wide = holds_a_square(set(graph), 2)
     roads = [
         _straight_on(graph, spawn, goal, is_wide) or _cheapest(graph, spawn, goal, ())
         for spawn, goal in goals.items()
@@ -92,10 +110,9 @@ def through_tiles(tiles: Collection[Cell], gates: Gates, size: tuple[int, int]) 
     return roads
 
 
-def _nearest(graph: networkx.Graph, place: Cell, gates: Gates) -> Cell:
+def _nearest(graph: networkx.Graph, place: Cell, role: str, is_given: bool) -> Cell:
     cell = min(sorted(graph), key=lambda cell: _apart(cell, place))
-    gap, is_given = _apart(cell, place), place in gates.from_options
-    what = f"the {'spawn' if place in gates.spawns else 'base'} at {shown([place])}"
+    gap, what = _apart(cell, place), f"the {role} at {shown([place])}"
     if is_given and gap > FARTHEST_SNAP:
         raise InputError(
             f"{what} is {gap} cells from the nearest road tile, {shown([cell])}; give a road's cell"

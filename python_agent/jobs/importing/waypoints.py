@@ -4,14 +4,12 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
 
 import networkx
 import numpy as np
 
-from python_agent.errors import InputError
 from python_agent.jobs.importing.marks import Mark
-from python_agent.jobs.importing.routes import MOST_ROADS
+from python_agent.jobs.importing.routes import MOST_ROADS, ways_through
 
 ORDER_PROPERTIES = ("order", "index", "number", "sequence", "step")
 # The stored order is doubted where always going to the nearest waypoint is this much shorter.
@@ -29,11 +27,7 @@ def linked(objects: Sequence[Mark]) -> list[list[Mark]]:
         for name, value in mark.properties.items():
             if name.lower().startswith("next") and str(value) in by_id:
                 links.add_edge(mark, by_id[str(value)])
-    if not networkx.is_directed_acyclic_graph(links):
-        raise InputError("the waypoints' `next` properties lead round in a ring; clear the last one's")
-    lasts = [mark for mark in links if not links.out_degree[mark]]
-    firsts = [mark for mark in links if not links.in_degree[mark]]
-    ways = [list(islice(networkx.all_simple_paths(links, first, lasts), MOST_ROADS + 1)) for first in firsts]
+    ways = ways_through(links, "the waypoints' `next` properties lead round in a ring; clear the last one's")
     # Every spawn has one road before any has two.
     routes = [found[at] for at in range(MOST_ROADS + 1) for found in ways if at < len(found)]
     if routes:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from python_agent.config.schema import Settings
 from python_agent.errors import InputError, TowerforgeError
 from python_agent.files import read_text
+from python_agent.locks import refuse_a_file
 
 MOST_LEVELS = 10_000
 MAX_JSON_BYTES = 1 << 24
@@ -101,6 +102,6 @@ def writing_into(out: Path) -> Iterator[None]:
 
 
 def checked_out(out: Path | str | None) -> Path | None:
-    if out is not None and Path(out).exists() and not Path(out).is_dir():
-        raise InputError(f"{out} is a file; choose a folder for --out")
+    if out is not None:
+        refuse_a_file(Path(out))
     return None if out is None else Path(out)

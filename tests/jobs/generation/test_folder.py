@@ -58,7 +58,7 @@ def test_a_replaced_set_leaves_nothing_behind_and_an_interrupted_one_goes_on(tmp
     resumed = generate(out, order, formats="json", callback=lambda made: seen.append(len(made.levels)))
     unbroken = generate(tmp_path / "whole", order, formats="json")
     assert (min(seen), resumed) == (8, unbroken)
-    # A pixel at which two faces tie in depth depends on what the engine drew before.
+    # A portrait can differ by a pixel, depending on what the engine drew before.
     for folder in (out, tmp_path / "whole"):
         (folder / "report/contact_sheet.png").unlink()
     assert contents(tmp_path / "whole") == {

@@ -74,8 +74,9 @@ func _init(text: String = FileAccess.get_file_as_string(BUILT_IN), settings: Dic
 		problems.append(TfJsonText.fault(text, json))
 		return
 	var data: Variant = json.data
-	if TfJsonText.quoted_format(data):
-		problems.append("format: " + TfJsonText.quoted_format(data))
+	var advice: String = TfJsonText.quoted_format(data)
+	if advice:
+		problems.append("format: " + advice)
 	elif data is Dictionary and not (data.get("format") is float and data["format"] == 1.0):
 		_read_format_2(data, settings)
 	else:
