@@ -61,7 +61,8 @@ static bool write_waves(void) {
 		put_all(&groups, (int64_t[]){ 1, 2 }, 2 * sizeof(int64_t));
 		is_answered &= ASK(&groups, COHORT, PRESS)->count && !ASK(NULL, COHORT, ACCEPT)->count;
 		groups.count -= 2;
-		is_answered &= ASK(&groups, COHORT, TRY)->count && ASK(NULL, COHORT, ACCEPT)->count;
+		is_answered &= ASK(&groups, COHORT, TRY)->count && (wave || ASK(NULL, COHORT, CONSULT, 1)->count) &&
+					   ASK(NULL, COHORT, ACCEPT)->count;
 		free(groups.words);
 	}
 	return is_answered;

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 from godot_scripts import run_script
 
 MAP = "size 9x7\nroad 0 2\ngo east 7\ngo south 2\ngo west 6\n" + "".join(f"slot {x} 3\n" for x in range(1, 7))
@@ -60,3 +61,12 @@ def test_each_condition_fails_just_beyond_its_limit(their_project):
         their_project, Path(__file__).with_name("judge_levels.gd"), [item for _, item in cases]
     )
     assert found == [expected for expected, _ in cases]
+
+
+def test_the_writer_foretells_the_confirmed_difficulty_of_hard_levels(godot):
+    """Without the real expert's games at the climax, the errors spread by 0.04."""
+    orders = [{"size": [10, 10], "difficulty": 0.75, "tries": 1, "seed": seed} for seed in range(48)]
+    made = godot.design({}, orders, records=True)
+    errors = [one["playtest"]["difficulty"] - one["record"]["difficulty"] for one in made]
+    assert abs(np.mean(errors)) < 0.012
+    assert np.std(errors) < 0.036

@@ -253,6 +253,7 @@ func _write_in_the_loop(draft: Draft, brief: Dictionary) -> void:
 		draft.level.towers = []
 	draft.level.strength = 100
 	writer = TfWaveWriter.new(draft.level, rules, brief, TfDice.new(_seed_for(1)))
+	writer.consults_expert = not playtester and "games" not in brief
 	_author.write_waves(writer, TfDice.new(_seed_for(2)))
 	draft.level.towers = lines
 	if _author.problem or playtester:

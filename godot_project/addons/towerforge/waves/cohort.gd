@@ -7,7 +7,7 @@ extends RefCounted
 ## accepted. Players read ahead, so the waves after it should be roughly what they will be.
 
 ## In the order of the core's [code]cohort.h[/code].
-enum Request { MUSTER, REWRITE, SHOP, GAUGE, PRESS, SIFT, TRY, ACCEPT }
+enum Request { MUSTER, REWRITE, SHOP, GAUGE, PRESS, SIFT, TRY, ACCEPT, CONSULT }
 ## The panel's players, and then the recipes of one line, which are followed while they lose little.
 enum Seat { CARELESS, NOVICE, REGULAR, VETERAN, EXPERT, RECIPE }
 
@@ -36,6 +36,14 @@ class Outcome:
 	## About the wave's pressure, and the part of it that comes from leaks.
 	var pressure: float = 0.0
 	var pressure_of_leaks: float = 0.0
+	## The share of lives that the real expert is taken to lose, and whether it has played this try.
+	var expert_loss: float = 0.0
+	var is_consulted: bool = false
+
+	func correct_expert_loss(change: float) -> void:
+		var corrected: float = clampf(expert_loss + change, 0, 1)
+		difficulty += (corrected - expert_loss) / Seat.RECIPE
+		expert_loss = corrected
 
 
 var wave: int = 0
@@ -130,15 +138,22 @@ func try(groups: Array) -> Outcome:
 	if _follows_recipes and outcome.lost[Seat.RECIPE] * _board.level.lives < RECIPE_MARGIN - 0.5:
 		outcome.lost[Seat.EXPERT] = minf(outcome.lost[Seat.EXPERT], outcome.lost[Seat.RECIPE])
 	for seat: int in Seat.RECIPE:
-		# By going back further than these games can, the real expert saves most of what they lose.
-		var kept: float = 0.25 + 0.7 * outcome.lost[seat] if seat == Seat.EXPERT else 1.0
-		outcome.difficulty += kept * outcome.lost[seat] / Seat.RECIPE
+		outcome.difficulty += outcome.lost[seat] / Seat.RECIPE if seat != Seat.EXPERT else 0.0
 		var of_leaks: float = SIGNS.y * outcome.leaked[seat] + SIGNS.z * outcome.spilt[seat]
 		outcome.pressure_of_leaks += of_leaks / players
 		outcome.pressure += (of_leaks + SIGNS.x * (outcome.depth[seat] - outcome.leaked[seat])) / players
+	# By going back further than these games can, the real expert saves most of what they lose.
+	outcome.correct_expert_loss((0.25 + 0.7 * outcome.lost[Seat.EXPERT]) * outcome.lost[Seat.EXPERT])
 	for _model: int in _board.rules.models.size():
 		outcome.spending.append(_core.take_share())
 	return outcome
+
+
+## The share of lives that the real expert loses in so many [param games] of the level as it was last tried.
+func consult(games: int) -> float:
+	_ask(Request.CONSULT, [games])
+	waves_played += _core.take()
+	return _core.take_share()
 
 
 ## Goes on from the last try.

@@ -18,6 +18,9 @@ const MOST_AMOUNT: float = 3.0
 const MOST_FALL: float = 1.8
 const USUAL_GAMES: int = 110
 const EXPERT_GAMES: int = 6
+## The real expert plays so many games of a climax whose difficulty seems this near.
+const CONSULTED_GAMES: int = 2
+const PROMISING: float = 0.05
 ## About how much a defence grows from one wave to the next.
 const GROWTH: float = 1.22
 ## The most pressure that a level aims at, for difficulties of 0 and 1, and the bounds of its least,
@@ -72,6 +75,7 @@ var slope: float = USUAL_SLOPE
 var games: Array = []
 ## The share of the usual rise in pressure that a wave can have, as [TfPurse] allows.
 var thrift: float = 1.0
+var consults_expert: bool = true
 
 var _brief: Dictionary
 var _dice: TfDice
@@ -85,6 +89,8 @@ var _least_pressure: float = 0.0
 ## The size of the last champion that was tried, and how many were.
 var _champion: float
 var _rung: int = 0
+## How much more the real expert has lost at the climax than the cohort foretold.
+var _expert_error: float = 0.0
 
 
 ## It fills in [param map]. Of the brief it reads [code]difficulty[/code], [code]waves[/code],
@@ -285,10 +291,28 @@ func _play(size: float) -> void:
 		for wave: int in range(cohort.wave, mini(plans.size(), (heights.size() + 3) / 4)):
 			plans[wave].is_sparse = true
 		outcomes[-1] = cohort.try(groups_at(size))
+	if consults_expert and cohort.wave == climax and climax == heights.size() - 1:
+		_consult_expert(outcomes[-1])
 	guess = _next_guess() if cohort.wave == climax else size
 	step = Step.REVIEW
 	if tried.size() == MOST_TRIES or tried.count(size) > 1:
 		_accept()
+
+
+## How much the real expert saves by going back varies from level to level, and is most of the error of a
+## hard one. So it plays each promising try that the cohort's experts do not get through unhurt.
+func _consult_expert(outcome: TfCohort.Outcome) -> void:
+	if outcome.lost[TfCohort.Seat.EXPERT] == 0:
+		return
+	outcome.correct_expert_loss(_expert_error)
+	if absf(outcome.difficulty - difficulty) >= PROMISING:
+		return
+	var error: float = cohort.consult(CONSULTED_GAMES) - outcome.expert_loss
+	_expert_error += error
+	for one: TfCohort.Outcome in outcomes:
+		if not one.is_consulted and one.lost[TfCohort.Seat.EXPERT] > 0:
+			one.correct_expert_loss(error)
+	outcome.is_consulted = true
 
 
 ## Some players have nothing that shoots at first. They lose a life to each enemy, however weak it is.

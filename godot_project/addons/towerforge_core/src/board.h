@@ -91,6 +91,7 @@ typedef struct {
 	Cover *covers; /* [slot][model] */
 	/* A count of the work done on this board. Unlike a clock it is the same on every machine. */
 	int64_t work;
+	int64_t waves_begun;
 	bool reports_progress;
 } Board;
 

@@ -365,6 +365,27 @@ static void try_wave(Cohort *cohort, Writer *out) {
 	}
 }
 
+/* The real expert plays the whole level as it stands. It leaves out the recipes, which would play more
+ * waves than all the cohort does, and seldom change what it loses. */
+static void consult(Cohort *cohort, int games, Writer *out) {
+	Panel *panel = cohort->panel;
+	Board *board = panel->board;
+	int64_t begun = board->waves_begun, lost = 0;
+	Game game;
+	game_open(&game, board);
+	panel_forget(panel);
+	panel->is_hasty = true;
+	panel->has_tried_recipes = true;
+	for (int number = 0; number < games; number++) {
+		panel_play(panel, &game, EXPERT, (uint64_t)(roll(&cohort->dice) * 0x1p53));
+		lost += board->lives - game.lives;
+	}
+	game_close(&game);
+	panel_forget(panel);
+	put(out, board->waves_begun - begun);
+	put_share(out, (double)lost / (double)board->lives / games);
+}
+
 /* The real expert goes back after a loss. Here a game of its that falls behind gives way to the best one. */
 static void follow_the_best(Cohort *cohort) {
 	Seat *best = NULL, *end = cohort->seats + cohort->count;
@@ -403,6 +424,8 @@ void cohort_answer(Cohort *cohort, Panel *panel, Reader *in, Writer *out) {
 		shop(cohort);
 	} else if (request == ACCEPT) {
 		accept(cohort);
+	} else if (request == CONSULT) {
+		consult(cohort, (int)take_within(in, 1, MOST_SEATS), out);
 	} else {
 		rewrite(cohort, cohort->wave, in);
 		if (request == GAUGE) {
@@ -417,7 +440,7 @@ void cohort_answer(Cohort *cohort, Panel *panel, Reader *in, Writer *out) {
 			try_wave(cohort, out);
 		}
 	}
-	cohort->is_tried = request == TRY && !in->failed;
+	cohort->is_tried = !in->failed && (request == TRY || (cohort->is_tried && request == CONSULT));
 	cohort->has_shopped =
 		!in->failed && (request == SHOP || (cohort->has_shopped && (request == GAUGE || request == REWRITE)));
 	put(out, true);

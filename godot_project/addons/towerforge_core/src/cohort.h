@@ -31,7 +31,7 @@ typedef struct {
 } Cohort;
 
 /* The requests of waves/cohort.gd, which says what each gives. */
-enum { MUSTER, REWRITE, SHOP, GAUGE, PRESS, SIFT, TRY, ACCEPT, LAST_COHORT_REQUEST = ACCEPT };
+enum { MUSTER, REWRITE, SHOP, GAUGE, PRESS, SIFT, TRY, ACCEPT, CONSULT, LAST_COHORT_REQUEST = CONSULT };
 
 void cohort_answer(Cohort *cohort, Panel *panel, Reader *in, Writer *out);
 /* It leaves an empty cohort. */

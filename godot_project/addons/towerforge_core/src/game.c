@@ -112,6 +112,7 @@ static void report_progress(void) {
 }
 
 void game_start_wave(Game *game) {
+	game->board->waves_begun++;
 	note(game, (Move){ game->tick, NONE, NONE });
 	battle_begin(&game->battle, game->wave++, game->towers);
 	game->is_fighting = true;

@@ -121,6 +121,12 @@ void panel_free(Panel *panel) {
 	}
 }
 
+void panel_forget(Panel *panel) {
+	game_restart(&panel->opening);
+	memset(panel->cheap_wins, 0, sizeof panel->cheap_wins);
+	panel->has_opening = panel->has_tried_recipes = panel->is_cut_short = false;
+}
+
 static void open_plainly(Panel *panel) {
 	if (!panel->has_opening) {
 		int64_t before = panel->board->work;

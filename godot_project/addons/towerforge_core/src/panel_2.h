@@ -61,6 +61,8 @@ typedef struct {
 
 Panel *panel_new(Board *board);
 void panel_free(Panel *panel);
+/* After the board's waves have changed. */
+void panel_forget(Panel *panel);
 void panel_play(Panel *panel, Game *game, int player, uint64_t seed);
 Style style_of(int player, uint64_t seed);
 /* One of the styles in which the expert tries to do better. */
