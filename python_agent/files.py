@@ -2,12 +2,17 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from python_agent.errors import InputError
+from python_agent.platforms import HOST
+
+# Windows refuses to replace a file while a reader, or a virus scanner, has it open.
+PAUSES_FOR_READERS = (0.01, 0.05, 0.2, 0.5, 1, 2) if HOST.system == "windows" else ()
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -23,6 +28,14 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
 
 
+def json_fault(error: json.JSONDecodeError) -> str:
+    """The line and the cause."""
+    if not error.doc.strip():
+        return "the file is empty"
+    is_comment = error.doc.startswith(("//", "/*", "#"), error.pos)
+    return f"line {error.lineno}: not JSON ({'JSON has no comments; remove it' if is_comment else error.msg})"
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path, with the same ending, that takes the place of `path` on success."""
@@ -30,9 +43,18 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
     try:
         yield scratch
-        scratch.replace(path)
+        _replace(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    for pause in PAUSES_FOR_READERS:
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(pause)
+    scratch.replace(path)
 
 
 def write_atomically(path: Path, content: bytes | str, durable: bool = False) -> None:

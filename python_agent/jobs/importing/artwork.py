@@ -98,7 +98,8 @@ class Artwork:
                 with opened_picture(path) as picture:
                     self._files[path] = eight_bit(picture).convert("RGBA")
             except InputError as error:
-                log.info("drawing without one of the map's pictures: %s", error)
+                if list(self._files.values()).count(None) == 1:
+                    log.info("drawing without the pictures that do not open, such as %s", error)
         return self._files[path]
 
 

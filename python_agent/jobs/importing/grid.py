@@ -22,7 +22,9 @@ class Grid:
         width, height = np.ceil(tiles / scale).astype(int).tolist()
         self.size = width, height
         if not 2 <= min(self.size) <= max(self.size) <= MOST_SIDE:
-            fix = f"crop it, or add --scale {max(-(-max(tiles) // MOST_SIDE), 1):.0f}"
+            fix = "give it a size in Tiled" if scale == 1 else "lower --scale"
+            if max(self.size) > MOST_SIDE:
+                fix = f"crop it, or add --scale {-(-max(tiles) // MOST_SIDE):.0f}"
             raise InputError(f"the map is {width}x{height} cells, but a side is 2 to {MOST_SIDE}; {fix}")
 
     def cells(self, marks: Sequence[Mark]) -> list[Cell]:

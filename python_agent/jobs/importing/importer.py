@@ -13,12 +13,13 @@ from python_agent.errors import InputError
 from python_agent.files import read_text
 from python_agent.jobs.generation.order import Order, wave_keys
 from python_agent.jobs.importing.fitting import Fitter
-from python_agent.jobs.importing.layout import MOST_HEIGHT, Layout, layout_of, parsed_json
+from python_agent.jobs.importing.layout import MOST_HEIGHT, MOST_SLOTS, Layout, layout_of, parsed_json
 from python_agent.jobs.importing.review import advice, review
 from python_agent.jobs.importing.routes import Cell, paved
 from python_agent.jobs.importing.tiled_files import MAX_BYTES, open_map
 from python_agent.jobs.importing.tiled_map import PROPERTIES, Drawing
 from python_agent.pictures import PROGRAM_KEY, read_picture
+from python_agent.platforms import join_command
 
 ENDINGS = (".tmx", ".xml", ".tmj", ".json")
 USUAL_DIFFICULTY = 0.4
@@ -54,6 +55,8 @@ def imported(godot: GodotClient, path: Path, options: Options, fitter: Fitter | 
     try:
         level = _laid(layout, options)
         review(level, drawing, options.out)
+        if not level["slots"]:
+            raise InputError(_without_slots(path, options))
         program = godot.transcribe(level)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -115,10 +118,22 @@ def _fields(drawing: Drawing, path: Path, options: Options) -> dict[str, Any]:
     try:
         return drawing.fields(options.spawn, options.base)
     except InputError as error:
-        command = options.command or ("towerforge", "import", str(path))
+        command = _command(path, options)
         is_told = any(use.strip().lower().startswith("road") for use in options.use)
         more = "" if is_told or options.spawn or options.base else advice(drawing, command, options.out)
         raise InputError(f"{error}\n{more}".strip()) from None
+
+
+def _without_slots(path: Path, options: Options) -> str:
+    problem = "no place for a tower was found; name them with --use slot=NAME"
+    if options.roadside_slots:
+        return problem
+    command = join_command([*_command(path, options), "--roadside-slots"])
+    return f"{problem}. For one on each open cell beside a road, run:\n  {command}"
+
+
+def _command(path: Path, options: Options) -> Sequence[str]:
+    return options.command or ("towerforge", "import", str(path))
 
 
 def _laid(layout: Layout, options: Options) -> dict[str, Any]:
@@ -140,11 +155,10 @@ def _laid(layout: Layout, options: Options) -> dict[str, Any]:
     scenery = {name: placed(name, cells) for name, cells in layout.scenery.items()}
     if options.roadside_slots:
         slots += sorted((x, y) for x, y in free if on_road & {(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)})
-    if not slots:
-        raise InputError(
-            "no place for a tower was found; name them with --use slot=NAME, "
-            "or add --roadside-slots for one on each open cell beside a road"
-        )
+    if len(slots) > MOST_SLOTS:
+        log.warning("slots: of %d, the %d nearest to a road are kept", len(slots), MOST_SLOTS)
+        gaps = [abs(np.subtract(slots, cell)).sum(1).astype(np.uint8) for cell in on_road]
+        slots = [slots[at] for at in sorted(np.min(gaps, 0).argsort(kind="stable")[:MOST_SLOTS])]
     level = layout.model_dump(include=set(Layout.model_fields), exclude_none=True)
     if options.heights is not None:
         grey = read_picture(options.heights, layout.size).mean(2)

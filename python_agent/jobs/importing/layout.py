@@ -8,8 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from python_agent.errors import InputError
+from python_agent.files import json_fault
 
 MOST_SIDE = 64
+MOST_SLOTS = 1024
 MOST_HEIGHT = 4
 MOST_PROBLEMS = 8
 
@@ -68,7 +70,7 @@ def parsed_json(path: Path, text: str) -> dict[str, Any]:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}: line {error.lineno}: not JSON ({error.msg})") from None
+        raise InputError(f"{path}: {json_fault(error)}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: nested too deeply, or a number has too many digits") from None
     if not isinstance(document, dict):

@@ -1,6 +1,7 @@
 """Which tiles look like a road, for a map that does not say: a long, thin, unbroken band."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import networkx
@@ -10,7 +11,7 @@ from python_agent.jobs.importing.artwork import TILE, Artwork
 from python_agent.jobs.importing.marks import Mark, by_layer, tile_counts
 from python_agent.jobs.importing.regions import graph_of, regions
 from python_agent.jobs.importing.roles import as_ranges
-from python_agent.jobs.importing.routes import Cell
+from python_agent.jobs.importing.routes import FARTHEST_SNAP, MOST_ROADS, WIDEST_GATE, Cell
 from python_agent.jobs.importing.tiled_map import Drawing
 from python_agent.jobs.importing.waypoints import number_of
 
@@ -31,15 +32,37 @@ class LikelyRoad:
     score: float
 
 
-def likely_road(drawing: Drawing, artwork: Artwork) -> LikelyRoad | None:
+def likely_road(drawing: Drawing, artwork: Artwork, but: Collection[Cell] = ()) -> LikelyRoad | None:
+    """It has none of the cells in `but`."""
     found, seen = [], set()
+    gates = [drawing.grid.cells(drawing.roles[role]) for role in ("spawn", "base")]
     for what, marks in _candidates(drawing, artwork):
         cells = frozenset(drawing.grid.covered(marks))
-        if cells and cells not in seen:
+        if cells and cells not in seen and cells.isdisjoint(but):
             seen.add(cells)
-            found.append(LikelyRoad(what, marks, *_judged(cells, drawing.grid.size)))
+            walk, score = _judged(cells, drawing.grid.size)
+            missed = sum(not _is_near(cells, ends) for ends in gates if ends)
+            found.append(LikelyRoad(what, marks, walk, score / 2**missed))
     best = max(found, key=lambda road: road.score, default=None)
     return best if best and best.score >= LEAST_SCORE else None
+
+
+def open_ground(drawing: Drawing) -> LikelyRoad | None:
+    """In a game of mazes, enemies cross the ground: the fewest kinds of tile that join a spawn to a base."""
+    gates = [drawing.grid.cells(drawing.roles[role])[:1] for role in ("spawn", "base")]
+    tiles = [mark for mark in drawing.marks if mark.shape == "tiles"]
+    ends = {cell for cells in gates for cell in cells}
+    if len(ends) < 2 or len(by_layer(tiles)) != 1:
+        return None
+    numbers = {mark.tile or 0 for mark in tiles if ends & drawing.grid.covered([mark])}
+    for commonest in (0, 1):
+        numbers |= {number for number, _ in tile_counts(tiles).most_common(commonest)}
+        marks = [mark for mark in tiles if mark.tile in numbers]
+        graph = graph_of(drawing.grid.covered(marks) | ends)
+        if networkx.has_path(graph, gates[0][0], gates[1][0]):
+            walk = networkx.shortest_path(graph, gates[0][0], gates[1][0])
+            return LikelyRoad(f"tile:{as_ranges(numbers)}", marks, walk, 0.0)
+    return None
 
 
 def likely_waypoints(drawing: Drawing) -> LikelyRoad | None:
@@ -59,7 +82,10 @@ def _candidates(drawing: Drawing, artwork: Artwork) -> Iterator[tuple[str, list[
     slots = set(drawing.grid.cells(drawing.roles["slot"]))
     tiles = [mark for mark in tiles if not slots.issuperset(drawing.grid.cells([mark]))]
     layers = by_layer(tiles)
-    yield from ((name, marks) for name, marks in layers.items() if name)
+    wholes = by_layer(drawing.marks)
+    for name, marks in layers.items():
+        is_whole = name and marks == wholes[name]
+        yield name if is_whole else f"tile:{as_ranges(mark.tile or 0 for mark in marks)}", marks
     common = [number for number, _ in tile_counts(tiles).most_common()]
     groups = [{number} for number in common[:MOST_SEEDS]]
     for marks in layers.values():
@@ -73,6 +99,10 @@ def _candidates(drawing: Drawing, artwork: Artwork) -> Iterator[tuple[str, list[
         yield f"tile:{as_ranges(group)}", [mark for mark in tiles if mark.tile in group]
 
 
+def _is_near(cells: Collection[Cell], others: Collection[Cell]) -> bool:
+    return bool(abs(np.array([*cells])[:, None] - [*others][:8]).sum(2).min() <= FARTHEST_SNAP)
+
+
 def _middle_colour(artwork: Artwork, number: int) -> np.ndarray | None:
     if (tile := artwork.tile(number)) is None:
         return None
@@ -80,12 +110,23 @@ def _middle_colour(artwork: Artwork, number: int) -> np.ndarray | None:
     return colour[:3] if colour[3] > 127 else None
 
 
+def border_ends(graph: networkx.Graph, size: tuple[int, int]) -> list[Cell]:
+    ends = sorted(cell for cell in graph if graph.degree[cell] == 1)
+    return [(x, y) for x, y in ends if x in (0, size[0] - 1) or y in (0, size[1] - 1)]
+
+
 def _judged(cells: frozenset[Cell], size: tuple[int, int]) -> tuple[list[Cell], float]:
     largest = max(regions(cells), key=len)
     if not max(len(cells) / 3, 4) <= len(largest) <= 0.6 * size[0] * size[1]:
         return [], 0.0
     graph = graph_of(largest)
-    start = list(networkx.bfs_layers(graph, min(graph)))[-1][0]
+    gates = border_ends(graph, size)
+    is_forked = 2 < len(gates) <= MOST_ROADS + 1
+    if is_forked:
+        # Entrances lie together, and the way out apart from them.
+        start = max(gates, key=lambda gate: sum(math.dist(gate, other) for other in gates))
+    else:
+        start = list(networkx.bfs_layers(graph, min(graph)))[-1][0]
     walk = networkx.shortest_path(graph, start, list(networkx.bfs_layers(graph, start))[-1][0])
     from_border = np.minimum(walk, np.subtract(size, 1) - walk).min(1)
     width = len(largest) / len(walk)
@@ -94,7 +135,9 @@ def _judged(cells: frozenset[Cell], size: tuple[int, int]) -> tuple[list[Cell], 
         * (len(largest) / len(cells)) ** 2
         * (from_border > 0).mean() ** 2
         * np.prod([1 if from_border[end] == 0 else 0.6 for end in (0, -1)])
+        # The verge of a road runs up one side of it and back down the other.
+        * (0.2 if abs(np.subtract(walk[0], walk[-1])).sum() <= WIDEST_GATE else 1)
         / width**0.5
     )
-    is_backwards = (from_border[0] > 0, walk[0]) > (from_border[-1] > 0, walk[-1])
+    is_backwards = is_forked or (from_border[0] > 0, walk[0]) > (from_border[-1] > 0, walk[-1])
     return walk[::-1] if is_backwards else walk, float(score)

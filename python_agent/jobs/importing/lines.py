@@ -9,10 +9,9 @@ import numpy as np
 
 from python_agent.errors import InputError
 from python_agent.jobs.importing.routes import MOST_ROADS, Cell, ways_through
+from python_agent.levels.polylines import WAVER, levelled
 
-# All in cells. A hand that draws a straight leg wavers this much.
-WAVER = 0.4
-# A line this close before a border is on it, and so in the cell after it.
+# All in cells. A line this close before a border is on it, and so in the cell after it.
 BORDER = 0.1
 # Ends this close to each other meet.
 MEETING = 0.6
@@ -25,21 +24,11 @@ log = logging.getLogger(__name__)
 
 def cells_along(line: np.ndarray, size: tuple[int, int]) -> list[Cell]:
     """A leg that is nearly straight keeps to one row or column, even along a border."""
-    level = np.stack([_levelled(values) for values in line.T], 1)
+    level = levelled(line)
     cells = np.floor(level + BORDER).astype(int)
     on_far_border = (cells == size) & (level <= np.add(size, WAVER))
     on_near_border = (cells == -1) & (level >= -WAVER)
     return [(x, y) for x, y in (cells - on_far_border + on_near_border).tolist()]
-
-
-def _levelled(values: np.ndarray) -> np.ndarray:
-    runs, low, high = [0], values[0], values[0]
-    for at, value in enumerate(values):
-        low, high = min(low, value), max(high, value)
-        if high - low > WAVER:
-            runs.append(at)
-            low = high = value
-    return np.concatenate([np.full(len(run), run.mean()) for run in np.split(values, runs[1:])])
 
 
 def joined(pieces: Sequence[np.ndarray], spawns: Sequence[Cell], bases: Sequence[Cell]) -> list[np.ndarray]:

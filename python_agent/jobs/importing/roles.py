@@ -134,4 +134,6 @@ def _words(name: str) -> list[str]:
 
 def _role_named(name: str) -> str | None:
     words = {word.removesuffix("s") for word in _words(name)}
+    # A "tower base" is what a tower stands on.
+    words -= {"base"} if words & set(WORDS["slot"].split()) else set()
     return next((role for role in WORDS if words & set(WORDS[role].split()) and not words & NEGATIONS), None)

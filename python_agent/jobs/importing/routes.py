@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
 import networkx
 import numpy as np
 
 from python_agent.errors import InputError
 from python_agent.jobs.importing.regions import STEPS, Cell, holds_a_square
+from python_agent.levels.polylines import cells_through
 
 MOST_ROADS = 4
 MOST_CELLS = 4096
@@ -47,13 +48,7 @@ def paved(points: Sequence[Cell], size: tuple[int, int], name: str) -> list[Cell
         log.warning("%s runs at a slant, which becomes steps", name)
     if abs(np.diff(held, axis=0)).sum() >= MOST_CELLS:
         raise InputError(f"{name} has more than {MOST_CELLS} cells")
-    cells = [(x, y) for x, y in held[:1].tolist()]
-    for start, end in pairwise(held):
-        # Each axis takes its steps evenly along the way.
-        counts, signs = abs(end - start).tolist(), np.sign(end - start).tolist()
-        turns = sorted(((at + 0.5) / counts[axis], axis) for axis in (0, 1) for at in range(counts[axis]))
-        for _, axis in turns:
-            cells.append((cells[-1][0] + signs[0] * (axis == 0), cells[-1][1] + signs[1] * (axis == 1)))
+    cells = cells_through(held)
     if len(cells) < 2:
         raise InputError(f"{name} covers fewer than two cells of the map")
     return cells

@@ -220,3 +220,51 @@ def test_the_proposed_command_imports_the_road_and_the_picture_shows_it(tmp_path
         for x, y in [(4, 4), (72, 100), (72, 120)]
     ]
     assert seen == [grass, sand, (255, 45, 149)]
+
+
+def proposed(read, content):
+    with pytest.raises(InputError) as refusal:
+        read(content)
+    return " ".join(shlex.split(str(refusal.value).splitlines()[-1])[3:])
+
+
+def test_a_tower_base_is_a_slot_and_turns_no_road_round(read):
+    level = read(map_of(layer(line(*BEND)) + layer(box((0, 1), more='type="towerBase"'), name="things")))
+    assert (corners(level), level["slots"]) == ([BEND], [[0, 1]])
+
+
+def test_a_road_without_slots_gets_the_command_for_them(read):
+    assert proposed(read, map_of(layer(line(*BEND)))) == "--roadside-slots"
+
+
+def test_a_layer_that_also_holds_the_slots_is_not_proposed_whole(read):
+    rows = [row.replace("1", "3").replace("2", "4") for row in BEND_TILES]
+    assert proposed(read, map_of(csv_layer(rows))) == "--use road=tile:4 --spawn 0,2 --base 7,4"
+
+
+def test_each_entrance_of_a_forked_road_is_proposed(read):
+    rows = ["22221111", "11121111", "11122222", "11121111", "22221111", "11111111"]
+    assert "--spawn 0,0 --spawn 0,4 --base 7,2" in proposed(read, map_of(csv_layer(rows) + SLOT))
+
+
+def test_the_ground_between_a_mazes_gates_is_proposed(read):
+    gates = layer(box((0, 0), "spawn"), box((7, 5), "exit"), name="gates")
+    assert proposed(read, map_of(csv_layer(["11111111"] * 6) + gates)) == "--use road=tile:1 --roadside-slots"
+
+
+def test_a_lane_of_other_tiles_is_not_dropped_in_silence(read, caplog):
+    rows = ["11111111", "44444444", "11111111", "11111111", "22222222", "11111111"]
+    read(map_of(csv_layer(rows)), use=["road=tile:2"], roadside_slots=True)
+    assert "from 0,1 to 7,1 look like a road too; `--use road=tile:4`" in caplog.text
+
+
+def test_of_too_many_slots_the_nearest_are_kept(read):
+    slots = [[x, y] for x in range(40) for y in range(1, 40)]
+    given = {
+        "size": [40, 40],
+        "roads": [[[0, 0], [39, 0]]],
+        "slots": slots,
+        "waves": [[{"enemy": "normal", "count": 1}]],
+    }
+    kept = read(given, "map.json")["slots"]
+    assert (len(kept), max(y for _, y in kept)) == (1024, 26)
