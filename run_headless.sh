@@ -17,7 +17,7 @@ After set-up, `.venv/bin/towerforge train --help` lists train's options.
 Environment:
   PYTHON             the Python (3.11 or later) that makes .venv
   GODOT              a Godot 4 program to use instead of installing one
-  CC                 the C compiler for the ONNX extension
+  CC                 the C compiler for the extensions
   TOWERFORGE_CACHE   where downloads go (default ~/.cache/towerforge)
 END
 }

@@ -1,22 +1,46 @@
 """One writer at a time for an output folder, or for one range of its levels."""
 
+import os
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from python_agent.errors import InputError
+from python_agent.paths import cache_folder
 
 LOCK = ".lock"
 # Shards that start together each hold the folder's own lock for a moment.
 SHARD_SECONDS = 5
+SHARED_LOCKS = 256
 
 
 def refuse_a_file(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file; choose a folder for --out")
+
+
+def refuse_taken(paths: Iterable[Path], force: bool, kind: str = "folder") -> None:
+    if not force and (taken := next((path for path in paths if path.exists()), None)):
+        raise InputError(f"{taken} exists; choose another --out {kind}, or add --force to replace it")
+
+
+def in_turn(path: Path) -> AbstractContextManager[object]:
+    """Waits for whoever else writes `path`. For short work in a folder that is to hold no lock of ours."""
+    return _lock_in_cache(str(_number_of(path) % SHARED_LOCKS))
+
+
+@contextmanager
+def claimed_file(path: Path) -> Iterator[None]:
+    try:
+        held = _lock_in_cache(f"file-{_number_of(path)}").acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"{path}: another command is writing it; choose another --out file") from None
+    with held:
+        yield
 
 
 @contextmanager
@@ -43,3 +67,12 @@ def claimed(folder: Path, numbers: range | None = None) -> Iterator[None]:
                 f"{folder}: another command is writing it; choose another --out folder"
             ) from None
         yield
+
+
+def _number_of(path: Path) -> int:
+    return zlib.crc32(os.fsencode(path.resolve()))
+
+
+def _lock_in_cache(name: str) -> BaseFileLock:
+    (folder := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / name)

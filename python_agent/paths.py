@@ -4,12 +4,14 @@ import os
 import zlib
 from pathlib import Path
 
+import platformdirs
+
 
 def cache_folder() -> Path:
     """Downloads shared by every checkout: `TOWERFORGE_CACHE`, else `towerforge` in the user's cache."""
     if chosen := os.environ.get("TOWERFORGE_CACHE"):
         return Path(chosen).resolve()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "towerforge"
+    return platformdirs.user_cache_path("towerforge", appauthor=False)
 
 
 _PACKAGE = Path(__file__).resolve().parent

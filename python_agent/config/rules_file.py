@@ -11,7 +11,7 @@ from python_agent.config.documents import ENDINGS, Unreadable, check_depth, read
 from python_agent.config.keys import choice_advice
 from python_agent.config.sheets import MAX_BYTES, NAME_KEYS, number_in, read_sheet
 from python_agent.errors import InputError
-from python_agent.files import read_text
+from python_agent.files import json_fault, read_text
 from python_agent.paths import GODOT_SOURCE
 
 MAX_JSON_BYTES = 1 << 20
@@ -85,9 +85,7 @@ def _parsed_json(text: str) -> dict[str, Any]:
     try:
         document = json.loads(text, object_pairs_hook=table, parse_int=float)
     except json.JSONDecodeError as error:
-        is_comment = text.startswith(("//", "/*", "#"), error.pos)
-        cause = "JSON has no comments; remove it" if is_comment else error.msg
-        raise Unreadable(f"line {error.lineno}: not JSON ({cause})") from None
+        raise Unreadable(json_fault(error)) from None
     except RecursionError:
         raise Unreadable("values are nested too deeply") from None
     check_depth(document, 0)

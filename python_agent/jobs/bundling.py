@@ -18,8 +18,8 @@ from python_agent.paths import IS_INSTALLED, ROOT
 
 NAME = "towerforge-bundle"
 LAUNCHER = Path(__file__).with_name("bundle_launcher.sh")
-# Beside the project's own: an installer, and a C compiler for the extensions.
-TOOLS = ["pip", "ziglang"]
+# Beside the project's own packages.
+TOOLS = ["pip"]
 
 
 def write_bundle(out: Path, *, force: bool = False, weights: Path | None = None) -> Path:

@@ -2,6 +2,7 @@
 
 import importlib
 import shutil
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from python_agent.engine.install.extension import core, find_extension, probe_ex
 from python_agent.engine.install.godot import find_godot, godot_version
 from python_agent.engine.install.system import install_advice
 from python_agent.errors import SetupError
+from python_agent.platforms import USES_X, join_command
 
 _REINSTALL = "Delete .venv, then run `./run_headless.sh --setup`."
 
@@ -36,7 +38,7 @@ def run_checks() -> dict[str, Finding]:
         "torch": _finding(check_torch, required=installed() == FULL),
         "onnxruntime": _finding(check_onnxruntime),
         "godot": _finding(check_godot),
-        "xvfb": _finding(lambda: str(find_xvfb())),
+        "xvfb": _finding(lambda: str(find_xvfb()) if USES_X else "not needed: Godot draws on the desktop"),
     }
 
     def after(needs: list[str], check: Callable[[], str], *, required: bool) -> Finding:
@@ -62,9 +64,9 @@ def check_packages() -> str:
     for need in needed:
         version = _version_of(need.name)
         if version is None or not need.specifier.contains(version, prereleases=True):
-            unmet.append(f"'{need.name}{need.specifier}'")
+            unmet.append(f"{need.name}{need.specifier}")
     if unmet:
-        raise SetupError(f"Missing or too old. Run: .venv/bin/pip install {' '.join(unmet)}")
+        raise SetupError(f"Missing or too old. Run: {_pip('install', *unmet)}")
     return f"all {len(needed)} are installed"
 
 
@@ -79,8 +81,8 @@ def check_onnxruntime() -> str:
     present = [name for name in ("onnxruntime-gpu", "onnxruntime") if _version_of(name)]
     if len(present) > 1:
         raise SetupError(
-            "onnxruntime and onnxruntime-gpu overwrite each other's files. Run: "
-            ".venv/bin/pip uninstall -y onnxruntime onnxruntime-gpu && .venv/bin/pip install onnxruntime-gpu"
+            "onnxruntime and onnxruntime-gpu overwrite each other's files. Run "
+            f"`{_pip('uninstall', '-y', *present)}`, then `{_pip('install', present[0])}`."
         )
     version = _imported("onnxruntime").__version__
     return f"{present[0] if present else 'onnxruntime'} {version}"
@@ -92,12 +94,13 @@ def check_godot() -> str:
 
 
 def renderer_name() -> str:
-    """The renderer of a private Xvfb."""
+    """The renderer of a private Xvfb, or of the desktop where there is no X."""
     with closing(Screen(prefer_hardware=False, may_install=False)) as screen:
         try:
             return renderer_on(screen.environment())
         except SetupError as error:
-            raise SetupError(f"{error}. {install_advice(DISPLAY_PACKAGES)}") from None
+            advice = install_advice(DISPLAY_PACKAGES) if USES_X else "It needs a desktop with OpenGL 3.3."
+            raise SetupError(f"{error}. {advice}") from None
 
 
 def check_gpu_drawing() -> str:
@@ -156,6 +159,10 @@ def _finding(check: Callable[[], str], *, required: bool = True) -> Finding:
         return Finding(True, required, check())
     except SetupError as error:
         return Finding(False, required, str(error))
+
+
+def _pip(*words: str) -> str:
+    return join_command([sys.executable, "-m", "pip", *words])
 
 
 def _version_of(package: str) -> str | None:

@@ -1,6 +1,5 @@
 """A folder that holds the game with all that it needs to design and play levels."""
 
-import platform
 import re
 import shutil
 import tempfile
@@ -10,16 +9,19 @@ from typing import Any
 
 from python_agent.config.rules_file import PROJECT_RULES, rules_json
 from python_agent.engine.install import extension
+from python_agent.engine.install.compilers import install_compiler
 from python_agent.engine.install.game import POLICIES, SHIPPED, ready_project
 from python_agent.engine.install.godot import find_godot, godot_prefix
 from python_agent.engine.install.programs import announce, run_program
 from python_agent.engine.install.project import private_editor_settings
-from python_agent.engine.install.template import Template, check_template, install_template
+from python_agent.engine.install.template import Template, check_template, install_template, template_in
 from python_agent.errors import InputError, SetupError
 from python_agent.files import write_atomically
+from python_agent.locks import in_turn, refuse_taken
 from python_agent.paths import EXPORTS, GODOT_PROJECT
+from python_agent.platforms import HOST
 
-PROGRAM = "towerforge.x86_64"
+PROGRAM = HOST.program
 PACK = "towerforge.pck"
 # The game looks for asset packs in this folder beside its engine.
 ART = "towerforge.packs"
@@ -50,12 +52,7 @@ def build_game(
     rules: Path | str | None = None,
 ) -> Path:
     """Return the program's path. Nothing in `out` changes unless the whole build succeeds."""
-    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
-        raise SetupError(
-            "build-game needs x86-64 Linux. Elsewhere, export from the editor: see docs/reference/onnx.md."
-        )
-    if not force and (taken := next((out / name for name in _PARTS if (out / name).exists()), None)):
-        raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
+    refuse_taken(parts := [out / name for name in _PARTS], force)
     if out.resolve().is_relative_to(project.resolve()):
         raise InputError(f"{out} is inside the Godot project; choose an --out folder outside it")
     template = install_template() if template_file is None else _chosen(template_file)
@@ -68,16 +65,21 @@ def build_game(
             _assemble(
                 Path(scratch).absolute(), template, project, packs or {}, rules_json(rules or "classic")
             )
-            for part in Path(scratch).iterdir():
-                _replace(part, out / part.name)
+            with in_turn(out):
+                refuse_taken(parts, force)
+                # An earlier build on another template has other parts.
+                for old in parts:
+                    _remove(old)
+                for part in Path(scratch).iterdir():
+                    part.rename(out / part.name)
     except OSError as error:
         raise InputError(f"{out}: {error.strerror}; give --out a folder that can be written") from None
     return out / PROGRAM
 
 
 def _chosen(file: Path) -> Template:
-    template = Template(file.absolute())
     try:
+        template = template_in(file.absolute())
         check_template(template)
     except SetupError as error:
         raise InputError(f"--template {file}: {error}") from None
@@ -92,9 +94,9 @@ def _assemble(folder: Path, template: Template, project: Path, packs: Mapping[st
     else:
         engine = folder / "engine"
         _carry_engine(template, template.loader, engine)
-        compiler = extension.install_compiler()
-        run_program([*compiler, "-O2", _LAUNCHER, "-o", folder / PROGRAM], seconds=120)
+        run_program([*install_compiler(), "-O2", _LAUNCHER, "-o", folder / PROGRAM], seconds=120)
     (folder / PROGRAM).chmod(0o755)
+    # The pack holds nothing of one platform's, so one preset serves all.
     export: list[str | Path] = ["--headless", "--path", project, "--export-pack", "Linux", engine / PACK]
     run_program([find_godot(), *export], seconds=600, env=private_editor_settings())
     if not (engine / PACK).is_file():
@@ -129,9 +131,8 @@ def _copy_licenses(folder: Path, *, carries_debian: bool) -> None:
             shutil.copyfile(notice, folder / f"{notice.parent.name}.txt")
 
 
-def _replace(part: Path, old: Path) -> None:
+def _remove(old: Path) -> None:
     if old.is_dir() and not old.is_symlink():
         shutil.rmtree(old)
     else:
         old.unlink(missing_ok=True)
-    part.rename(old)

@@ -16,7 +16,7 @@ from python_agent.paths import ROOT
 MOST_IDLE = 10
 # These look at how engines start and end.
 COLD = {"engine", "test_recovery.py", "test_reference_settings.py", "test_doctor.py"}
-PROCESS = ("process", "_connection", "_output", "_output_read", "_display")
+PROCESS = ("process", "_connection", "_output", "_printed", "_display")
 
 
 class SharedScreen(Screen):

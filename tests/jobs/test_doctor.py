@@ -49,7 +49,7 @@ def test_two_onnxruntimes_are_noticed(monkeypatch):
 def test_missing_and_old_packages_are_named(monkeypatch):
     needs = ["numpy>=99", "absent-package", "pytest", "optional-package; extra == 'dev'"]
     monkeypatch.setattr(metadata, "requires", lambda _name: needs)
-    with pytest.raises(SetupError, match=r"pip install 'numpy>=99' 'absent-package'$"):
+    with pytest.raises(SetupError, match=r"pip install 'numpy>=99' absent-package$"):
         doctor.check_packages()
 
 

@@ -1,15 +1,21 @@
-"""Child processes that cannot outlive this one."""
+"""Child processes that cannot outlive this one. Each leads a group, which Ctrl-C does not reach."""
 
 import os
+import signal
 import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
+
+from python_agent.platforms import HOST, REOPENING
 
 TETHER = Path(__file__).with_name("tether.py")
+Child = subprocess.Popen[bytes]
 
 
 def start_child(
@@ -20,40 +26,97 @@ def start_child(
     output: IO[bytes] | None = None,
     folder: Path | None = None,
     piped: bool = False,
-) -> subprocess.Popen[bytes]:
+) -> Child:
     """Its standard output goes to `log` too, unless there is an `output`, or input and output are `piped`."""
-    if sys.platform == "linux":
-        command = [sys.executable, "-I", "-S", str(TETHER), str(os.getpid()), *command]
-    started: Future[subprocess.Popen[bytes]] = Future()
+    started: Future[Child] = Future()
 
     def parent() -> None:
         # Linux ties a child to the thread that started it, so this one stays until the child ends.
         try:
-            # Its own session keeps Ctrl-C from reaching it before the trainer has saved.
-            child = subprocess.Popen(
+            with _tethered(
                 command,
+                keep_open,
                 stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
                 stdout=subprocess.PIPE if piped else output or log,
                 stderr=log,
                 cwd=folder,
                 env={**os.environ, **environment},
-                pass_fds=keep_open,
-                start_new_session=True,
-            )
-        except OSError as error:
+            ) as child:
+                started.set_result(child)
+                child.wait()
+        except Exception as error:
             started.set_exception(error)
-        else:
-            started.set_result(child)
-            child.wait()
 
     threading.Thread(target=parent, daemon=True).start()
     return started.result()
 
 
-def stop_child(child: subprocess.Popen[bytes], grace: float) -> None:
+def stop_child(child: Child, grace: float) -> None:
     """Give the child `grace` seconds to end by itself, then kill it."""
     try:
         child.wait(grace)
     except subprocess.TimeoutExpired:
         child.kill()
         child.wait()
+
+
+def followed_log() -> tuple[IO[bytes], IO[str]]:
+    """A temporary file to give a child and then close, and a reader with its own place in that file."""
+    log = tempfile.NamedTemporaryFile(prefix="towerforge-log-")  # noqa: SIM115
+    reader = os.fdopen(os.open(log.name, os.O_RDONLY | REOPENING), encoding="utf-8", errors="replace")
+    return log, reader
+
+
+if sys.platform == "win32":
+    import win32job
+
+    @contextmanager
+    def _tethered(command: Sequence[str], _keep_open: Sequence[int], **options: Any) -> Iterator[Child]:
+        """Windows ends all in a job object when its last handle is closed, as it is when we die."""
+        job, kind = win32job.CreateJobObject(None, ""), win32job.JobObjectExtendedLimitInformation
+        limits = win32job.QueryInformationJobObject(job, kind)
+        limits["BasicLimitInformation"]["LimitFlags"] = win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+        win32job.SetInformationJobObject(job, kind, limits)
+        child = subprocess.Popen(command, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP, **options)
+        # A child that has ended already cannot be added.
+        with suppress(win32job.error):
+            win32job.AssignProcessToJobObject(job, child._handle)  # type: ignore[attr-defined]
+        try:
+            yield child
+        finally:
+            job.Close()
+
+    def ask_to_stop(child: Child) -> None:
+        """A trainer then saves first. Without a console there is no way to ask."""
+        try:
+            child.send_signal(signal.CTRL_BREAK_EVENT)
+        except OSError:
+            child.kill()
+
+    def kill_group(child: Child) -> None:
+        """End the child, and all that it started."""
+        child.kill()
+
+else:
+
+    @contextmanager
+    def _tethered(command: Sequence[str], keep_open: Sequence[int], **options: Any) -> Iterator[Child]:
+        reading, writing = os.pipe()
+        with os.fdopen(writing, "wb"):
+            tie, passed = ["pipe", str(reading)], [*keep_open, reading]
+            if HOST.system == "linux":
+                tie, passed = ["parent", str(os.getpid())], [*keep_open]
+            with os.fdopen(reading, "rb"):
+                tethered = [sys.executable, "-I", "-S", str(TETHER), *tie, *command]
+                child = subprocess.Popen(tethered, pass_fds=passed, start_new_session=True, **options)
+            yield child
+
+    def ask_to_stop(child: Child) -> None:
+        """A trainer then saves first."""
+        child.terminate()
+
+    def kill_group(child: Child) -> None:
+        """End the child, and all that it started."""
+        # macOS refuses the signal to a group whose members have all ended.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)

@@ -239,6 +239,12 @@ class GodotClient:
         request = {"op": "portrait", "items": [{"program": program}], "moves": moves}
         return self.renderers.ask({**request, "width": width, "height": height})["picture"]
 
+    def portraits(self, programs: Sequence[str], width: int, height: int) -> list[np.ndarray]:
+        """Alike in every run. Where two faces tie in depth, what an engine drew before decides a pixel."""
+        request = {"op": "portrait", "moves": [], "width": width, "height": height}
+        replies = self.renderers.ask_afresh([request | {"items": [{"program": one}]} for one in programs])
+        return [reply["picture"] for reply in replies]
+
     def glb(self, program: str, extras: Message) -> bytes:
         request = {"op": "glb", "items": [{"program": program}], "extras": extras}
         return self.simulators.ask(request)["glb"].tobytes()

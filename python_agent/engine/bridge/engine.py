@@ -1,6 +1,5 @@
 """One Godot process that answers requests, and is started again when it dies or hangs."""
 
-import os
 import socket
 import subprocess
 import time
@@ -20,8 +19,8 @@ from python_agent.errors import EngineError, InputError
 ATTEMPTS = 3
 # Starting may take this long, however short the deadline for a request is.
 START_SECONDS = 20
-# The core prints this each second, so a long game on a slow machine is not taken for a hung engine.
 GRACE_SECONDS = 2
+# The core prints this each second, so a long game on a slow machine is not taken for a hung engine.
 AT_WORK = "still playing\n"
 
 # It is told the kind and the words of each failure.
@@ -42,8 +41,8 @@ class Engine:
         self._timeout = timeout
         self._screen = screen
         self._connection: socket.socket | None = None
-        self._output: IO[bytes] | None = None
-        self._output_read = 0
+        self._output: IO[str] | None = None
+        self._printed = ""
 
     def ask(self, request: Message, anew: Callable[[], Message] | None = None) -> Message:
         """The reply to `request`. A new process is sent `anew()` instead, where state was lost."""
@@ -87,7 +86,7 @@ class Engine:
         else:
             self._display = self._screen.environment()
             launched = launch(DRAWING_OPTIONS, self._display)
-        self.process, self._output, self._output_read = launched.process, launched.output, 0
+        self.process, self._output, self._printed = launched.process, launched.output, ""
         with launched.listener as listener:
             deadline = time.monotonic() + max(START_SECONDS, self._timeout)
             self._connection = _accept(listener, self.process, deadline)
@@ -107,9 +106,9 @@ class Engine:
         assert self._connection is not None
         wire.send(self._connection, request, time.monotonic() + timeout)
         while not wire.is_arriving(self._connection, timeout):
-            unread_from, printed = self._output_read, self._new_output(with_progress=True)
+            printed = self._new_output(with_progress=True)
             if AT_WORK not in printed or "SCRIPT ERROR" in printed:
-                self._output_read = unread_from
+                self._printed = printed
                 raise TimeoutError("timed out")
         reply = wire.receive(self._connection, time.monotonic() + timeout)
         # GDScript carries on after an error, with a default value in place of the result.
@@ -126,10 +125,8 @@ class Engine:
     def _new_output(self, with_progress: bool = False) -> str:
         if self._output is None:
             return ""
-        size = os.fstat(self._output.fileno()).st_size
-        fresh = os.pread(self._output.fileno(), size - self._output_read, self._output_read)
-        self._output_read = size
-        return fresh.decode(errors="replace").replace(AT_WORK, AT_WORK * with_progress)
+        fresh, self._printed = self._printed + self._output.read(), ""
+        return fresh.replace(AT_WORK, AT_WORK * with_progress)
 
 
 def _is_blank(frame: np.ndarray) -> bool:

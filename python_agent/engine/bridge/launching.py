@@ -3,13 +3,12 @@
 import secrets
 import socket
 import subprocess
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import IO
 
-from python_agent.engine.bridge.children import start_child, stop_child
+from python_agent.engine.bridge.children import followed_log, start_child, stop_child
 from python_agent.engine.install.game import playing_project
 from python_agent.engine.install.godot import find_godot
 
@@ -21,7 +20,7 @@ class Launch:
     process: subprocess.Popen[bytes]
     listener: socket.socket
     token: str
-    output: IO[bytes]
+    output: IO[str]
 
 
 _early: list[Launch] = []
@@ -30,11 +29,12 @@ _early: list[Launch] = []
 def launch(options: Sequence[str], environment: Mapping[str, str]) -> Launch:
     project, token = playing_project(), secrets.token_hex(16)
     command = [str(find_godot()), *options, "--path", str(project), "-s", "res://bridge/serve.gd"]
-    with ExitStack() as opened:
-        output = opened.enter_context(tempfile.TemporaryFile())
+    log, output = followed_log()
+    with log, ExitStack() as opened:
+        opened.enter_context(output)
         listener = opened.enter_context(socket.create_server(("127.0.0.1", 0)))
         address = {"TOWERFORGE_TOKEN": token, "TOWERFORGE_PORT": str(listener.getsockname()[1])}
-        process = start_child(command, output, {**environment, **address})
+        process = start_child(command, log, {**environment, **address})
         opened.pop_all()
     return Launch(process, listener, token, output)
 

@@ -2,9 +2,7 @@
 
 import json
 import os
-import shlex
 import shutil
-import signal
 import tempfile
 import threading
 from collections.abc import Sequence
@@ -14,9 +12,10 @@ from itertools import count
 from queue import LifoQueue
 from typing import Any, Self
 
-from python_agent.engine.bridge.children import start_child, stop_child
+from python_agent.engine.bridge.children import kill_group, start_child, stop_child
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError, TowerforgeError
+from python_agent.platforms import join_command, split_command
 
 LONGEST_ANSWER = 1 << 20
 STDERR_SHOWN = 2000
@@ -31,13 +30,13 @@ class Playtester:
 
     def __init__(self, command: str, seconds: float, copies: int) -> None:
         try:
-            words = shlex.split(command)
+            words = split_command(command)
         except ValueError as error:
             raise InputError(f"--playtester {command}: {error}") from None
-        if not words or not shutil.which(words[0]):
+        if not words or not (program := shutil.which(words[0])):
             raise InputError(f"--playtester {command}: there is no such program, or it may not be run")
         self.command = command
-        self._copies = [_Copy(words, seconds) for _ in range(copies)]
+        self._copies = [_Copy(program, words, seconds) for _ in range(copies)]
         self._free: LifoQueue[_Copy] = LifoQueue()
         for copy in self._copies:
             self._free.put(copy)
@@ -76,8 +75,9 @@ class Playtester:
 
 
 class _Copy:
-    def __init__(self, words: list[str], seconds: float) -> None:
-        self._words, self._seconds = words, seconds
+    def __init__(self, program: str, words: list[str], seconds: float) -> None:
+        """`program` is the first word's file. Windows would not find `play.bat` by `play`."""
+        self._program, self._words, self._seconds = program, words, seconds
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self._process: Any = None
         self._is_ended, self._is_late, self._starting = False, False, threading.Lock()
@@ -87,7 +87,7 @@ class _Copy:
             if self._is_ended:
                 raise PlaytesterError("the playtester was stopped")
             if self._process is None:
-                self._process = start_child(self._words, self._stderr, {}, piped=True)
+                self._process = start_child([self._program, *self._words[1:]], self._stderr, {}, piped=True)
                 threading.Thread(target=self._outlive, daemon=True).start()
         deadline = threading.Timer(self._seconds, self._time_out)
         deadline.start()
@@ -108,14 +108,12 @@ class _Copy:
         self._stderr.seek(max(size - STDERR_SHOWN, 0))
         said = self._stderr.read(STDERR_SHOWN).decode(errors="replace").strip()
         stderr = f"Its stderr ends:\n{said}" if said else "It wrote nothing to stderr."
-        raise PlaytesterError(f"the playtester `{shlex.join(self._words)}` {problem}. {stderr}")
+        raise PlaytesterError(f"the playtester `{join_command(self._words)}` {problem}. {stderr}")
 
     def kill(self) -> None:
-        """It leads a process group, which holds whatever it started."""
         with self._starting:
             if self._process is not None and not self._is_ended:
-                with suppress(ProcessLookupError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
+                kill_group(self._process)
             self._is_ended = True
 
     def close(self, grace: float) -> None:
@@ -137,7 +135,8 @@ class _Copy:
         self.kill()
 
     def _exchange(self, request: Message) -> bytes:
-        with suppress(BrokenPipeError):
+        # Windows reports a broken pipe as an invalid argument.
+        with suppress(OSError):
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
         while (line := self._process.stdout.readline(LONGEST_ANSWER)).isspace():

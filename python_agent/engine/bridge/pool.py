@@ -12,6 +12,8 @@ from python_agent.engine.bridge.engine import GRACE_SECONDS, Engine
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import EngineError, LevelCrash
 
+# So many requests are worth the start of an engine.
+FOR_ANOTHER_ENGINE = 16
 # A request that has waited this long calls up another engine.
 PATIENCE_SECONDS = 0.05
 
@@ -45,6 +47,17 @@ class EnginePool:
         """`since` is when the request began to wait, if not now."""
         with self._engine(since or time.monotonic()) as engine:
             return engine.ask(request)
+
+    def ask_afresh(self, requests: Sequence[Message]) -> list[Message]:
+        """In new processes, each after the same others every time. The pool must be idle."""
+        self.rest()
+        engines = self.engines[: 1 + len(requests) // FOR_ANOTHER_ENGINE]
+        parts = list(
+            self._threads.map(
+                lambda at: list(map(engines[at].ask, requests[at :: len(engines)])), range(len(engines))
+            )
+        )
+        return [parts[at % len(engines)][at // len(engines)] for at in range(len(requests))]
 
     def retire_idle(self) -> None:
         with self._freed:

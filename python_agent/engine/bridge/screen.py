@@ -1,4 +1,7 @@
-"""The display that drawing engines open: a private Xvfb or, if a GPU is preferred, one that has it."""
+"""The display that drawing engines open: a private Xvfb or, if a GPU is preferred, one that has it.
+
+On Windows and macOS it is the desktop.
+"""
 
 import logging
 import os
@@ -18,6 +21,7 @@ from python_agent.engine.install.display import find_compositor, find_xvfb, inst
 from python_agent.engine.install.drawing import is_software, renderer_on
 from python_agent.errors import SetupError
 from python_agent.paths import IS_INSTALLED
+from python_agent.platforms import USES_X, has_desktop
 
 START_SECONDS = 30
 ANY_ADDRESS = 0xFFFF
@@ -31,7 +35,7 @@ class Screen:
         self._may_install = may_install
         self._must_choose = prefer_hardware
         # None stands for the user's own display.
-        self._start: Callable[[], None] | None = self._start_xvfb
+        self._start: Callable[[], None] | None = self._start_xvfb if USES_X else None
         self._lock = threading.Lock()
         self._server: subprocess.Popen[bytes] | None = None
         self._files = ExitStack()
@@ -61,7 +65,7 @@ class Screen:
         Failing that, the user's own display still serves if it can draw at all.
         """
         own = "there is no X or Wayland display"
-        if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        if has_desktop():
             try:
                 renderer = renderer_on({})
             except SetupError as error:
@@ -70,6 +74,8 @@ class Screen:
                 self._start, own = None, f"your display has {renderer}"
                 if not is_software(renderer):
                     return f"{renderer} on your display"
+        if not USES_X:
+            raise SetupError(own)
         try:
             if not any(GPU_DEVICES.glob("renderD*")):
                 raise SetupError(f"{GPU_DEVICES} has no GPU for a headless compositor")

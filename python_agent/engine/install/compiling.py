@@ -1,11 +1,8 @@
 """Building a GDExtension from C. Godot learns of one only once its library has been seen to work."""
 
 import hashlib
-import os
 import platform
-import shlex
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,17 +11,16 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from python_agent.engine.install.compilers import install_compiler
 from python_agent.engine.install.godot import find_godot
 from python_agent.engine.install.programs import announce, run_program
-from python_agent.engine.install.system import install_advice, install_packages
 from python_agent.errors import SetupError
 from python_agent.files import replacing, write_atomically
+from python_agent.platforms import HOST, Platform, at_home_in
 
-ENDING = ".dylib" if sys.platform == "darwin" else ".so"
 # With no fused multiply-add, every machine rounds alike, so a seed gives the same game everywhere.
 FLAGS = ["-std=c11", "-O2", "-ffp-contract=off", "-Wall", "-Wextra"]
-LIBRARY_FLAGS = ["-shared", "-fPIC", "-fvisibility=hidden", "-pthread"]
-_COMPILER_PACKAGES = {"apt-get": "gcc libc6-dev", "dnf": "gcc", "pacman": "gcc"}
+LIBRARY_FLAGS = ["-shared", "-fvisibility=hidden"]
 _PROBE = Path(__file__).with_name("extension_probe.gd")
 _STAMP = ".built"
 
@@ -80,10 +76,20 @@ class Extension:
                 "--",
                 folder / self.description,
             ]
-            environment = {**os.environ, "XDG_DATA_HOME": empty}
-            printed = run_program(command, seconds=60, env=environment, cwd=Path(empty))
+            printed = run_program(command, seconds=60, env=at_home_in(empty), cwd=Path(empty))
         if "the extension works" not in printed.splitlines():
             raise SetupError(f"The {self.title} does not work: {printed.strip().splitlines()[-1]}")
+
+    def compile(self, compiler: Sequence[str], target: Platform, library: Path) -> None:
+        sources = [source for source in self.sources if source.suffix == ".c"]
+        with tempfile.TemporaryDirectory() as folder:
+            dump: list[str | Path] = [find_godot(), "--headless", "--dump-gdextension-interface"]
+            run_program(dump, seconds=60, env=at_home_in(folder), cwd=Path(folder))
+            options = [*FLAGS, *LIBRARY_FLAGS, "-I", folder, *self.options(), *target.names.link_options]
+            # A linker for Windows leaves more files beside the library.
+            built = Path(folder, library.name)
+            run_program([*compiler, *sources, *options, "-o", built], seconds=600)
+            shutil.copy(built, library)
 
     def _fingerprint(self) -> str:
         companions = [(path.name, path.stat().st_size) for path in self.companions.values()]
@@ -98,12 +104,9 @@ class Extension:
             # Should this build fail, Godot would complain of the missing library at every start.
             (self.built / self.description).unlink(missing_ok=True)
         fingerprint = self._fingerprint()
-        command: list[str | Path] = [*install_compiler(), *FLAGS, *LIBRARY_FLAGS]
-        command += [source for source in self.sources if source.suffix == ".c"]
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
-            run_program([find_godot(), "--headless", "--dump-gdextension-interface"], seconds=60, cwd=scratch)
-            run_program([*command, "-I", scratch, *self.options(), "-o", scratch / self.library], seconds=300)
+            self.compile(install_compiler(), HOST, scratch / self.library)
             described = {self.description: self.addon / "src" / f"{self.description}.in"}
             for name, source in (self.companions | described).items():
                 shutil.copy(source, scratch / name)
@@ -113,14 +116,3 @@ class Extension:
                 with replacing(self.built / name) as incoming:
                     shutil.copy(scratch / name, incoming)
         write_atomically(self.built / _STAMP, fingerprint)
-
-
-def install_compiler() -> list[str]:
-    """The words that start a C compiler: `CC`, else `cc`, which is installed if it is missing."""
-    if chosen := os.environ.get("CC"):
-        return shlex.split(chosen)
-    if not shutil.which("cc"):
-        install_packages(_COMPILER_PACKAGES, "A C compiler")
-    if not shutil.which("cc"):
-        raise SetupError(f"No C compiler was found. {install_advice(_COMPILER_PACKAGES)}")
-    return ["cc"]

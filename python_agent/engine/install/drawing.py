@@ -1,6 +1,5 @@
 """Proof that Godot can draw here. Installed libraries do not show it: a driver can still fail to load."""
 
-import os
 import re
 import tempfile
 from collections.abc import Mapping
@@ -9,10 +8,11 @@ from pathlib import Path
 from python_agent.engine.install.godot import find_godot
 from python_agent.engine.install.programs import run_program
 from python_agent.errors import SetupError
+from python_agent.platforms import at_home_in
 
 _PROBE = Path(__file__).with_name("draw_probe.gd")
 DRAWING_OPTIONS = ["--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--resolution", "64x64"]
-_SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software", re.IGNORECASE)
+_SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|basic render|software", re.IGNORECASE)
 
 
 def renderer_on(display: Mapping[str, str]) -> str:
@@ -20,7 +20,7 @@ def renderer_on(display: Mapping[str, str]) -> str:
     godot = find_godot()
     with tempfile.TemporaryDirectory() as empty:
         answer = Path(empty, "renderer")
-        env = {**os.environ, **display, "XDG_DATA_HOME": empty, "TOWERFORGE_ANSWER": str(answer)}
+        env = {**at_home_in(empty), **display, "TOWERFORGE_ANSWER": str(answer)}
         try:
             printed = run_program(
                 [godot, *DRAWING_OPTIONS, "--script", _PROBE], seconds=60, env=env, cwd=Path(empty)
@@ -28,7 +28,7 @@ def renderer_on(display: Mapping[str, str]) -> str:
         except SetupError as error:
             printed = str(error)
         if answer.exists():
-            return answer.read_text()
+            return answer.read_text("utf-8")
     reason = re.search(r"^ERROR: (.+?)\.?$", printed, re.MULTILINE)
     raise SetupError("Godot cannot draw with OpenGL" + (f" ({reason[1]})" if reason else ""))
 

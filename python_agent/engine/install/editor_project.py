@@ -9,6 +9,7 @@ from pathlib import Path
 from python_agent.errors import SetupError
 from python_agent.files import write_atomically
 from python_agent.paths import cache_folder
+from python_agent.platforms import link_folder
 
 _FROM_THE_IMPORT = ("extension_list.cfg", "global_script_class_cache.cfg", "uid_cache.bin")
 
@@ -23,11 +24,11 @@ def editor_project(project: Path, levels: Path | None) -> Path:
         for name in _FROM_THE_IMPORT:
             write_atomically(folder / ".godot" / name, (project / ".godot" / name).read_bytes())
         for link in folder.iterdir():
-            if link.is_symlink() and not link.exists():
-                link.unlink()
+            if not link.exists():
+                link.unlink(missing_ok=True)
         for source in project.glob("[!.]*/"):
             with suppress(FileExistsError):
-                (folder / source.name).symlink_to(source)
+                link_folder(folder / source.name, source)
     except OSError as error:
         raise SetupError(f"{error}; set TOWERFORGE_CACHE to a folder that you can write to") from None
     return folder

@@ -5,19 +5,17 @@ import logging
 from functools import cache
 from pathlib import Path
 
-from python_agent.engine.install.compiling import ENDING, Extension, install_compiler
+from python_agent.engine.install.compiling import Extension
 from python_agent.engine.install.onnx_headers import install_onnx_headers
 from python_agent.errors import SetupError
 from python_agent.paths import GODOT_PROJECT
-
-__all__ = ["install_compiler"]
+from python_agent.platforms import HOST
 
 ADDON = "addons/onnx"
 CORE_ADDON = "addons/towerforge_core"
 DESCRIPTION = "onnx.gdextension"
-LIBRARY = f"libgodot_onnx{ENDING}"
-RUNTIME = f"libonnxruntime{ENDING}"
-CORE_LIBRARY = f"libtowerforge_core{ENDING}"
+ONNX_NAME, RUNTIME_NAME, CORE_NAME = "godot_onnx", "onnxruntime", "towerforge_core"
+LIBRARY, RUNTIME, CORE_LIBRARY = map(HOST.library, (ONNX_NAME, RUNTIME_NAME, CORE_NAME))
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +27,8 @@ def onnx_extension(project: Path = GODOT_PROJECT) -> Extension:
         LIBRARY,
         DESCRIPTION,
         sorted((project / ADDON / "src").glob("[!.]*")),
-        lambda: ["-isystem", install_onnx_headers(), "-ldl"],
-        {RUNTIME: _runtime_library()},
+        lambda: ["-isystem", install_onnx_headers()],
+        {RUNTIME: runtime_library(runtime_package())},
     )
 
 
@@ -40,7 +38,7 @@ def core(project: Path = GODOT_PROJECT) -> Extension:
     names = ("editor_help", "engine", "registration")
     shared = [binding / f"{name}.{ending}" for name in names for ending in "ch"]
     sources = [*sorted((project / CORE_ADDON / "src").glob("[!.]*")), *shared]
-    options: list[str | Path] = ["-I", binding, "-lm"]
+    options: list[str | Path] = ["-I", binding]
     return Extension(
         "core", project / CORE_ADDON, CORE_LIBRARY, "core.gdextension", sources, options.copy, {}
     )
@@ -76,7 +74,7 @@ def runtime_package() -> Path:
     return Path(spec.origin).parent
 
 
-def _runtime_library() -> Path:
-    for library in sorted(runtime_package().glob("capi/libonnxruntime.*")):
+def runtime_library(package: Path) -> Path:
+    for library in sorted([*package.glob("capi/libonnxruntime.*"), *package.glob("capi/onnxruntime.dll")]):
         return library
-    raise SetupError(f"{runtime_package()} has no libonnxruntime. Install onnxruntime 1.20 or later.")
+    raise SetupError(f"{package} has no library of ONNX Runtime. Install onnxruntime 1.21 or later.")

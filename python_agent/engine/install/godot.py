@@ -12,12 +12,14 @@ from python_agent.engine.install import debian, release
 from python_agent.engine.install.programs import announce, run_program
 from python_agent.errors import SetupError
 from python_agent.paths import cache_folder
+from python_agent.platforms import HOST, SYSTEMS
 
 # A range, because Debian's suite moves and many users have a Godot already.
 OLDEST = (4, 4)
 TOO_NEW = (5, 0)
 _WANTED = f"Godot {OLDEST[0]}.{OLDEST[1]} or a later {OLDEST[0]}.x"
-_IN_PREFIX = "usr/bin/godot"
+_IN_PREFIX = HOST.names.godot
+_APPLICATIONS = [Path("/Applications", _IN_PREFIX)] if HOST.system == "macos" else []
 
 
 def godot_prefix() -> Path:
@@ -35,9 +37,11 @@ def godot_version(program: Path) -> str:
 
 
 def find_godot() -> Path:
-    """The first supported Godot in `GODOT`, on `PATH` or in the cache."""
+    """The first supported Godot in `GODOT`, on `PATH`, among a Mac's applications or in the cache."""
     if chosen := os.environ.get("GODOT"):
         program = Path(shutil.which(chosen) or chosen).absolute()
+        if program.suffix == ".app":
+            program /= SYSTEMS["macos"].godot.partition("/")[2]
         try:
             godot_version(program)
         except SetupError as error:
@@ -45,7 +49,7 @@ def find_godot() -> Path:
         return program
 
     passed_over = []
-    for name in ("godot4", "godot", godot_prefix() / _IN_PREFIX):
+    for name in map(str, ("godot4", "godot", *_APPLICATIONS, godot_prefix() / _IN_PREFIX)):
         if found := shutil.which(name):
             program = Path(found).absolute()
             try:

@@ -1,12 +1,12 @@
 """Running an outside program during set-up, with a deadline and a readable failure."""
 
-import shlex
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from python_agent.errors import SetupError
+from python_agent.platforms import join_command
 
 _LINES_SHOWN = 15
 
@@ -29,16 +29,17 @@ def run_program(
             words,
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            encoding="utf-8",
             errors="replace",
             timeout=seconds,
             env=env,
             cwd=cwd,
         )
     except subprocess.TimeoutExpired:
-        raise SetupError(f"`{shlex.join(words)}` did not finish within {seconds:g} s") from None
+        raise SetupError(f"`{join_command(words)}` did not finish within {seconds:g} s") from None
     except OSError as error:
         raise SetupError(f"cannot run {words[0]}: {error.strerror}") from None
     if done.returncode != 0:
         ending = (done.stdout + done.stderr).splitlines()[-_LINES_SHOWN:]
-        raise SetupError("\n".join([f"`{shlex.join(words)}` exited with {done.returncode}", *ending]))
+        raise SetupError("\n".join([f"`{join_command(words)}` exited with {done.returncode}", *ending]))
     return done.stdout

@@ -13,6 +13,7 @@ from python_agent.engine.install.programs import announce, run_program
 from python_agent.errors import SetupError
 from python_agent.files import write_atomically
 from python_agent.paths import GODOT_PROJECT, GODOT_SOURCE, IS_INSTALLED, cache_folder
+from python_agent.platforms import at_home_in
 
 _DECLARATION = re.compile(rb"^(?:@\w+\s+)*(?:class_name|extends)\b.*", re.MULTILINE)
 # Godot converts or registers these at import, so an edit to one needs a new import.
@@ -75,8 +76,8 @@ def fingerprint(project: Path) -> str:
 
 def private_editor_settings() -> dict[str, str]:
     # An import runs the editor, which would otherwise rewrite the user's own editor settings.
-    home = str(cache_folder() / "editor")
-    return {**os.environ, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "XDG_CACHE_HOME": home}
+    (home := cache_folder() / "editor").mkdir(parents=True, exist_ok=True)
+    return at_home_in(home)
 
 
 def _files(project: Path, hidden: bool = False) -> Iterator[Path]:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from python_agent.engine.install.programs import announce, run_program
 from python_agent.errors import SetupError
+from python_agent.platforms import is_root
 
 # For each package tool, the space-separated names of the packages that meet one need.
 Packages = Mapping[str, str]
@@ -24,7 +25,7 @@ def install_advice(packages: Packages) -> str:
     commands = _commands(packages)
     if not commands:
         return f"Install your system's equivalents of these Debian packages: {packages['apt-get']}"
-    sudo = "" if os.geteuid() == 0 else "sudo "
+    sudo = "" if is_root() else "sudo "
     return "Run: " + " && ".join(sudo + shlex.join(command) for command in commands)
 
 
@@ -53,7 +54,7 @@ def _commands(packages: Packages) -> list[list[str]]:
 
 
 def _root_prefix() -> list[str] | None:
-    if os.geteuid() == 0:
+    if is_root():
         return []
     sudo = ["sudo", "--non-interactive"]
     if shutil.which("sudo") and subprocess.run([*sudo, "true"], capture_output=True).returncode == 0:

@@ -1,12 +1,13 @@
 """Godot's export template: the engine without its editor, which a stand-alone game runs on."""
 
-import os
 import re
 import shutil
 import tempfile
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
 from filelock import FileLock
 
 from python_agent.engine.install import debian, release
@@ -14,6 +15,10 @@ from python_agent.engine.install.godot import find_godot, godot_prefix, godot_ve
 from python_agent.engine.install.programs import announce, run_program
 from python_agent.errors import SetupError
 from python_agent.files import replacing
+from python_agent.paths import cache_folder
+from python_agent.platforms import HOST
+
+_IN_MACOS_ARCHIVE = "macos_template.app/Contents/MacOS/godot_macos_release.universal"
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,10 @@ def install_template() -> Template:
     """The template that the editor installed; else, for the Godot in the cache, one fetched to match it."""
     godot = find_godot()
     version = _release_of(godot_version(godot))
-    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-    installed = data / "godot/export_templates" / version / release.TEMPLATE
+    data = platformdirs.user_data_path(HOST.names.godot_data, appauthor=False, roaming=True)
+    installed = data / "export_templates" / version / release.TEMPLATE
     if installed.is_file():
-        return Template(installed)
+        return template_in(installed)
     prefix = godot_prefix()
     if not godot.is_relative_to(prefix):
         raise SetupError(
@@ -48,7 +53,20 @@ def install_template() -> Template:
         if not template.program.is_file():
             with replacing(template.program) as incoming:
                 _fetch(Template(incoming, template.loader))
-    return template
+    return template if template.loader else template_in(template.program)
+
+
+def template_in(file: Path) -> Template:
+    """That of macOS is an archive, whose program is unpacked into the cache."""
+    if file.suffix != ".zip":
+        return Template(file)
+    program = cache_folder() / "templates" / Path(_IN_MACOS_ARCHIVE).name
+    try:
+        with zipfile.ZipFile(file) as files, replacing(program) as incoming:
+            release.write_program(incoming, files.read(_IN_MACOS_ARCHIVE))
+    except (OSError, KeyError, zipfile.BadZipFile) as error:
+        raise SetupError(f"it is not Godot's template for macOS ({error})") from None
+    return Template(program)
 
 
 def check_template(template: Template) -> None:
@@ -69,6 +87,7 @@ def _fetch(template: Template) -> None:
         if template.loader is None:
             announce("downloading Godot's export templates (they come only as one archive, of about 1 GB)")
             release.download_template(template.program)
+            template = template_in(template.program)
         else:
             announce("unpacking Debian's export template")
             with tempfile.TemporaryDirectory(dir=godot_prefix()) as scratch:

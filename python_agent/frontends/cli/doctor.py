@@ -44,13 +44,15 @@ def setup(
     from python_agent.engine.install.system import install_packages
     from python_agent.engine.install.template import install_template
     from python_agent.errors import SetupError
+    from python_agent.platforms import USES_X
 
     install_godot()
     ready_project(needs_extension=tests)
     if tests:
         core().install()
     # These may need root, so they come last: a user who must run a command finds the rest done.
-    install_display()
+    if USES_X:
+        install_display()
     if tests:
         install_gltf_validator()
         install_compositor()

@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
@@ -12,8 +11,9 @@ from typing import Annotated, Any
 import typer
 
 from python_agent.errors import InputError, SetupError
-from python_agent.files import read_text
+from python_agent.files import json_fault, read_text
 from python_agent.frontends.cli.options import Packs, Rules, checked_packs
+from python_agent.platforms import has_desktop
 
 CAMPAIGN_FILE = "campaign.json"
 CAMPAIGN_FORMAT = 1
@@ -107,7 +107,7 @@ def _read_campaign(path: Path) -> dict[str, Any]:
     try:
         stated = json.loads(read_text(path, MAX_CAMPAIGN_BYTES))
     except json.JSONDecodeError as error:
-        raise damaged(f"line {error.lineno}: not JSON ({error.msg})") from None
+        raise damaged(json_fault(error)) from None
     except (RecursionError, ValueError):
         raise damaged("its values are too long or nested too deeply") from None
     version = stated.get("format") if isinstance(stated, dict) else None
@@ -135,7 +135,7 @@ def _open_godot(
     from python_agent.engine.install.game import ready_project
     from python_agent.engine.install.godot import find_godot
 
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    if not has_desktop():
         raise SetupError(
             "there is no display to open a window on. Run this on a desktop, or watch a level with "
             "`towerforge export LEVEL --to gif --out DIR`."

@@ -1,6 +1,7 @@
 """Puts the routes together, and listens."""
 
 import errno
+import mimetypes
 import os
 import signal
 import socket
@@ -35,6 +36,7 @@ from python_agent.frontends.server.set_routes import set_routes
 from python_agent.frontends.server.wording import without_options
 from python_agent.frontends.server.workspace import Workspace
 from python_agent.jobs.ratings.level_set import LevelSet, level_files
+from python_agent.platforms import STOP_SIGNALS, has_desktop
 
 PAGES = Path(__file__).with_name("pages")
 TOKEN = "TOWERFORGE_API_TOKEN"
@@ -90,12 +92,14 @@ def serve_ratings(levels: LevelSet, settings: Settings, rater: str, port: int) -
     app.get("/", include_in_schema=False)(lambda: RedirectResponse(page))
     with _bound("127.0.0.1", port) if port else _usual_port(levels.folder) as listener:
         # Without a desktop, a text browser would take over the terminal.
-        if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        if has_desktop():
             threading.Thread(target=webbrowser.open, args=[_address(listener)], daemon=True).start()
         _listen(app, listener, "Rate")
 
 
 def _new_app(token: str) -> FastAPI:
+    # Windows' registry may call a script plain text, which no browser would run.
+    mimetypes.add_type("text/javascript", ".js")
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(title="Towerforge", version=version(installed()), docs_url=None, redoc_url=None)
     app.middleware("http")(Guard(token))
@@ -164,7 +168,7 @@ def _address(listener: socket.socket) -> str:
 
 def _listen(app: FastAPI, listener: socket.socket, verb: str) -> None:
     # Uvicorn raises its signal again as it ends, and jobs must still be given time to save.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(STOP_SIGNALS[-1], signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         print(f"{verb} at {_address(listener)} (Ctrl-C ends it)", file=sys.stderr, flush=True)
         uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5)).run([listener])

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from python_agent.config.loading import VARIABLES
-from python_agent.engine.bridge.children import start_child, stop_child
+from python_agent.engine.bridge.children import ask_to_stop, start_child, stop_child
 from python_agent.errors import InputError, NotFound
 from python_agent.files import write_atomically
 
@@ -90,7 +90,7 @@ class Jobs:
             self._is_closing, running = True, list(self._processes.values())
             self._changed.notify_all()
         for process in running:
-            process.terminate()
+            ask_to_stop(process)
             stop_child(process, SECONDS_TO_SAVE)
         for worker in self._workers:
             worker.join()
@@ -158,7 +158,7 @@ class Jobs:
             elif job.state == "running" and not job.stopping:
                 self._save(job.model_copy(update={"state": "stopped"}))
                 job.stopping = True
-                self._processes[name].terminate()
+                ask_to_stop(self._processes[name])
         return job
 
     def _work(self, kinds: Sequence[str]) -> None:
@@ -189,11 +189,12 @@ class Jobs:
         with (folder / LOG).open("wb") as said, (folder / RESULT).open("wb") as result:
             command = [sys.executable, "-P", "-m", "python_agent", job.kind, *job.arguments]
             # A job's settings file is complete, so the server's variables must not lie over it.
-            process = start_child(command, said, dict.fromkeys(VARIABLES, ""), output=result, folder=folder)
+            environment = dict.fromkeys(VARIABLES, "") | {"PYTHONIOENCODING": "utf-8"}
+            process = start_child(command, said, environment, output=result, folder=folder)
         self._processes[job.id] = process
         status = self._without_the_lock(process.wait)
         del self._processes[job.id]
-        warned, _, words = ("\n" + (folder / LOG).read_text(errors="replace")).rpartition("\nerror: ")
+        warned, _, words = ("\n" + (folder / LOG).read_text("utf-8", "replace")).rpartition("\nerror: ")
         if status == 0 or job.stopping or self._is_closing:
             job.state = "done" if status == 0 else "stopped" if job.stopping else "queued"
         else:

@@ -2,7 +2,6 @@
 
 import atexit
 import io
-import json
 import socket
 import sys
 import tempfile
@@ -13,30 +12,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
 from python_agent.engine.bridge.children import start_child, stop_child
+from python_agent.engine.install.cached_packages import cached_packages
 from python_agent.engine.install.godot import find_godot
-from python_agent.engine.install.programs import announce, run_program
 from python_agent.engine.install.project import imported_project
 from python_agent.errors import EngineError
+from python_agent.files import write_json
 from python_agent.learning.episode import Arrays
-from python_agent.paths import cache_folder
 
 PACKAGES = ["godot-rl==0.8.2", "stable-baselines3==2.9.2", "sb3-contrib==2.9.2"]
 
 
 def stock_packages() -> Path:
     """A folder with the packages and none of their pins, which would replace numpy and onnxruntime."""
-    folder = cache_folder() / "-".join(PACKAGES).replace("==", "-")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"):
-        if not (folder / "installed").exists():
-            announce(f"installing {', '.join(PACKAGES)} into {folder}")
-            install = ["install", "--no-deps", "--upgrade", "--target", str(folder), *PACKAGES]
-            run_program([sys.executable, "-m", "pip", *install], seconds=200)
-            (folder / "installed").touch()
-    return folder
+    return cached_packages(PACKAGES)
 
 
 def use_stock_packages() -> None:
@@ -54,11 +44,11 @@ def stock_env(
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    with tempfile.NamedTemporaryFile("w") as order, tempfile.TemporaryFile() as output:
-        json.dump({"rules": rules, "slots": slots, "programs": programs}, order)
-        order.flush()
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
+        order = Path(folder, "order.json")
+        write_json(order, {"rules": rules, "slots": slots, "programs": programs})
         scene = ["--path", str(imported_project()), "res://bench/stock_host.tscn"]
-        options = [f"--port={port}", f"--n_agents={agents}", f"--env_seed={seed}", "--", order.name]
+        options = [f"--port={port}", f"--n_agents={agents}", f"--env_seed={seed}", "--", str(order)]
         game = start_child(
             [str(find_godot()), "--headless", "--disable-render-loop", *scene, *options], output, {}
         )

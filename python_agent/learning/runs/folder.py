@@ -19,7 +19,7 @@ from python_agent.errors import InputError, Stopped
 from python_agent.files import read_json_lines, write_atomically, write_json
 from python_agent.learning.runs import live
 from python_agent.learning.runs.boards import Boards
-from python_agent.learning.runs.checkpoints import Checkpoints
+from python_agent.learning.runs.checkpoints import checkpoints_of
 from python_agent.learning.runs.health import Health
 from python_agent.learning.runs.status import CRASH, LOCK, TRAINER, identity_of, settings_of, unfinished_run
 
@@ -152,11 +152,7 @@ class RunFolder:
             opened.callback(logger.removeHandler, self._log)
 
     def _resume(self, identity: str) -> None:
-        folder = self.path / self.settings.training.checkpoint_dir
-        # A folder outside the run may be shared with other runs.
-        self._checkpoints = Checkpoints(
-            folder if folder.resolve().is_relative_to(self.path.resolve()) else folder / identity
-        )
+        self._checkpoints = checkpoints_of(self.path, self.settings.training.checkpoint_dir, identity)
         if (self.path / "config.toml").exists():
             self._refuse_changes(settings_of(self.path))
         if content := self._checkpoints.newest(lambda words: self.health.failed("damaged_checkpoint", words)):

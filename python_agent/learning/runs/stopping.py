@@ -6,6 +6,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from python_agent.platforms import STOP_SIGNALS
+
 
 @contextmanager
 def stop_requests() -> Iterator[threading.Event]:
@@ -22,9 +24,7 @@ def stop_requests() -> Iterator[threading.Event]:
 
     # Only the main thread may handle signals.
     is_main = threading.current_thread() is threading.main_thread()
-    before = {
-        number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM) if is_main
-    }
+    before = {number: signal.signal(number, on_signal) for number in STOP_SIGNALS if is_main}
     try:
         yield requested
     finally:

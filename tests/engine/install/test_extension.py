@@ -5,8 +5,10 @@ import pytest
 from python_agent.engine.install import debian, extension, onnx_headers
 from python_agent.engine.install.extension import ADDON, find_extension, install_extension
 from python_agent.engine.install.game import POLICIES, copy_policies, ready_project
+from python_agent.engine.install.godot import find_godot
 from python_agent.engine.install.onnx_headers import install_onnx_headers
 from python_agent.errors import SetupError
+from python_agent.paths import GODOT_PROJECT
 
 
 @pytest.fixture
@@ -56,11 +58,15 @@ def test_after_a_failed_build_godot_hears_of_no_extension(project, monkeypatch, 
     assert not listing.exists() or listing.read_text() == ""
 
 
-def test_a_missing_compiler_is_named_with_the_fix(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
+@pytest.mark.slow
+def test_with_no_compiler_and_no_shell_both_extensions_are_built(tmp_path, monkeypatch):
+    for addon in (ADDON, extension.CORE_ADDON):
+        shutil.copytree(GODOT_PROJECT / addon / "src", tmp_path / addon / "src")
+    monkeypatch.setenv("GODOT", str(find_godot()))
+    monkeypatch.setenv("PATH", "")
     monkeypatch.delenv("CC", raising=False)
-    with pytest.raises(SetupError, match=r"C compiler must be installed.*gcc"):
-        extension.install_compiler()
+    for one in (extension.core(tmp_path), extension.onnx_extension(tmp_path)):
+        assert b"GCC: (Debian" not in (one.install() / one.library).read_bytes()
 
 
 def test_a_missing_runtime_is_a_message(project):

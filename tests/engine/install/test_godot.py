@@ -7,9 +7,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from python_agent.engine.install import debian, release
+from python_agent.engine.install import debian, godot, release
 from python_agent.engine.install.godot import find_godot, godot_prefix, godot_version, install_godot
 from python_agent.errors import SetupError
+from python_agent.platforms import Platform
 
 pytestmark = pytest.mark.usefixtures("bare_machine")
 
@@ -32,6 +33,29 @@ def published(tmp_path, monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield folder
         server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "member"),
+    [
+        ("windows.x86_64", "win64.exe", "Godot_v4.6.3-stable_win64.exe"),
+        ("windows.arm64", "windows_arm64.exe", "Godot_v4.6.3-stable_windows_arm64.exe"),
+        ("macos.arm64", "macos.universal", "Godot.app/Contents/MacOS/Godot"),
+    ],
+)
+def test_each_platform_unpacks_its_own_release(published, monkeypatch, host, name, member):
+    host, archive = Platform(*host.split(".")), published / f"Godot_v4.6.3-stable_{name}.zip"
+    with zipfile.ZipFile(archive, "w") as files:
+        files.writestr(member, "#!/bin/sh\necho 4.6.3.stable.official.abc\n")
+    (published / "SHA512-SUMS.txt").write_text(
+        f"{hashlib.sha512(archive.read_bytes()).hexdigest()}  {archive.name}"
+    )
+    monkeypatch.setattr(release, "HOST", host)
+    monkeypatch.setattr(godot, "_IN_PREFIX", host.names.godot)
+    assert install_godot() == godot_prefix() / host.names.godot
+    if host.system == "macos":
+        monkeypatch.setenv("GODOT", str(godot_prefix() / "Godot.app"))
+        assert find_godot() == godot_prefix() / member
 
 
 def test_finding_never_installs(published):

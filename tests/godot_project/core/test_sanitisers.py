@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from python_agent.engine.install.compiling import FLAGS, install_compiler
+from python_agent.engine.install.compilers import install_compiler
+from python_agent.engine.install.compiling import FLAGS
 from python_agent.engine.install.extension import core
 
 SANITISERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
