@@ -3,11 +3,14 @@ from .config.schema import Settings as Settings
 from .errors import InputError as InputError
 from .errors import Stopped as Stopped
 from .errors import TowerforgeError as TowerforgeError
+from .jobs.addon_archive import build_addon as build_addon
 from .jobs.campaigns.folder import Campaign as Campaign
 from .jobs.campaigns.making import campaign as campaign
 from .jobs.generation.delivery import Delivery as Delivery
 from .jobs.generation.delivery import generate as generate
 from .jobs.generation.order import Order as Order
+from .jobs.kits.drafting import PackDraft as PackDraft
+from .jobs.kits.drafting import init_pack as init_pack
 from .jobs.playtesting import playtest as playtest
 from .jobs.rules import Rules as Rules
 from .jobs.rules import read_rules as read_rules

@@ -8,9 +8,11 @@ const PROTOCOL: int = 1
 const CONNECT_MILLISECONDS: int = 10000
 ## Compiling them all is half of an engine's start, so each is loaded when those before it have no answer.
 ## A request may name the [code]servant[/code] to try first.
-const SERVANTS: Array[String] = ["level", "design", "loop", "view", "defence", "export", "study", "analysis"]
+const SERVANTS: Array[String] = [
+	"level", "design", "loop", "view", "defence", "export", "study", "analysis", "kit"
+]
 const SCRIPTS: String = "res://bridge/%s_requests.gd"
-const DRAWING: Array[String] = ["view", "export"]
+const DRAWING: Array[String] = ["view", "export", "kit"]
 
 var _rules: TfRules
 var _peer: StreamPeerTCP = StreamPeerTCP.new()

@@ -53,12 +53,42 @@ func height_of_top(share: float) -> float:
 	return maxf(sorted[-1 - int(covered * share)], 0.0)
 
 
+## How much the middle of an edge differs from its ends, as it does where a road leaves a tile.
+## [param side] indexes [constant TfGrid.SIDES].
+func edge_contrast(side: int) -> float:
+	var sum: float = 0.0
+	for along: int in [-2, -1, 1, 2]:
+		for end: int in [-1, 1]:
+			var middle: int = _on_edge(side, along * 0.06)
+			var outer: int = _on_edge(side, end * 0.48)
+			var change: Color = _colours[middle] - _colours[outer]
+			sum += Vector3(change.r, change.g, change.b).length()
+			sum += 3 * minf(absf(_heights[middle] - _heights[outer]), 0.1)
+	return sum
+
+
+func height_at_edge(side: int) -> float:
+	return maxf(_heights[_on_edge(side, 0.12)], 0.0)
+
+
+## Off the very middle, where a road may have a line.
+func colour_at_edge(side: int) -> Color:
+	return _colours[_on_edge(side, 0.12)]
+
+
 ## Red, green, blue and cover for each pixel of a cell that holds the model at [param scale], row by
 ## row, and then its triangles.
 func descriptor(scale: float) -> PackedFloat32Array:
 	var placement: Transform3D = Transform3D.IDENTITY.scaled(Vector3.ONE * scale)
 	var colours: PackedColorArray = tiles(placement, DESCRIPTOR_SIDE)["colours"]
 	return colours.to_byte_array().to_float32_array() + PackedFloat32Array([_triangles])
+
+
+func _on_edge(side: int, along: float) -> int:
+	var at: Vector3 = (
+		(TfGrid.SIDES[side] * 0.48 + TfGrid.SIDES[(side + 1) % 4] * along + Vector3.ONE * 0.5) * SIDE
+	)
+	return int(at.z) * SIDE + int(at.x)
 
 
 func _draw(surface: TfModel.Surface) -> void:

@@ -7,7 +7,7 @@ extends RefCounted
 
 const NAME: String = "pack.json"
 const MAX_BYTES: int = 1 << 18
-const MAX_DEPTH: int = 4
+const MAX_DEPTH: int = 9
 const MAX_FOLDERS: int = 512
 const MAX_PROBLEMS: int = 12
 ## How many other models are opened in search of one to suggest.
@@ -54,6 +54,11 @@ func fail(place: String, complaint: String) -> void:
 	var sentence: String = ": ".join([path, place, complaint] if place else [path, complaint])
 	if problems.size() < MAX_PROBLEMS and sentence not in problems:
 		problems.append(sentence)
+
+
+## Every model in the folder, by its path from there.
+func model_files() -> Array:
+	return _files.values()
 
 
 func used_files() -> PackedStringArray:

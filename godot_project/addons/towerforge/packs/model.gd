@@ -7,6 +7,7 @@ extends RefCounted
 
 const MAX_TRIANGLES: int = 200000
 const MAX_TEXTURE_SIDE: int = 1024
+const SQUARE_COVER: float = 0.95
 ## The width and height, in cells, that a model is fitted into.
 const BOXES: Dictionary[String, Vector2] = {
 	"tower": Vector2(0.74, 1.0),
@@ -35,6 +36,8 @@ var name: String
 var surfaces: Array[Surface] = []
 var size: Vector3
 var triangles: int = 0
+var turn: float
+var is_rigged: bool
 ## Its buffers' and textures' own files, from the pack's folder.
 var side_files: PackedStringArray
 
@@ -43,16 +46,18 @@ var _surfaces_by_paint: Dictionary[Array, Surface] = {}
 var _appearance: TfAppearance
 
 
-## [param turn] is in degrees, anticlockwise from above. [param scale] applies after the fit.
+## [param degrees] is its [member turn], anticlockwise from above. [param scale] applies after the fit.
 ## [param root] is the pack's folder.
-func _init(path: String, turn: float = 0.0, scale: float = 1.0, root: String = "") -> void:
+func _init(path: String, degrees: float = 0.0, scale: float = 1.0, root: String = "") -> void:
 	name = path.get_file().get_basename()
+	turn = degrees
 	_scale = scale
 	var file: TfModelFile = TfModelFile.new(path, root)
 	side_files = file.side_files
 	problem = file.problem
 	if problem:
 		return
+	is_rigged = file.is_rigged()
 	# glTF's models face +Z.
 	var facing: Transform3D = Transform3D(Basis(Vector3.UP, deg_to_rad(180.0 + turn)), Vector3.ZERO)
 	for part: Dictionary in file.parts():
@@ -68,6 +73,11 @@ func _init(path: String, turn: float = 0.0, scale: float = 1.0, root: String = "
 ## The scale at which it just fits [param box], a width and a height.
 func fit(box: Vector2) -> float:
 	return minf(box.x, box.y / maxf(size.y, 1e-6)) * _scale
+
+
+## Whether it would fill a cell, as a tile must.
+func is_square() -> bool:
+	return appearance().tiles(Transform3D.IDENTITY, 1)["colours"][0].a >= SQUARE_COVER
 
 
 func appearance() -> TfAppearance:
@@ -94,12 +104,12 @@ func _add(arrays: Array, placement: Transform3D, material: BaseMaterial3D, is_he
 	var normals: PackedVector3Array = _channel(arrays, Mesh.ARRAY_NORMAL, [])
 	var colours: PackedColorArray = _channel(arrays, Mesh.ARRAY_COLOR, [])
 	var uvs: PackedVector2Array = _channel(arrays, Mesh.ARRAY_TEX_UV, [])
-	var turn: Basis = placement.basis.inverse().transposed()
+	var for_normals: Basis = placement.basis.inverse().transposed()
 	var tint: Color = material.albedo_color.srgb_to_linear()
 	var stretch: Vector2 = Vector2(material.uv1_scale.x, material.uv1_scale.y)
 	var shift: Vector2 = Vector2(material.uv1_offset.x, material.uv1_offset.y)
 	for i: int in vertices.size():
-		var normal: Vector3 = (turn * normals[i]).normalized() if i < normals.size() else Vector3.ZERO
+		var normal: Vector3 = (for_normals * normals[i]).normalized() if i < normals.size() else Vector3.ZERO
 		surface.normals.append(normal if normal.is_normalized() else Vector3.UP)
 		surface.colours.append(Color(tint * colours[i] if i < colours.size() else tint, 1).linear_to_srgb())
 		surface.uvs.append(

@@ -53,6 +53,10 @@ func _init(path: String, root: String = "") -> void:
 		problem = "is damaged: a texture in it cannot be read; export it again"
 
 
+func is_rigged() -> bool:
+	return not _state.get_skins().is_empty()
+
+
 ## Each surface of its scene: its [code]arrays[/code], [code]material[/code] and
 ## [code]placement[/code], and whether it [code]is_head[/code], which lies under a node named Head.
 func parts() -> Array[Dictionary]:

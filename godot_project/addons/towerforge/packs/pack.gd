@@ -7,7 +7,18 @@ extends RefCounted
 
 const FORMAT: int = 1
 const KEYS: Array[String] = [
-	"format", "theme", "like", "palette", "towers", "enemies", "base", "spawn", "props", "skins", "models"
+	"format",
+	"theme",
+	"like",
+	"palette",
+	"towers",
+	"enemies",
+	"base",
+	"spawn",
+	"props",
+	"skins",
+	"tiles",
+	"models"
 ]
 const MAX_TIERS: int = 8
 const MAX_SKINS: int = 64
@@ -26,7 +37,10 @@ var towers: Dictionary[String, Array] = {}
 var enemies: Dictionary[String, TfModel] = {}
 ## The [code]base[/code] and the [code]spawn[/code].
 var landmarks: Dictionary[String, TfModel] = {}
+## Its own, and after [member own_props] of them those of the theme that it is like.
 var props: Array[TfPropRule] = []
+var own_props: int = 0
+var tiles: TfTileSet = TfTileSet.new()
 ## For a role that has skins, a [TfModel] by name.
 var skins: Dictionary[String, Dictionary] = {}
 ## The files that it is made of, from its folder.
@@ -62,11 +76,13 @@ func _read(rules: TfRules) -> void:
 		_manifest.adjust_models(data.get("models", {}))
 		_read_units(data, rules)
 		_read_skins(data.get("skins", {}))
+		tiles.read(_manifest, data.get("tiles", {}))
 	var colours: Dictionary = _manifest.table(data.get("palette", {}), "palette", palette.keys())
 	for key: String in colours:
 		palette[key] = _manifest.colours(colours[key], "palette." + key)
 	for rule: Variant in _manifest.list(data.get("props", []), "props", 0, MAX_RULES):
 		props.append(TfPropRule.new(_manifest, rule, "props[%d]" % props.size()))
+	own_props = props.size()
 	if rules != null and like:
 		props.append_array(TfPacks.built_in(like).props)
 

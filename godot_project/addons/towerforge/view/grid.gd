@@ -17,10 +17,12 @@ const SIDES: Array[Vector3] = [Vector3.FORWARD, Vector3.RIGHT, Vector3.BACK, Vec
 var junctions: Dictionary[int, int] = {}
 
 var _level: TfLevel
+var _road_top: float
 
 
 func _init(level: TfLevel) -> void:
 	_level = level
+	_road_top = TfPacks.named(level.theme).tiles.road_top
 	for road: PackedInt32Array in level.roads:
 		for step: int in range(1, road.size()):
 			var from: int = road[step - 1]
@@ -87,7 +89,7 @@ func road_position(road: int, step: float) -> Vector3:
 		shift = SIDES[side] * absf(offset)
 	if back >= 0 and ahead >= 0 and back != ahead:
 		shift = (SIDES[back] * pow(0.5 - offset, 2.0) + SIDES[ahead] * pow(0.5 + offset, 2.0)) * 0.5
-	return centre(cell) + shift + Vector3.UP * (lift + ROAD_TOP)
+	return centre(cell) + shift + Vector3.UP * (lift + _road_top)
 
 
 ## Something that stands upright at [param step], its -Z facing the way that the road goes.

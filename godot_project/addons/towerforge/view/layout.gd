@@ -124,10 +124,15 @@ func _lay_roads() -> void:
 			if unlaid.erase(cell):
 				var key: int = grid.junctions[cell] | _dice[cell & 4095] % ROAD_VARIANTS << 12
 				if not pieces.has(key):
-					pieces[key] = TfRoadTile.new(theme, key & 4095, key >> 12).sculpt()
+					pieces[key] = _road_tile(key & 4095, key >> 12)
 				tiles[cell] = pieces[key]
 		spawns.get_or_add(road[0], []).append(index)
 		bases.get_or_add(road[-1], []).append(index)
+
+
+func _road_tile(junction: int, variant: int) -> TfPiece:
+	var modelled: TfPiece = theme.pack.tiles.road_piece(junction, variant)
+	return modelled if modelled else TfRoadTile.new(theme, junction, variant).sculpt()
 
 
 func _lay_cover(with_tufts: bool) -> void:

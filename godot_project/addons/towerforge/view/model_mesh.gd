@@ -19,12 +19,15 @@ static func of(
 		mesh.resource_name = model.name
 		for surface: TfModel.Surface in model.surfaces:
 			if part == Part.WHOLE or surface.is_head == (part == Part.HEAD):
-				_add(mesh, surface, placement)
+				add(mesh, surface, placement, surface)
 		_meshes[key] = mesh
 	return _meshes[key]
 
 
-static func _add(mesh: ArrayMesh, surface: TfModel.Surface, placement: Transform3D) -> void:
+## It shares the material of [param like]. Without that, it has one of its own that is not kept.
+static func add(
+	mesh: ArrayMesh, surface: TfModel.Surface, placement: Transform3D, like: TfModel.Surface = null
+) -> void:
 	var arrays: Array = []
 	arrays.resize(Mesh.ARRAY_MAX)
 	arrays[Mesh.ARRAY_VERTEX] = placement * surface.vertices
@@ -33,9 +36,9 @@ static func _add(mesh: ArrayMesh, surface: TfModel.Surface, placement: Transform
 	arrays[Mesh.ARRAY_TEX_UV] = surface.uvs
 	arrays[Mesh.ARRAY_INDEX] = surface.indices
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
-	if surface not in _materials:
-		_materials[surface] = _material(surface)
-	mesh.surface_set_material(mesh.get_surface_count() - 1, _materials[surface])
+	if like != null and like not in _materials:
+		_materials[like] = _material(like)
+	mesh.surface_set_material(mesh.get_surface_count() - 1, _materials[like] if like else _material(surface))
 
 
 static func _material(surface: TfModel.Surface) -> StandardMaterial3D:

@@ -32,12 +32,22 @@ static func build(level: TfLevel, with_towers: bool = false) -> Node3D:
 ## [code]model_triangles[/code] are those of them that come from a pack's files.
 static func cost(level: TfLevel) -> Dictionary:
 	var layout: TfLayout = TfLayout.new(level)
-	var vertices: int = _vertex_count(layout.terrain) + _vertex_count(layout.tufts.values())
+	var vertices: int = _vertex_count(layout.tufts.values())
 	var total: Vector3i = Vector3i(TfUnderside.triangle_count(level.width, level.height), 0, 2)
 	total.z += mini(layout.tufts.size(), 1)
+	if layout.theme.pack.tiles.has_ground():
+		var ground: TfTiledGround = TfTiledGround.new(level, layout)
+		vertices += ground.cliffs.vertices.size()
+		total += (
+			TfTilePiece.cost_of(ground.tiles.values())
+			- Vector3i(0, 0, int(ground.cliffs.vertices.is_empty()))
+		)
+	else:
+		vertices += _vertex_count(layout.terrain)
 	for tiles: Dictionary in layout.roads:
-		vertices += _vertex_count(tiles.values())
-		total.z += mini(tiles.size(), 1)
+		var sculpted: Array = _only(tiles, false).values()
+		vertices += _vertex_count(sculpted)
+		total += TfTilePiece.cost_of(_only(tiles, true).values()) + Vector3i(0, 0, mini(sculpted.size(), 1))
 	for piece: TfPiece in layout.cover.values():
 		total += piece.cost()
 	total += TfLandmarks.portal(layout.theme).cost() * layout.spawns.size()
@@ -52,13 +62,29 @@ static func _vertex_count(pieces: Array) -> int:
 	return count
 
 
-static func _terrain(level: TfLevel, layout: TfLayout) -> MeshInstance3D:
-	var whole: TfPiece = TfPiece.new("Terrain")
-	for corner: int in layout.terrain.size():
-		whole.append(
-			layout.terrain[corner], Vector3(corner % (level.width + 1), 0, corner / (level.width + 1))
-		)
-	var node: MeshInstance3D = whole.node("Terrain")
+## Of pieces by cell, those that are a pack's tiles, or the others.
+static func _only(pieces: Dictionary, are_tiles: bool) -> Dictionary:
+	var chosen: Dictionary = {}
+	for cell: int in pieces:
+		if (pieces[cell] is TfTilePiece) == are_tiles:
+			chosen[cell] = pieces[cell]
+	return chosen
+
+
+static func _terrain(level: TfLevel, layout: TfLayout) -> Node3D:
+	var node: Node3D
+	if layout.theme.pack.tiles.has_ground():
+		var ground: TfTiledGround = TfTiledGround.new(level, layout)
+		node = Node3D.new() if ground.cliffs.vertices.is_empty() else ground.cliffs.node("Terrain")
+		_add_tiles(node, ground.tiles, layout.grid)
+	else:
+		var whole: TfPiece = TfPiece.new("Terrain")
+		for corner: int in layout.terrain.size():
+			whole.append(
+				layout.terrain[corner], Vector3(corner % (level.width + 1), 0, corner / (level.width + 1))
+			)
+		node = whole.node("Terrain")
+	node.name = "Terrain"
 	var extras: Dictionary = {"size": [level.width, level.height], "theme": level.theme}
 	node.set_meta("extras", extras.merged({"cell_size": 1, "height_step": TfGrid.STEP}))
 	return node
@@ -71,12 +97,18 @@ static func _merged(title: String, pieces: Dictionary, grid: TfGrid) -> MeshInst
 	return whole.node(title)
 
 
+static func _add_tiles(node: Node, tiles: Dictionary, grid: TfGrid) -> void:
+	if not tiles.is_empty():
+		node.add_child(TfTilePiece.merged("Tiles", tiles, grid))
+
+
 static func _add_roads(group: Node, level: TfLevel, layout: TfLayout) -> void:
 	for index: int in level.roads.size():
 		var title: String = "Road%d" % (index + 1)
-		var tiles: Dictionary = layout.roads[index]
+		var tiles: Dictionary = _only(layout.roads[index], false)
 		var node: Node3D = Node3D.new() if tiles.is_empty() else _merged(title, tiles, layout.grid)
 		node.name = title
+		_add_tiles(node, _only(layout.roads[index], true), layout.grid)
 		var cells: Array[Array] = []
 		var waypoints: Array[Array] = []
 		for step: int in level.roads[index].size():

@@ -6,7 +6,7 @@ extends RefCounted
 static var _loaded: Dictionary[TfPack, TfTheme] = {}
 
 
-## One way to fill a cell: by a pack's rule, with a skin, or else as its ground always is.
+## One way to fill a cell: by a pack's rule, with a skin or a tile, or else as its ground always is.
 class Placing:
 	var ground: int
 	var rule: TfPropRule
@@ -17,6 +17,7 @@ class Placing:
 	var least_roll: int = 0
 	var is_choosy: bool = false
 	var is_bare: bool = false
+	var is_tile: bool = false
 	## Sculpted props on open ground are merged into one mesh, and left out of frames.
 	var is_tuft: bool = false
 
@@ -80,7 +81,15 @@ func _sort_rules() -> void:
 	var count: int = TfLevel.Ground.size()
 	for ground: int in count:
 		placings.append([])
-	for rule: TfPropRule in pack.props:
+	for rule: TfPropRule in pack.props.slice(0, pack.own_props):
+		placings[rule.ground].append(Placing.new(rule.ground, count, rule))
+		count += 1
+	for kind: String in pack.tiles.models.keys().filter(TfLevel.GROUND_NAMES.has):
+		var tiled: Placing = Placing.new(TfLevel.GROUND_NAMES.find(kind), count)
+		tiled.is_tile = true
+		placings[tiled.ground].append(tiled)
+		count += 1
+	for rule: TfPropRule in pack.props.slice(pack.own_props):
 		placings[rule.ground].append(Placing.new(rule.ground, count, rule))
 		count += 1
 	for ground: int in [TfLevel.Ground.SLOT, TfLevel.Ground.RESOURCE]:

@@ -1,13 +1,15 @@
 @tool
 class_name TfCover
 extends RefCounted
-## What stands on a cell that is not road: a build pad, crystals, a skin, or a rule's group of props.
+## What stands on a cell that is not road: a build pad, crystals, a skin, a tile, or a rule's group of props.
 
 ## How far a prop on water lies below the bank.
 const DRAUGHT: float = TfTerrainTile.WATER_DEPTH + 0.04
 
 
 static func sculpt(theme: TfTheme, placing: TfTheme.Placing, variant: int) -> TfPiece:
+	if placing.is_tile:
+		return theme.pack.tiles.ground_piece(TfLevel.GROUND_NAMES[placing.ground], variant)
 	var pen: TfSculptor = TfSculptor.new("%s_%d" % [TfLevel.GROUND_NAMES[placing.ground], variant])
 	var parts: Array[Array] = []
 	pen.grain = 0.045

@@ -1,0 +1,1 @@
+"""From a folder of models to a pack: `towerforge pack init`."""
