@@ -13,6 +13,8 @@ PAPER, THIN, STROKE = 41, 7, 19
 # Ink differs from the paper around it by at least this share of the paper's brightness.
 LEAST_CONTRAST = 0.12
 MOST_INK = 0.06
+# Paper differs from an even light by less than this.
+PLAIN = 0.04
 # Ink with fewer pixels than this in the square of paper around it is dust.
 LEAST_PIXELS = 24
 
@@ -25,6 +27,32 @@ def read_sketch(path: Path | str, side: int) -> np.ndarray:
     bold = _around(ink, STROKE) > 0
     page = Image.fromarray(np.where(bold, 20, 255).astype(np.uint8))
     return np.array(page.resize((side, side), Image.Resampling.BOX).convert("RGB"))
+
+
+def read_ink(path: Path | str) -> np.ndarray | None:
+    """bool [SIDE, SIDE], or None if the picture is no drawing on plain paper."""
+    pixels = read_picture(path, (SIDE, SIDE), keeps_light_ink=True)
+    thin = _thin_lines(pixels)
+    return _bold_lines(pixels) if thin is None else thin
+
+
+def _bold_lines(pixels: np.ndarray) -> np.ndarray | None:
+    """Ink may cover most of the page, so the paper is learnt at the rim, and then wherever it shows."""
+    y, x = np.indices((SIDE, SIDE), np.float32) / SIDE
+    light = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], 2)
+    rim = np.minimum(np.minimum(x, y), 1 - np.maximum(x, y)) < 0.004
+    unlike = abs(pixels - np.median(pixels[rim], 0)).max(2)
+    is_paper = rim & (unlike <= np.quantile(unlike[rim], 0.8))
+    for _ in range(2):
+        paper = light @ np.linalg.lstsq(light[is_paper][::7], pixels[is_paper][::7].astype(np.float32))[0]
+        contrast = abs(pixels - paper).max(2) / paper.max(2).clip(128)
+        is_paper = contrast < LEAST_CONTRAST
+    if not 0.003 < 1 - is_paper.mean() < 0.85:
+        return None
+    strength = np.median(contrast[~is_paper])
+    # A scene has every shade between its ground and its road.
+    is_drawing = (abs(contrast[~is_paper] - strength) < 0.25 * strength).mean() > 0.7
+    return contrast > strength / 2 if is_drawing and contrast[is_paper].mean() < PLAIN else None
 
 
 def _thin_lines(pixels: np.ndarray) -> np.ndarray | None:

@@ -8,8 +8,9 @@ from samples import WINDING
 from python_agent import Order, generate
 from python_agent.jobs.importing.routes import paved
 from python_agent.levels.brief import cells_of, overlap, road_cells
+from python_agent.levels.tracing import Drawing
 from python_agent.pictures import read_picture
-from python_agent.sketches import read_sketch
+from python_agent.sketches import read_ink, read_sketch
 
 CORNERS = [(0, 6), (3, 6), (3, 1), (7, 1), (7, 5), (9, 5)]
 
@@ -54,3 +55,65 @@ def test_bold_drawings_and_screenshots_are_read_as_they_are(tmp_path, godot):
     ):
         picture.save(tmp_path / "a.png")
         assert np.array_equal(read_sketch(tmp_path / "a.png", 96), read_picture(tmp_path / "a.png", (96, 96)))
+
+
+def maze(seed, cells):
+    """A road of 10x15 that runs beside itself nearly everywhere."""
+    rng, road = (
+        np.random.default_rng(seed),
+        [(x if y % 2 else 9 - x, y) for y in range(15) for x in range(10)],
+    )
+    for step in rng.choice([(1, 0), (0, 1), (-1, 0), (0, -1)], 2000):
+        if (beside := tuple(step + road[-1])) in road:
+            road = road[: road.index(beside) + 1] + road[: road.index(beside) : -1]
+    return road[:cells]
+
+
+def lines(path, roads, size, width, dots=()):
+    page = Image.new("RGB", (size[0] * 40, size[1] * 40), "white")
+    for road in roads:
+        ImageDraw.Draw(page).line(((np.array(road) + 0.5) * 40).ravel().tolist(), "black", width, "curve")
+    for x, y in dots:
+        ImageDraw.Draw(page).circle(((x + 0.5) * 40, (y + 0.5) * 40), 9, "black")
+    page.save(path)
+    return path
+
+
+@pytest.mark.parametrize("width", [2, 10, 24])
+def test_a_road_that_runs_beside_itself_is_traced_cell_for_cell(tmp_path, width):
+    road = maze(width, 122)
+    assert Drawing(read_ink(lines(tmp_path / "a.png", [road], (10, 15), width)), (10, 15)).roads(4) == [road]
+
+
+def test_crossings_go_straight_on_and_a_branch_from_the_edge_joins(tmp_path):
+    main, branch = [(0, 4), (6, 4), (6, 1), (3, 1), (3, 7), (8, 7)], [(6, 9), (6, 7)]
+    ink = read_ink(lines(tmp_path / "a.png", [main, branch], (10, 10), 8, dots=[(1, 1), (8, 3)]))
+    assert Drawing(ink, (10, 10)).roads(4) == [paved(one, (10, 10), "") for one in (main, [*branch, (8, 7)])]
+
+
+def test_the_two_edges_of_an_outlined_road_are_not_taken_for_roads(tmp_path):
+    page = drawn(drawn(Image.new("RGB", (500, 400), "white"), "black", 30), "white", 20)
+    page.save(tmp_path / "a.png")
+    assert Drawing(read_ink(tmp_path / "a.png"), (10, 8)).roads(4) is None
+
+
+def test_levels_have_the_drawn_road_and_the_report_shows_it(tmp_path):
+    road = maze(0, 122)
+    order = Order(like=lines(tmp_path / "a.png", [road], (10, 15), 12), size=(10, 15), waves=5)
+    made = generate(tmp_path / "out", order, formats="json")
+    assert (len(made.levels), made.notes) == (1, [])
+    assert road_cells(json.loads((tmp_path / "out/level_001.json").read_text())) == set(road)
+    shown = np.asarray(Image.open(tmp_path / "out/report/road.png"))
+    is_marked = (shown[30::60, 30::60] == (255, 45, 149)).all(2)
+    assert {(x, y) for y, x in np.argwhere(is_marked)} >= set(road[1:-1])
+    assert is_marked.sum() <= len(road)
+
+
+def test_a_level_that_strays_from_its_drawing_is_named(tmp_path, caplog):
+    made = generate(
+        tmp_path / "out",
+        Order(like=lines(tmp_path / "a.png", [maze(0, 122)], (10, 15), 12), size=(7, 7), waves=5),
+        formats="json",
+    )
+    assert "level_001 strays from the picture" in made.notes[0]
+    assert "report/road.png" in caplog.text

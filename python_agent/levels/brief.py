@@ -4,13 +4,16 @@ import base64
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
 
 from python_agent.engine.bridge.wire import Message
 from python_agent.levels.kept import Kept
+
+if TYPE_CHECKING:
+    from python_agent.levels.tracing import Drawing
 
 Cells = frozenset[tuple[int, int]]
 
@@ -26,6 +29,8 @@ class Target:
     pixels: np.ndarray  # uint8 [height, width, 3]
     road: Cells | None = None
     statements: Sequence[Sequence[Any]] | None = None
+    # If it is a line drawing, its ink.
+    drawing: "Drawing | None" = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from python_agent.levels.brief import CELL_PIXELS, Brief, Target, road_cells
 from python_agent.levels.kept import PARTS, Kept
 from python_agent.levels.reading import read_levels
 from python_agent.pictures import program_in
-from python_agent.sketches import read_sketch
+from python_agent.sketches import read_ink, read_sketch
 
 MOST_LEVELS = 100_000
 MOST_TRIES = 1000
@@ -25,7 +25,7 @@ MOST_ROADS = 4
 MOST_SIDE = 32
 WAVES = (5, 50)
 PACINGS = ("rising", "peaks", "boss")
-LEAST_ROAD = 8
+LEAST_ROAD, LEAST_SLOTS = 8, 6
 MOST_RESOURCES = 10
 RENDER_SIDE = 64
 ROADS_TRIED, MOST_ROADS_MISSED = 16, 13
@@ -165,6 +165,8 @@ def briefs_for(godot: GodotClient, order: Order) -> list[Brief]:
         roads=order.roads or brief.roads,
         resources=resources,
     )
+    if order.like is not None and brief.target is not None and program_in(order.like) is None:
+        brief = _traced(godot, brief, brief.target, order)
     # Whoever gives packs and names no theme wants theirs, in turn.
     themes = cycle([brief.theme] if brief.theme else list(godot.facts["packs"]) or [None])
     return [replace(brief, difficulty=difficulty, theme=next(themes)) for difficulty in order.difficulties]
@@ -184,6 +186,27 @@ def _pictured(godot: GodotClient, brief: Brief, path: Path, size: tuple[int, int
     if brief.theme is None and level["theme"] in godot.facts["packs"]:
         brief = replace(brief, theme=level["theme"])
     return _shaped_like(brief, level) if fits else brief
+
+
+def _traced(godot: GodotClient, brief: Brief, target: Target, order: Order) -> Brief:
+    """The roads of a clear drawing are kept as they are drawn, unless the order asks for other roads."""
+    from python_agent.levels.tracing import Drawing, road_lines
+
+    if (ink := read_ink(order.like or "")) is None:
+        return brief
+    drawing = Drawing(ink, brief.size)
+    brief, roads = replace(brief, target=replace(target, drawing=drawing)), drawing.roads(MOST_ROADS)
+    if not roads or brief.kept or order.road_length or order.roads not in (None, len(roads)):
+        return brief
+    paved = frozenset(cell for road in roads for cell in road)
+    free = [cell for cell in np.ndindex(brief.size) if cell not in paved]
+    if len(free) < LEAST_SLOTS:
+        return brief
+    # A program needs a slot and a wave, but only its roads are kept.
+    lines = ["size {}x{}".format(*brief.size), road_lines(roads), "slot {} {}".format(*free[0])]
+    [found] = godot.inspect([program := "\n".join([*lines, f"wave 1 {godot.facts['enemies'][0]}\n"])])
+    kept = Kept(program, found["level"], ("roads",))
+    return replace(brief, roads=len(roads), kept=kept, target=replace(target, road=paved, drawing=drawing))
 
 
 def _shaped_like(brief: Brief, level: Message) -> Brief:

@@ -115,6 +115,15 @@ def test_jobs_survive_each_other_a_freed_caller_and_quitting(their_project):
     assert run_script(their_project, HERE / "busy_game.gd") == {"undisturbed": True}
 
 
+def test_white_ink_on_a_clear_page_is_read_on_black(their_project, tmp_path):
+    picture = Image.new("RGBA", (600, 400))
+    ImageDraw.Draw(picture).line([(0, 200), (600, 200)], "white", 50)
+    picture.save(path := tmp_path / "white.png")
+    found = run_script(their_project, HERE / "designer_parts.gd", str(path))
+    pixels = np.frombuffer(bytes.fromhex(found["pixels"]), np.uint8).reshape(32, 48, 3)
+    assert pixels[:8].max() < 10 < 245 < pixels[15:17].min()
+
+
 def test_pictures_are_read_and_actions_drawn_as_in_training(their_project, tmp_path):
     path = sketch(tmp_path / "road.png")
     parts = run_script(their_project, HERE / "designer_parts.gd", path)

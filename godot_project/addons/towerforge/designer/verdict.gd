@@ -42,9 +42,10 @@ func _init(brief: Dictionary, rules: TfRules) -> void:
 		excuse(LAYOUT + ["slots", "lives"], "the map was imported")
 	elif brief.get("pictured", false):
 		excuse(["border", "gaps"], "the roads follow a picture")
+	var is_traced: bool = parts == ["roads"] and "pictured_road" in brief
 	if (
 		"rectangle" in brief.get("keep", {})
-		or parts.any(func(part: String) -> bool: return part in TfScaffold.MAP_PARTS)
+		or not is_traced and parts.any(func(part: String) -> bool: return part in TfScaffold.MAP_PARTS)
 	):
 		excuse(LAYOUT, "parts of the map are kept")
 	if "waves" in parts:
