@@ -4,6 +4,7 @@ extends Node
 const PROTOCOL_MAJOR: String = "0"
 ## How long a game that a trainer started waits for that trainer to listen.
 const CONNECT_MILLISECONDS: int = 60000
+const REFUSAL_MILLISECONDS: int = 3000
 ## Messages are answered for this long in each frame, so that the window never stops.
 const FRAME_MICROSECONDS: int = 10000
 const NAP_MICROSECONDS: int = 250
@@ -17,7 +18,7 @@ var _monitor: TfRlMonitor
 func _ready() -> void:
 	_options = TfRlOptions.new(OS.get_cmdline_args() + OS.get_cmdline_user_args())
 	if _options.problem:
-		_quit(_options.problem, 2)
+		await _refuse()
 		return
 	# An engine that is not drawing sleeps between frames; this one naps between messages instead.
 	OS.low_processor_usage_mode_sleep_usec = 0
@@ -42,6 +43,21 @@ func _process(_delta: float) -> void:
 			OS.delay_usec(NAP_MICROSECONDS if _link.has_connected else FRAME_MICROSECONDS)
 	if not (_link.has_connected or _options.is_attached) and Time.get_ticks_msec() > CONNECT_MILLISECONDS:
 		_quit("No trainer is listening on port %d." % _options.port)
+
+
+## A trainer would wait a minute for a game that never connects, and for ever on one that only hangs up.
+## Sent the problem in place of a message, it fails at once.
+func _refuse() -> void:
+	set_process(false)
+	printerr("error: ", _options.problem)
+	var link: TfRlLink = TfRlLink.new(_options.port)
+	var until: int = Time.get_ticks_msec() + REFUSAL_MILLISECONDS * int(_options.has_a_trainer)
+	while Time.get_ticks_msec() < until and not link.is_closed:
+		if link.receive().get("type") == "env_info":
+			link.send({"type": "error", "problem": _options.problem})
+			break
+		await get_tree().process_frame
+	get_tree().quit(2)
 
 
 func _new_agent(index: int) -> TfRlAgent:
@@ -110,8 +126,8 @@ func _called(agent: TfRlAgent, method: String) -> Variant:
 	return null
 
 
-func _quit(problem: String = "", status: int = 1) -> void:
+func _quit(problem: String = "") -> void:
 	if problem:
 		printerr("error: ", problem)
 	set_process(false)
-	get_tree().quit(status if problem else 0)
+	get_tree().quit(1 if problem else 0)

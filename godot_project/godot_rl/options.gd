@@ -14,6 +14,8 @@ var size: Vector2i
 var rules: TfRules
 ## Whether a person started the game, which then waits for a trainer however long it takes.
 var is_attached: bool
+## Whether a trainer started it, and named a sound port.
+var has_a_trainer: bool
 
 var _given: Dictionary[String, String] = {}
 
@@ -27,6 +29,7 @@ func _init(arguments: PackedStringArray) -> void:
 	if agent not in AGENTS:
 		problem = "--agent=%s: choose from %s." % [agent, ", ".join(AGENTS)]
 	port = _whole("--port", 11008, 1, 65535)
+	has_a_trainer = not is_attached and _is_between(_given["--port"], 1, 65535)
 	first_seed = _whole("--env_seed", 0, 0, 1 << 53)
 	agent_count = _whole("--n_agents", 8, 1, 1024)
 	max_steps = _whole("--max_steps", 200, 1, 1 << 30)

@@ -156,6 +156,15 @@ def test_a_bad_option_exits_2(option, port, tmp_path):
     assert errors.startswith(f"error: {option}: ")
 
 
+def test_a_trainer_hears_of_a_bad_option_and_does_not_time_out(godot_env, port, tmp_path, monkeypatch):
+    monkeypatch.setattr(atexit, "register", lambda _: None)
+    with running_game(tmp_path, "--headless", f"--port={port}", "--agent=dancer") as game:
+        with pytest.raises(AssertionError) as caught:
+            godot_env(port=port)
+        assert "--agent=dancer" in caught.traceback[-1].locals["json_dict"]["problem"]
+        assert game.wait(30) == 2
+
+
 @pytest.mark.slow
 def test_the_example_trains_stable_baselines_to_above_random_play(packages, built_game, port):
     example = [ROOT / "docs/examples/stable_baselines.py", built_game, "--steps=6000", "--games=4"]
