@@ -10,6 +10,7 @@ from python_agent.engine.bridge.client import MAX_WORKERS, GodotClient, usable_c
 from python_agent.engine.bridge.playtester import Playtester
 from python_agent.engine.install.game import ready_project
 from python_agent.errors import InputError
+from python_agent.jobs.saved_runs import is_a_saved_run, policy_file
 from python_agent.levels.own_playtest import own_playtest
 from python_agent.levels.reading import confirmed_playtests, read_levels
 from python_agent.paths import EXPORTS
@@ -24,7 +25,7 @@ def playtest(
     playtester: str | None = None,
     games: int | None = None,
 ) -> list[dict[str, Any]]:
-    """A report on each level file. `player` is `panel`, one of its players, or a defender's `.onnx`.
+    """A report on each level file. `player` is `panel`, one of its players, or a defender's `.onnx` or run.
 
     `playtester` is the command of a program that plays instead. `games` is the most for each level.
     """
@@ -33,11 +34,14 @@ def playtest(
         raise InputError("--player chooses among Towerforge's players; leave it out with --playtester")
     if games is not None and games < 1:
         raise InputError(f"--games {games}: give at least 1")
-    policy = _ready_policy(Path(player)) if name.endswith(".onnx") else None
+    is_trained = name.endswith(".onnx") or is_a_saved_run(Path(player))
+    policy = _ready_policy(policy_file(Path(player), "defender")) if is_trained else None
     with own_playtester(playtester, settings) as own, GodotClient(settings) as godot:
         players = ["panel", *godot.facts["players"]]
         if policy is None and name not in players:
-            raise InputError(f"--player {player}: choose from {', '.join(players)}, or give a FILE.onnx")
+            raise InputError(
+                f"--player {player}: choose from {', '.join(players)}, or give a FILE.onnx or a run"
+            )
         programs, inspections = read_levels(godot, list(map(Path, levels)))
         chosen = policy or (None if name == "panel" else name)
         if own is None:

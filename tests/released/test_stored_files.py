@@ -122,6 +122,19 @@ def test_a_finished_defender_plays_the_same_game(recorded):
     assert played[0]["winnable"] and within(recorded("defended.json"), played)
 
 
+@pytest.mark.slow
+def test_a_stopped_run_writes_and_plays_levels_as_it_is(files, tmp_path):
+    stopped, level = files / "stopped", files / "level/valley.level"
+    made = towerforge(
+        "generate", "--policy", stopped / "designer", "--out", tmp_path / "a", "--to=json", "--json"
+    )
+    assert json.loads(made.stdout)["tried"] > 0
+    checkpoint = stopped / "defender/checkpoints/checkpoint-000005.pt"
+    assert "lives_lost_share" in towerforge("playtest", level, "--player", checkpoint, "--json").stdout
+    refused = towerforge("generate", "--policy", checkpoint, "--out", tmp_path / "b")
+    assert (refused.returncode, "trains the defender" in refused.stderr) == (2, True)
+
+
 @pytest.mark.parametrize("agent", [pytest.param("designer", marks=pytest.mark.slow), "defender", "own"])
 def test_a_stopped_run_resumes_and_ends_with_all_its_files_and_fields(files, recorded, agent):
     run, fields = files / "stopped" / agent, recorded("surface.json")["fields"]

@@ -71,11 +71,11 @@ def import_map(
     from python_agent.jobs.importing.fitting import Fitter
     from python_agent.jobs.importing.importer import Options, imported
     from python_agent.jobs.playtesting import own_playtester
+    from python_agent.locks import in_turn, refuse_taken
 
     if out.suffix.lower() != ".level":
         raise InputError(f"--out {out}: give a file that ends in .level")
-    if out.exists() and not force:
-        raise InputError(f"{out} exists; choose another --out file, or add --force to replace it")
+    refuse_taken([out], force, "file")
     options = Options(
         difficulty=difficulty,
         use=use or (),
@@ -102,7 +102,9 @@ def import_map(
         program = imported(godot, source, options, fitter)
         report, [found] = fitter.report(program), godot.inspect([program])
     try:
-        write_atomically(out, program)
+        with in_turn(out):
+            refuse_taken([out], force, "file")
+            write_atomically(out, program)
     except OSError as error:
         raise InputError(f"{out}: {error.strerror}; choose another --out file") from None
     print(described({"level": str(out), **report, "dead_lines": found["dead_lines"]}))

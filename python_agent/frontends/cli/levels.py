@@ -72,15 +72,15 @@ def export(
     from python_agent.engine.bridge.client import GodotClient
     from python_agent.levels.export import Played, chosen_formats, export_level
     from python_agent.levels.reading import confirmed_playtests, read_levels
+    from python_agent.locks import in_turn, refuse_taken
 
     formats = chosen_formats(to)
     if shared := [stem for stem, count in Counter(path.stem for path in levels).items() if count > 1]:
         raise InputError(
             f"several levels are named {shared[0]}, and would overwrite each other; export them apart"
         )
-    wanted = (out / f"{path.stem}.{ending}" for path in levels for ending in formats)
-    if not force and (taken := next((path for path in wanted if path.exists()), None)):
-        raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
+    wanted = {path: [out / f"{path.stem}.{ending}" for ending in formats] for path in levels}
+    refuse_taken((file for files in wanted.values() for file in files), force)
 
     settings = settings_from(config, overrides, packs, rules=rules)
     with GodotClient(settings) as godot:
@@ -92,7 +92,9 @@ def export(
         for path, program, found, report in zip(levels, programs, inspections, reports, strict=True):
             played = Played.of(program, found["level"], report)
             try:
-                written = export_level(godot, played, out / path.stem, formats, settings.render)
+                with in_turn(out / path.stem):
+                    refuse_taken(wanted[path], force)
+                    written = export_level(godot, played, out / path.stem, formats, settings.render)
             except OSError as error:
                 raise InputError(f"{out}: {error.strerror}; choose another --out folder") from None
             print(*written, sep="\n")

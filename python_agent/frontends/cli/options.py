@@ -43,7 +43,8 @@ Formats = Annotated[
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 Policy = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A designer's .onnx; else the shipped one.")
+    Path | None,
+    typer.Option(metavar="FILE", help="A designer's .onnx, run or checkpoint; else the shipped one."),
 ]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="P", help="With 0, the system chooses one.")]
 Packs = Annotated[

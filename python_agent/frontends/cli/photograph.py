@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from python_agent.errors import InputError
 from python_agent.frontends.cli.skin import check_writable
 
 
@@ -20,11 +19,12 @@ def photograph(
 ) -> None:
     """Photograph a model in Godot from all sides, into a folder that `skin` reads."""
     from python_agent.jobs.skins import photography
+    from python_agent.locks import claimed, refuse_taken
 
-    taken = [*out.glob("transforms*.json"), *out.glob("train/r_*.png"), *out.glob("test/r_*.png")]
-    if taken and not force:
-        raise InputError(f"{taken[0]} exists; give another --out, or --force to replace it")
+    refuse_taken(photography.own_files(out), force)
     photography.check_model(model)
     check_writable(out)
-    photography.photograph(model, out, views, held_out, size, seed)
+    with claimed(out):
+        refuse_taken(photography.own_files(out), force)
+        photography.photograph(model, out, views, held_out, size, seed)
     print(f"Wrote {views} training and {held_out} held-out pictures to {out}")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def skin(
+    context: typer.Context,
     data: Annotated[Path, typer.Argument(help="A folder with a transforms.json or transforms_train.json.")],
     out: Annotated[Path, typer.Option(metavar="FILE.glb", help="The model; its previews go beside it.")],
     triangles: Annotated[int, typer.Option(metavar="N", min=100, max=100_000, help="At most.")] = 5000,
@@ -50,6 +51,7 @@ def skin(
     from python_agent.jobs.skins.capture import read_capture
     from python_agent.jobs.skins.fitting import Fit
     from python_agent.jobs.skins.skinning import bake, companions, finish_fit
+    from python_agent.locks import claimed_file
     from reward_gpu.devices import choose_device, cuda_problem
 
     if device == "cuda" and (problem := cuda_problem()):
@@ -62,6 +64,7 @@ def skin(
             "no alpha, masks or plain backdrop: keeping the scene's middle; --box crops it", file=sys.stderr
         )
     check_writable(out.parent)
+    context.with_resource(claimed_file(out))
     fit = Fit(capture, steps, choose_device(device).type, seed)
     checkpoint = companions(out)["checkpoint"]
     if checkpoint.exists():

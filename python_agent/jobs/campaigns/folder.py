@@ -13,6 +13,7 @@ from python_agent.config.schema import Settings
 from python_agent.engine.bridge.configuration import RULE_SETTINGS
 from python_agent.errors import InputError
 from python_agent.files import read_text, write_json
+from python_agent.jobs.generation.folder import REPORTS, UNFINISHED
 from python_agent.levels.export import FORMATS
 
 FORMAT = 1
@@ -92,6 +93,7 @@ def stored_in(folder: Path) -> Campaign | None:
 def own_files(folder: Path) -> Sequence[Path]:
     """Those that making a campaign there would replace."""
     named = [folder / name for name in (INDEX, REPORT, RULES)]
+    named += [folder / "report" / name for name in (*REPORTS, UNFINISHED)]
     patterns = (f"level_[0-9][0-9][0-9].{ending}" for ending in ("level", *FORMATS))
     return [path for path in (*named, *chain.from_iterable(map(folder.glob, patterns))) if path.is_file()]
 

@@ -1,5 +1,6 @@
 """Makes a campaign's levels, and writes each as it comes."""
 
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -24,6 +25,7 @@ from python_agent.jobs.campaigns.folder import (
 )
 from python_agent.jobs.campaigns.report import write_report
 from python_agent.jobs.generation.authors import author_for
+from python_agent.jobs.generation.likeness import strays
 from python_agent.jobs.generation.loop import Loop
 from python_agent.jobs.playtesting import own_playtester
 from python_agent.levels.brief import Cells, overlap, road_cells
@@ -31,6 +33,8 @@ from python_agent.levels.export import FORMATS, Played, chosen_formats, export_l
 from python_agent.levels.reading import read_levels
 from python_agent.levels.verdict import MAX_SHARED_OVERLAP, Judged, fixed_by
 from python_agent.locks import claimed
+
+log = logging.getLogger(__name__)
 
 
 def campaign(
@@ -198,6 +202,8 @@ class _Maker:
         )
         write_atomically(base.with_suffix(".level"), level.program)
         self._roads[planned.number] = level.road
+        for warning in strays(level.brief.target, {planned.name: level.level}) if level.brief.target else ():
+            log.warning("%s", warning)
         entry = CampaignLevel(
             number=planned.number,
             name=planned.name,

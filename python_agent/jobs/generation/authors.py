@@ -6,6 +6,7 @@ from pathlib import Path
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
 from python_agent.errors import InputError, SetupError
+from python_agent.jobs.saved_runs import policy_file
 from python_agent.learning.envs.dressing import dresser_beside, use_dresser
 from python_agent.learning.onnx_session import FORMAT, open_policy
 from python_agent.learning.policies.policy_file import WAVES
@@ -29,7 +30,7 @@ class Author:
 
 def author_for(godot: GodotClient, policy: Path | str | None) -> Author:
     """Call `ready_project` before the engines start. One of version 1 has the client use its panel."""
-    path, can_design = Path(policy or SHIPPED_DESIGNER), godot.facts["designs"]
+    path, can_design = policy_file(Path(policy or SHIPPED_DESIGNER), "designer"), godot.facts["designs"]
     if path.resolve() == SHIPPED_DESIGNER.resolve() and not (can_design and godot.facts["panel"] == 2):
         path = CLASSIC_DESIGNER
     session = open_policy(path, {"format": str(FORMAT), "agent": "designer"})

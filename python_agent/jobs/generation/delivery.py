@@ -17,20 +17,22 @@ from python_agent.errors import InputError, SetupError, TowerforgeError
 from python_agent.files import replacing, write_atomically, write_json
 from python_agent.jobs.generation.authors import Author, author_for
 from python_agent.jobs.generation.batching import Batch
-from python_agent.jobs.generation.folder import NEAREST, PLOT, SHEET, SUMMARY, OrderFolder
+from python_agent.jobs.generation.folder import NEAREST, PLOT, ROAD, SHEET, SUMMARY, OrderFolder
 from python_agent.jobs.generation.generator import Generator
+from python_agent.jobs.generation.likeness import report_likeness
 from python_agent.jobs.generation.loop import Loop
 from python_agent.jobs.generation.order import Order, briefs_for, wave_keys
 from python_agent.jobs.generation.sheets import TILE, contact_sheet, difficulty_plot
 from python_agent.jobs.playtesting import own_playtester
 from python_agent.learning.tasks import curriculum
+from python_agent.levels.brief import Target
 from python_agent.levels.export import Played, chosen_formats, export_level
 from python_agent.levels.reading import read_programs
 from python_agent.levels.verdict import CONFIRMED_TOLERANCE, DIFFICULTY_TOLERANCE, Judged
 from python_agent.locks import claimed
 
 FORMAT = 1
-ON_THE_SHEET = 64
+ON_THE_SHEET, CHECKED_FOR_STRAYS = 64, 1000
 REASONS = {
     "winnable": "were never won",
     "real_game": "were not a real game",
@@ -106,7 +108,7 @@ def generate(
     """
     out, order, settings = Path(out), order or Order(), settings or Settings()
     endings = chosen_formats(formats, also=("level", "json"))
-    folder = OrderFolder(out, order, force)
+    folder = OrderFolder(out, order, force, settings.environment.rules)
     folder.check()
     if games is not None and games < 1:
         raise InputError(f"--games {games}: give at least 1")
@@ -142,6 +144,7 @@ class _Making:
     maker: Batch | Generator
     # Usable levels as they are made, by their numbers.
     rounds: Iterable[Mapping[int, Judged]]
+    target: Target | None
 
 
 def _by_the_loop(loop: Loop, order: Order) -> _Making:
@@ -149,7 +152,7 @@ def _by_the_loop(loop: Loop, order: Order) -> _Making:
     briefs = [replace(brief, more=keys) for brief in briefs_for(loop.godot, replace(order, shard=(1, 1)))]
     # What the addon finds wrong with a brief must come out before a folder is made.
     loop.godot.lay(loop.author.request, [loop.seeded(briefs[0], 0).for_the_loop() | {"holds": "roads"}])
-    return _Making(Delivery(len(order.numbers)), batch, batch.rounds(briefs, order.numbers))
+    return _Making(Delivery(len(order.numbers)), batch, batch.rounds(briefs, order.numbers), briefs[0].target)
 
 
 def _by_version_1(
@@ -172,7 +175,9 @@ def _by_version_1(
         {next(numbers): level for level in found}
         for found in generator.rounds(briefs, len(briefs) * order.tries)
     )
-    return _Making(Delivery(len(briefs), verdict=1, panel=panel, notes=[note]), generator, rounds)
+    return _Making(
+        Delivery(len(briefs), verdict=1, panel=panel, notes=[note]), generator, rounds, briefs[0].target
+    )
 
 
 def _go_on(making: _Making, progress: Mapping[str, Any], out: Path) -> None:
@@ -236,9 +241,15 @@ def _deliver(
             # Once files are renamed, the saved names no longer hold.
             folder.save({})
             _put_in_order(delivery, order, folder, ["level", "json", *formats])
+        if making.target and delivery.levels:
+            files = {
+                one.name: folder.out / f"{one.name}.json" for one in delivery.levels[:CHECKED_FOR_STRAYS]
+            }
+            shown = {name: json.loads(file.read_bytes()) for name, file in files.items()}
+            delivery.notes += report_likeness(making.target, shown, folder.report / ROAD)
         write_json(folder.report / SUMMARY, {"format": FORMAT, **asdict(delivery)})
         if delivery.levels:
-            _draw_report(godot, threads, delivery, folder)
+            _draw_report(godot, delivery, folder)
         folder.finish()
     return delivery
 
@@ -290,7 +301,6 @@ def _shortfall(delivery: Delivery, nearest: Judged | None, path: Path) -> str:
 
 def _draw_report(
     godot: GodotClient,
-    threads: ThreadPoolExecutor,
     delivery: Delivery,
     folder: OrderFolder,
 ) -> None:
@@ -299,7 +309,7 @@ def _draw_report(
         difficulty_plot([(level.asked, level.difficulty) for level in levels], near).save(scratch)
     shown = levels[:ON_THE_SHEET]
     try:
-        pictures = list(threads.map(lambda level: godot.portrait(_program(folder.out, level), *TILE), shown))
+        pictures = godot.portraits([_program(folder.out, level) for level in shown], *TILE)
     except SetupError as error:
         log.warning("there is no contact sheet: %s", error)
         return

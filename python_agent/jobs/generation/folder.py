@@ -16,7 +16,10 @@ from python_agent.locks import refuse_a_file
 
 FORMAT = 1
 UNFINISHED, SUMMARY, NEAREST = "unfinished.json", "summary.json", "nearest.level"
-PLOT, SHEET = "difficulty.png", "contact_sheet.png"
+PLOT, SHEET, ROAD = "difficulty.png", "contact_sheet.png", "road.png"
+# Those that would describe the new levels wrongly, if these replace a campaign's.
+CAMPAIGN_FILES = ("campaign.json", "report.html", "rules.json")
+REPORTS = (SUMMARY, NEAREST, PLOT, SHEET, ROAD)
 MAX_BYTES = 1 << 26
 _LEVEL_FILE = re.compile(rf"level_\d{{3,}}\.(level|{'|'.join(FORMATS)})")
 
@@ -24,12 +27,13 @@ _LEVEL_FILE = re.compile(rf"level_\d{{3,}}\.(level|{'|'.join(FORMATS)})")
 class OrderFolder:
     """Shards may share a folder, since each has its own numbers and its own report."""
 
-    def __init__(self, out: Path, order: Order, force: bool) -> None:
+    def __init__(self, out: Path, order: Order, force: bool, rules: str | None = None) -> None:
         self.out, self._order, self._force = out, order, force
         self.is_a_shard = order.shard[1] > 1
         self.report = out / "report" / (f"shard_{order.shard[0]}" if self.is_a_shard else "")
         self._fingerprint, self._is_begun = "", False
         self._sources = [Path(path).resolve() for path in (order.source, order.like) if path is not None]
+        self._rules = None if rules is None else Path(rules).resolve()
 
     def name(self, number: int) -> str:
         return f"level_{number + 1:0{max(3, len(str(self._order.count)))}}"
@@ -65,10 +69,12 @@ class OrderFolder:
             return
         self.save({})
         reports = [self.report, *self.report.glob("shard_*")]
-        old = [folder / name for folder in reports for name in (SUMMARY, NEAREST, PLOT, SHEET)]
+        old = [folder / name for folder in reports for name in REPORTS]
         old += [folder / UNFINISHED for folder in reports[1:]]
+        if (self.out / CAMPAIGN_FILES[0]).exists():
+            old += [self.out / name for name in CAMPAIGN_FILES]
         for path in old + [path for path in self._levels() if _LEVEL_FILE.fullmatch(path.name)]:
-            if path.resolve() not in self._sources:
+            if path.resolve() not in (*self._sources, self._rules):
                 path.unlink(missing_ok=True)
         self._is_begun = True
 

@@ -1,7 +1,6 @@
 """Turns a folder's ratings into settings that a new or a running job follows."""
 
 import math
-import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from python_agent.jobs.ratings.store import Store
 from python_agent.learning.runs import live
 from python_agent.learning.runs.status import settings_of, state_of
 from python_agent.paths import EXPORTS
+from python_agent.platforms import join_command
 
 SETTINGS = "rated.toml"
 HEADER = "# `towerforge rate --fit` replaces this file. Remove this line to keep your changes to it.\n"
@@ -60,7 +60,7 @@ def teach(folder: Path, settings: Settings) -> dict[str, Any]:
         values["training"] |= {"start_from": str(designer.resolve()), "max_episodes": FURTHER_EPISODES}
         values["warm_start"]["share"] = values["revision"]["episodes"] = 0
     write_atomically(target, HEADER + settings_toml(Settings.model_validate(values)))
-    command = f"towerforge train {shlex.quote(str(target))}"
+    command = join_command(["towerforge", "train", str(target)])
     return found | {"reward": reward, "live": is_live, "command": command, "problem": ""}
 
 

@@ -49,6 +49,8 @@ def photograph(model: Path, out: Path, views: int, held_out: int, size: int, see
     frames: dict[str, list[dict[str, Any]]] = {split: [] for split in splits}
     poses = [Z_UP_TO_Y_UP @ pose for _, _, pose in shots]
     with _drawn(model, poses, ANGLE, size, fitted=True) as (sphere, pictures):
+        for old in own_files(out):
+            old.unlink()
         for (split, name, pose), picture in zip(shots, pictures, strict=True):
             with replacing(out / f"{name}.png") as scratch:
                 picture.save(scratch)
@@ -57,6 +59,11 @@ def photograph(model: Path, out: Path, views: int, held_out: int, size: int, see
     for split, listed in frames.items():
         document = {"format": FORMAT, "camera_angle_x": ANGLE, "frames": listed}
         write_json(out / f"transforms_{split}.json", document)
+
+
+def own_files(out: Path) -> list[Path]:
+    """The cameras come first, so that they never describe another model's pictures."""
+    return [*out.glob("transforms*.json"), *out.glob("train/r_*.png"), *out.glob("test/r_*.png")]
 
 
 def draw_in_godot(model: Path, poses: Sequence[np.ndarray], angle: float, size: int) -> np.ndarray:
@@ -77,7 +84,7 @@ def _drawn(
         printed = _run_godot(folder, seconds=120 + 10 * len(poses))
         if "SCRIPT ERROR" in printed or not (folder / "result.json").exists():
             raise EngineError(f"Godot failed to draw {model}:\n{printed[-1500:]}")
-        result = json.loads((folder / "result.json").read_text())
+        result = json.loads((folder / "result.json").read_bytes())
         if "problem" in result:
             reasons = [line.removeprefix("ERROR: ") for line in printed.splitlines() if line[:6] == "ERROR:"]
             reason = f" ({reasons[0][:200]})" if reasons else ""
@@ -118,4 +125,4 @@ def _run_godot(folder: Path, seconds: float) -> str:
             raise EngineError(f"Godot did not finish drawing within {seconds:g} s", "engine_hung") from None
         finally:
             stop_child(child, grace=0)
-    return (folder / "log").read_text(errors="replace")
+    return (folder / "log").read_text("utf-8", "replace")

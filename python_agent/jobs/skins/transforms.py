@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from python_agent.errors import InputError
-from python_agent.files import read_text
+from python_agent.files import json_fault, read_text
 from python_agent.jobs.skins.cameras import Camera, Lens, focal_length
 
 MAX_BYTES = 16 * 2**20
@@ -179,7 +179,7 @@ def _read(file: Path, files: "_Files") -> tuple[_Document, list[Frame]]:
     try:
         document = _Document.model_validate(json.loads(read_text(file, MAX_BYTES)))
     except json.JSONDecodeError as error:
-        raise InputError(f"{file}: line {error.lineno}: {error.msg}; save it as plain JSON") from None
+        raise InputError(f"{file}: {json_fault(error)}; save it as plain JSON") from None
     except RecursionError:
         raise InputError(f"{file}: nested too deeply to be a list of frames") from None
     except ValidationError as error:

@@ -17,6 +17,7 @@ from python_agent.jobs.workbench.sources import (
     writing_into,
 )
 from python_agent.levels.reading import read_levels
+from python_agent.locks import in_turn
 
 FORMAT = 1
 PAGE = "balance.html"
@@ -43,7 +44,7 @@ def balance(
     found["levels"] = [{"level": str(path), **again, **row} for path, row, again in judged]
     found = {"format": FORMAT, "against": None, **found}
     if folder is not None:
-        with writing_into(folder):
+        with writing_into(folder), in_turn(folder / PAGE):
             write_json(folder / "balance.json", found)
             write_page(folder / PAGE, "balance.html", found=found)
     return found

@@ -17,6 +17,7 @@ from python_agent.jobs.workbench.sources import (
     writing_into,
 )
 from python_agent.levels.reading import read_programs, without_problems
+from python_agent.locks import in_turn
 
 PAGE = "explain.html"
 
@@ -32,7 +33,7 @@ def explain(
         godot.simulators.close(grace=0)
     found = [one for one, _ in pairs]
     if folder is not None:
-        with writing_into(folder):
+        with writing_into(folder), in_turn(folder / PAGE):
             write_json(folder / "explain.json", found)
             write_page(folder / PAGE, "explain.html", levels=pairs)
     return found

@@ -38,7 +38,7 @@ from python_agent.jobs.workbench.sources import (
 )
 from python_agent.levels.export import FORMATS, Played, chosen_formats, export_level
 from python_agent.levels.reading import read_levels
-from python_agent.locks import claimed
+from python_agent.locks import claimed, refuse_taken
 
 PAGE, RESULTS = "retune.html", "retune.json"
 
@@ -87,6 +87,7 @@ def retune(
             )
         _check_names(paths, folder, force, is_whole)
         with writing_into(folder), claimed(folder):
+            _check_names(paths, folder, force, is_whole)
             results = _searched(godot, items, callback or (lambda _done, _total: None))
             rows = [
                 _written(godot, path, folder, item, result, endings, settings)
@@ -128,8 +129,7 @@ def _check_names(paths: Sequence[Path], out: Path, force: bool, is_a_campaign: b
     wanted = [out / _file_name(path) for path in paths]
     wanted += [out / f"{path.stem}.{ending}" for path in paths for ending in FORMATS]
     wanted += [out / name for name in (RESULTS, PAGE, *[INDEX, RULES, REPORT] * is_a_campaign)]
-    if not force and (taken := next((path for path in wanted if path.exists()), None)):
-        raise InputError(f"{taken} exists; choose another --out folder, or add --force to replace it")
+    refuse_taken(wanted, force)
 
 
 def _searched(

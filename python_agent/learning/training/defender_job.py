@@ -19,6 +19,7 @@ from python_agent.learning.policies.defending import Defended, play_games
 from python_agent.learning.tasks.drills import LevelReplayBuffer
 from python_agent.learning.training.defender_results import DefenderResults
 from python_agent.learning.training.job import Job
+from python_agent.learning.training.saved_policy import defender_version
 from python_agent.learning.training.warm_start import imitate_epoch
 
 LESSONS_IN_A_ROUND = 64
@@ -58,9 +59,8 @@ class DefenderJob:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._settings = settings = job.settings
-        is_classic = job.godot.facts["panel"] == job.godot.facts["rules_format"] == 1
-        self._envs = BatchedDefenderEnv(job.godot, 1 if is_classic else 2)
-        drills = self._envs.version, 0.0 if is_classic else settings.defender.random_rules
+        self._envs = BatchedDefenderEnv(job.godot, defender_version(job.godot))
+        drills = self._envs.version, 0.0 if self._envs.version == 1 else settings.defender.random_rules
         self._replay_buffer = LevelReplayBuffer(job.godot, settings.defender.replay_share, *drills)
         self._network = DefenderNetwork(self._envs.shapes, settings.defender)
         self._learner = Learner(self._network, settings.training, job.health.failed)

@@ -12,17 +12,15 @@ from python_agent.engine.bridge.wire import Message
 from python_agent.files import write_json
 from python_agent.learning.envs.batched_defender import BatchedDefenderEnv
 from python_agent.learning.episode import Policy
-from python_agent.learning.networks.defender import INPUTS, DefenderNetwork
-from python_agent.learning.networks.exporting import export_difference, export_onnx
-from python_agent.learning.onnx_session import policy_in
+from python_agent.learning.networks.defender import DefenderNetwork
 from python_agent.learning.policies.defending import play_games
-from python_agent.learning.policies.policy_file import policy_metadata
 from python_agent.learning.tasks.drills import (
     held_out_levels,
     unseen_levels,
     validation_levels,
 )
 from python_agent.learning.training.job import Job
+from python_agent.learning.training.saved_policy import export_defender
 
 CURVES = {
     "imitation_loss": "Warm start: loss by epoch",
@@ -115,11 +113,5 @@ class DefenderResults:
 
     def _export(self) -> tuple[Policy, float]:
         """Write `defender.onnx`, and return it with its largest difference from torch."""
-        job, network, path = self._job, self._network.cpu(), self._job.folder.path / "defender.onnx"
-        games = [game.episode.steps for game in play_games(self._envs, network.decide, self._validation[:8])]
-        metadata = policy_metadata("defender", self._envs.version, job.godot.facts)
-        metadata |= {"rules": "any"} if self._envs.version > 1 else {}
-        export_onnx(network, {name: games[0][name][0] for name in INPUTS}, metadata, path)
-        policy = policy_in(path, metadata)
-        outputs = ([rows for steps in games for rows in one(steps)] for one in (network.decide, policy))
-        return policy, export_difference(path, *outputs)
+        path = self._job.folder.path / "defender.onnx"
+        return export_defender(self._job.godot, self._envs, self._network.cpu(), self._validation[:8], path)

@@ -13,11 +13,8 @@ import numpy as np
 from python_agent.files import replacing, write_atomically
 from python_agent.learning.envs.batched_designer import BatchedDesignerEnv
 from python_agent.learning.networks.designer import DesignerNetwork
-from python_agent.learning.networks.exporting import (
-    export_difference,
-)
-from python_agent.learning.policies.policy_file import WAVES, OnnxDesigner, policy_metadata
-from python_agent.learning.policies.writing import Designer, outputs_along, write_programs
+from python_agent.learning.policies.policy_file import OnnxDesigner
+from python_agent.learning.policies.writing import Designer
 from python_agent.learning.reward import parts
 from python_agent.learning.reward.judge import Judge, WaveJudge
 from python_agent.learning.runs.grids import TILE, draw_grid, write_gif
@@ -26,6 +23,7 @@ from python_agent.learning.tasks.curriculum import road_lengths
 from python_agent.learning.tasks.held_out import NEWEST_FOR, held_out_briefs
 from python_agent.learning.training.assessment import programs_for, try_briefs
 from python_agent.learning.training.job import Job
+from python_agent.learning.training.saved_policy import export_designer
 from python_agent.learning.training.wave_stage import WaveStage
 from python_agent.levels.brief import Brief
 from python_agent.levels.export import Played, export_level
@@ -188,17 +186,11 @@ class DesignerResults:
 
     def export(self, name: str = "designer.onnx") -> tuple[OnnxDesigner, float]:
         """Write the designer as it is now, and return it with its largest difference from torch."""
-        job, network, path = self._job, copy.deepcopy(self._network).cpu(), self._path / name
-        written = write_programs(self._envs, network.begin, self._held_out[:4], job.rng("export"))
-        episodes = [one.episode for one in written]
-        metadata = policy_metadata("designer", job.godot.vocabulary["version"], job.godot.facts)
-        if self._waves is not None:
-            metadata |= {"inputs_version": "2", "rules": "any", WAVES: self._waves.text()}
-        cost = {"training_games": str(job.games), "training_seconds": f"{job.folder.seconds:.0f}"}
-        network.export(episodes[0], metadata | cost, path)
-        designer = OnnxDesigner(path, metadata)
-        outputs = (outputs_along(one, episodes) for one in (network.begin, designer))
-        return designer, export_difference(path, *outputs)
+        job, network = self._job, copy.deepcopy(self._network).cpu()
+        waves, cost = self._waves.text() if self._waves else None, (job.games, job.folder.seconds)
+        return export_designer(
+            job.godot, network, waves, self._held_out[:4], job.rng("export"), cost, self._path / name
+        )
 
     def _write_levels(self, designer: Designer, rng: np.random.Generator) -> list[dict[str, Any]]:
         """A set of rising difficulty. A brief that no try meets gets its nearest level, marked as such."""

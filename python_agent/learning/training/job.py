@@ -132,8 +132,10 @@ class Job:
             self.folder.save({**state(), **own}, self._is_best)
             self.saved_at, self._is_best = episodes, False
         if stopping:
+            option = {"designer": "--policy", "defender": "--player"}.get(self.folder.agent)
             raise Stopped(
                 f"saved at {episodes} episodes; resume with `towerforge train --run {self.folder.path}`"
+                + (f", or use it as it is with `{option} {self.folder.path}`" if option else "")
             )
 
     def is_time_for_a_snapshot(self, before: int, now: int, total: int) -> bool:
