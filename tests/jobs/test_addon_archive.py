@@ -45,7 +45,7 @@ def test_bad_options_write_nothing(tmp_path):
 @pytest.mark.slow
 @pytest.mark.timeout(1500)
 def test_the_zip_has_every_platforms_libraries_and_makes_a_level_in_an_empty_project(tmp_path):
-    done = towerforge("build-addon", "--out", tmp_path / "addon.zip", timeout=1400)
+    done = towerforge("build-addon", "--out", tmp_path / "addon.zip")
     assert done.returncode == 0, done.stderr
     zipfile.ZipFile(tmp_path / "addon.zip").extractall(tmp_path / "unpacked")
     [project] = (tmp_path / "unpacked").iterdir()

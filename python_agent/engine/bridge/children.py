@@ -68,6 +68,7 @@ def followed_log() -> tuple[IO[bytes], IO[str]]:
 
 
 if sys.platform == "win32":
+    import win32api
     import win32job
 
     @contextmanager
@@ -89,8 +90,9 @@ if sys.platform == "win32":
     def ask_to_stop(child: Child) -> None:
         """A trainer then saves first. Without a console there is no way to ask."""
         try:
-            child.send_signal(signal.CTRL_BREAK_EVENT)
-        except OSError:
+            # Where this fails, `send_signal` raises a SystemError in Python 3.11.
+            win32api.GenerateConsoleCtrlEvent(signal.CTRL_BREAK_EVENT, child.pid)
+        except win32api.error:
             child.kill()
 
     def kill_group(child: Child) -> None:

@@ -14,7 +14,7 @@ def engine_configuration(settings: Settings) -> Message:
     configuration: Message = {
         "source": environment.rules or "settings",
         "environment": environment.model_dump(include=RULE_SETTINGS, exclude_none=True),
-        "packs": [str(Path(folder).resolve()) for folder in settings.art.packs],
+        "packs": [Path(folder).resolve().as_posix() for folder in settings.art.packs],
         "skins": settings.art.skins and bool(settings.art.packs),
     }
     if environment.rules is not None:

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 
 from python_agent.engine.install.programs import announce, run_program
 from python_agent.errors import SetupError
+from python_agent.locks import in_turn
+from python_agent.paths import cache_folder
 from python_agent.platforms import is_root
 
 # For each package tool, the space-separated names of the packages that meet one need.
@@ -37,10 +39,11 @@ def install_packages(packages: Packages, purpose: str) -> None:
         raise SetupError(f"{purpose} must be installed. {install_advice(packages)}")
     announce(f"installing {purpose}")
     try:
-        for command in commands:
-            run_program(
-                [*as_root, *command], seconds=1800, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-            )
+        # A package tool fails if another is at work.
+        with in_turn(cache_folder()):
+            for command in commands:
+                unattended = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+                run_program([*as_root, *command], seconds=1800, env=unattended)
     except SetupError as error:
         raise SetupError(f"{error}\n{purpose} must be installed. {install_advice(packages)}") from None
 
