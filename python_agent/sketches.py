@@ -12,7 +12,7 @@ SIDE = 768
 PAPER, THIN, STROKE = 41, 7, 19
 # Ink differs from the paper around it by at least this share of the paper's brightness.
 LEAST_CONTRAST = 0.12
-MOST_INK = 0.06
+MOST_INK, MOST_PALE = 0.06, 0.2
 # Paper differs from an even light by less than this.
 PLAIN = 0.04
 # Ink with fewer pixels than this in the square of paper around it is dust.
@@ -69,6 +69,9 @@ def _thin_lines(pixels: np.ndarray) -> np.ndarray | None:
     strongest = float(np.quantile(contrast, 0.9995))
     ink = contrast > max(strongest * 0.4, LEAST_CONTRAST)
     is_bold = (_around(_around(ink, THIN) == THIN**2, THIN) > 0).sum() > ink.sum() / 2
+    # A paler stretch of line is ink too. The lines of ruled paper cover more.
+    if (_around(pale := contrast > LEAST_CONTRAST, STROKE) > 0).mean() < MOST_PALE:
+        ink |= pale & (_around(ink, THIN) == 0)
     ink &= _around(ink, PAPER) >= LEAST_PIXELS
     return ink if 0 < ink.mean() < MOST_INK and not is_bold else None
 

@@ -5,7 +5,8 @@ import pytest
 from PIL import Image, ImageDraw
 from samples import WINDING
 
-from python_agent import Order, generate
+from python_agent import Order, campaign, generate
+from python_agent.jobs.generation.order import briefs_for
 from python_agent.jobs.importing.routes import paved
 from python_agent.levels.brief import cells_of, overlap, road_cells
 from python_agent.levels.tracing import Drawing
@@ -88,7 +89,9 @@ def test_a_road_that_runs_beside_itself_is_traced_cell_for_cell(tmp_path, width)
 def test_crossings_go_straight_on_and_a_branch_from_the_edge_joins(tmp_path):
     main, branch = [(0, 4), (6, 4), (6, 1), (3, 1), (3, 7), (8, 7)], [(6, 9), (6, 7)]
     ink = read_ink(lines(tmp_path / "a.png", [main, branch], (10, 10), 8, dots=[(1, 1), (8, 3)]))
-    assert Drawing(ink, (10, 10)).roads(4) == [paved(one, (10, 10), "") for one in (main, [*branch, (8, 7)])]
+    assert sorted(Drawing(ink, (10, 10)).roads(4)) == [
+        paved(one, (10, 10), "") for one in (main, [*branch, (8, 7)])
+    ]
 
 
 def test_the_two_edges_of_an_outlined_road_are_not_taken_for_roads(tmp_path):
@@ -117,3 +120,48 @@ def test_a_level_that_strays_from_its_drawing_is_named(tmp_path, caplog):
     )
     assert "level_001 strays from the picture" in made.notes[0]
     assert "report/road.png" in caplog.text
+
+
+MAIN = [(0, 2), (7, 2), (7, 5), (2, 5), (2, 7), (7, 7)]
+UPPER, LOWER = [(0, 1), (4, 1), (4, 4), (9, 4)], [(0, 7), (4, 7), (4, 4), (9, 4)]
+OVER, UNDER = ([(0, 4), (2, 4), (2, y), (6, y), (6, 4), (9, 4)] for y in (2, 7))
+BRANCHES = [[(0, 4), (4, 4), (4, y), (8, y)] for y in (1, 8)]
+
+
+@pytest.mark.parametrize(
+    ("strokes", "roads", "marks"),
+    [
+        ([UPPER, LOWER], [UPPER, LOWER], 0),
+        (BRANCHES, BRANCHES, 0),
+        ([OVER, UNDER], [OVER, UNDER], 0),
+        ([MAIN, [(6.2, 6.2), (7, 7), (6.2, 7.8)]], [MAIN], 0),
+        ([MAIN, [(7, 7), (7, 6.4), (8.2, 6.4), (8.2, 7.6), (7, 7.6), (7, 7)]], [MAIN], 0),
+        ([MAIN, [(1, 9), (5, 9)]], [MAIN], 1),
+        ([[*MAIN[:2], (7, 3.2)], [(7, 3.8), *MAIN[2:]]], [MAIN], 0),
+    ],
+    ids=["merging", "splitting", "rejoining", "arrow", "box", "underline", "gap"],
+)
+def test_forks_and_signs_are_read_as_they_are_meant(tmp_path, strokes, roads, marks):
+    drawing = Drawing(read_ink(lines(tmp_path / "a.png", strokes, (10, 10), 3)), (10, 10))
+    assert (sorted(drawing.roads(4)), drawing.marks) == ([paved(one, (10, 10), "") for one in roads], marks)
+
+
+def test_a_picture_that_cannot_be_traced_says_so(tmp_path, godot, caplog):
+    Image.fromarray(godot.frames([WINDING], 320)[0]).save(tmp_path / "a.png")
+    briefs_for(godot, Order(like=tmp_path / "a.png"))
+    assert "no clear line to trace" in caplog.text
+
+
+def test_a_pale_stretch_is_part_of_the_road(tmp_path):
+    page = Image.open(lines(tmp_path / "a.png", [MAIN], (10, 10), 2))
+    page.paste(page.crop((0, 170, 400, 400)).point(lambda shade: max(shade, 195)), (0, 170))
+    page.save(tmp_path / "a.png")
+    assert Drawing(read_ink(tmp_path / "a.png"), (10, 10)).roads(4) == [paved(MAIN, (10, 10), "")]
+
+
+def test_a_campaigns_level_has_as_many_roads_as_its_drawing(tmp_path, caplog):
+    like = str(lines(tmp_path / "a.png", [UPPER, LOWER], (10, 10), 3))
+    campaign(tmp_path / "out", {"levels": 1, "size": "10x10", "level": {"1": {"like": like}}}, formats="json")
+    roads = json.loads((tmp_path / "out/level_001.json").read_text())["roads"]
+    assert sorted((road[0], road[-1]) for road in roads) == [([0, 1], [9, 4]), ([0, 7], [9, 4])]
+    assert "from 0,7 to 9,4" in caplog.text

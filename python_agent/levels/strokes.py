@@ -1,6 +1,8 @@
 """The strokes of a line drawing, found by thinning. The light installation has no scikit-image to do that."""
 
+import math
 from collections import defaultdict
+from dataclasses import dataclass
 from itertools import combinations
 
 import networkx
@@ -9,14 +11,28 @@ from PIL import Image, ImageFilter
 
 # Pixels across a cell.
 SCALE = 16
-# In cells. A branch shorter than the first is an arrow's barb or a corner's point; junctions nearer than the
-# second are one; and a stroke shorter than the third is a dot or a dash.
-SPUR, SAME_JUNCTION, LEAST_STROKE = 0.8, 0.7, 1.6
+# In cells. A branch shorter than the first is a corner's point, and two that are shorter than the second are
+# an arrow's head. Junctions nearer than the third are one.
+SPUR, BARB, SAME_JUNCTION = 0.8, 1.6, 0.7
+# A loop at a line's end that is shorter than this is a sign for the base, and the widest gap a lifted pen.
+RING, GAP = 8, 0.9
+# A figure that has no longer way through it is writing or a sign.
+LEAST_LINE = 6.5
 WIDEST = 1.1
 MOST_CHAINS = 400
 # Clockwise from north, as rows and columns.
 AROUND = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
 Pixel = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """From one tip or fork to the next, straight over crossings."""
+
+    # [points, 2], in cells.
+    points: np.ndarray
+    # Strokes that meet have the same pixel here.
+    ends: tuple[Pixel, Pixel]
 
 
 def on_the_map(ink: np.ndarray, size: tuple[int, int]) -> np.ndarray:
@@ -27,27 +43,52 @@ def on_the_map(ink: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return np.asarray(page.filter(ImageFilter.MaxFilter(3))) > 40
 
 
-def strokes_in(ink: np.ndarray) -> list[np.ndarray]:
-    """Of ink that is `on_the_map`: each [points, 2] in cells, the longest first.
-
-    They go straight over crossings. There are none if the ink is an area and no line.
-    """
+def strokes_in(ink: np.ndarray) -> tuple[list[Stroke], int]:
+    """Of ink that is `on_the_map`, and how many marks were left out. There are none if the ink is an area."""
     skeleton = thinned(ink)
-    if ink.sum() > WIDEST * SCALE * skeleton.sum():
-        return []
     graph = _graph_of(skeleton)
-    for _ in range(2):
-        for chain in _chains(graph):
-            tips = [graph.degree[end] for end in (chain[0], chain[-1]) if end in graph]
-            if len(chain) < SPUR * SCALE and 1 in tips:
-                graph.remove_nodes_from(chain[graph.degree[chain[0]] > 1 : None if tips[-1] == 1 else -1])
+    if ink.sum() > WIDEST * SCALE * skeleton.sum() or len(_chains(graph)) > MOST_CHAINS:
+        return [], 0
+    for _ in range(3):
+        _prune(graph)
+    _close_gaps(graph)
+    marks = 0
+    for part in list(networkx.connected_components(graph)):
+        start = list(networkx.bfs_layers(graph, min(part)))[-1][0]
+        if (length := len(list(networkx.bfs_layers(graph, start)))) < LEAST_LINE * SCALE:
+            graph.remove_nodes_from(part)
+            marks += length > BARB * SCALE
+    return _joined(graph, _chains(graph)), marks
+
+
+def _prune(graph: networkx.Graph) -> None:
     chains = _chains(graph)
-    if len(chains) > MOST_CHAINS:
-        return []
-    strokes = [
-        (stroke + 0.5) / SCALE for stroke in _joined(graph, chains) if len(stroke) >= LEAST_STROKE * SCALE
-    ]
-    return sorted(strokes, key=len, reverse=True)
+    ways = [way for chain in chains for way in (chain, chain[::-1])]
+    # Each from its junction to its tip.
+    twigs = [way for way in ways if graph.degree[way[0]] > 2 and graph.degree[way[-1]] == 1]
+    barbs = [twig for twig in twigs if len(twig) < BARB * SCALE]
+    spare = [chain[1:-1] for chain in chains if chain[0] == chain[-1] and graph.degree[chain[0]] == 3]
+    spare = [ring for ring in spare if len(ring) < RING * SCALE]
+    for barb in barbs:
+        fellows = sum(math.dist(barb[0], other[0]) < SAME_JUNCTION * SCALE for other in barbs)
+        spare += [barb[1:]] * (len(barb) < SPUR * SCALE or fellows > 1)
+    graph.remove_nodes_from(pixel for pixels in spare for pixel in pixels)
+
+
+def _close_gaps(graph: networkx.Graph) -> None:
+    """Between two tips that point at each other."""
+    ways = [way for chain in _chains(graph) for way in (chain, chain[::-1]) if graph.degree[way[0]] == 1]
+    for one, other in combinations([way for way in ways if len(way) > BARB * SCALE], 2):
+        gap = np.subtract(other[0], one[0])
+        is_facing = max(_heading(one) @ gap, _heading(other) @ -gap) < -0.7 * np.hypot(*gap)
+        if is_facing and np.hypot(*gap) < GAP * SCALE and not networkx.has_path(graph, one[0], other[0]):
+            graph.add_edge(one[0], other[0])
+
+
+def _heading(way: list[Pixel]) -> np.ndarray:
+    start = way[: SCALE * 3 // 4]
+    heading = np.subtract(start[-1], start[len(start) // 3])
+    return heading / max(np.hypot(*heading), 1)
 
 
 def thinned(ink: np.ndarray) -> np.ndarray:
@@ -92,8 +133,8 @@ def _chains(graph: networkx.Graph) -> list[list[Pixel]]:
     return chains
 
 
-def _joined(graph: networkx.Graph, chains: list[list[Pixel]]) -> list[np.ndarray]:
-    """At each junction, the chains that are most nearly in line go on into each other."""
+def _joined(graph: networkx.Graph, chains: list[list[Pixel]]) -> list[Stroke]:
+    """At each crossing, the chains that are most nearly in line go on into each other."""
     junctions: networkx.utils.UnionFind[Pixel] = networkx.utils.UnionFind()
     long = []
     for chain in chains:
@@ -105,11 +146,9 @@ def _joined(graph: networkx.Graph, chains: list[list[Pixel]]) -> list[np.ndarray
     headings: dict[Pixel, dict[tuple[int, int], np.ndarray]] = defaultdict(dict)
     for number, chain in enumerate(long):
         for step in (1, -1):
-            start = chain[::step][: SCALE * 3 // 4]
-            heading = np.subtract(start[-1], start[len(start) // 3])
-            headings[junctions[start[0]]][number, step] = heading / max(np.hypot(*heading), 1)
+            headings[junctions[chain[::step][0]]][number, step] = _heading(chain[::step])
     partners: dict[tuple[int, int], tuple[int, int]] = {}
-    for ways in headings.values():
+    for ways in (ways for ways in headings.values() if len(ways) % 2 == 0):
         bends = {(one, other): float(ways[one] @ ways[other]) for one, other in combinations(ways, 2)}
         for one, other in sorted(bends, key=bends.__getitem__):
             if not {one, other} & partners.keys():
@@ -122,5 +161,7 @@ def _joined(graph: networkx.Graph, chains: list[list[Pixel]]) -> list[np.ndarray
             used.add(way[0])
             stroke += long[way[0]][:: way[1]]
             way = partners.get((way[0], -way[1]))
-        strokes += [np.array(stroke)] if stroke else []
+        if stroke:
+            ends = junctions[stroke[0]], junctions[stroke[-1]]
+            strokes.append(Stroke((np.array(stroke) + 0.5) / SCALE, ends))
     return strokes

@@ -1,22 +1,24 @@
 """A line drawing as roads. The designer never writes roads that run side by side, and real ones do."""
 
-from collections.abc import Sequence
-from itertools import groupby, pairwise
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations, groupby, islice, pairwise
+from typing import Any
 
+import networkx
 import numpy as np
 
 from python_agent.levels.polylines import Cell, cells_through, levelled
-from python_agent.levels.strokes import SCALE, on_the_map, strokes_in
+from python_agent.levels.strokes import SCALE, Pixel, Stroke, on_the_map, strokes_in
 
-# In cells: how far a corner is from a straight line, how far a hand is from a cell's middle at most, and how
-# near a stroke's end is to another stroke that it meets.
-CORNER, NEAR, MEETING = 0.22, 0.72, 0.45
+# In cells: how far a corner is from a straight line, and how far a hand is from a cell's middle at most.
+CORNER, NEAR = 0.22, 0.72
 # From the middles of the rows and of the columns.
 OFF_THE_GRID = 0.35
 LEAST_AGREEMENT = 0.9
 # Where more of a stroke's cells are met twice, the map is too small for it.
 MOST_REPEATS = 0.12
-LEAST_CELLS, MOST_POINTS = 8, 1500
+LEAST_CELLS, MOST_POINTS, MOST_STROKES, MOST_WAYS = 8, 1500, 16, 64
 DIRECTIONS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 
 
@@ -25,25 +27,32 @@ class Drawing:
 
     def __init__(self, ink: np.ndarray, size: tuple[int, int]) -> None:
         self._size, ink = size, on_the_map(ink, size)
-        self._strokes = strokes_in(ink)
-        # Dots beside a road are none of it, but dashes are.
-        is_whole = sum(map(len, self._strokes)) >= LEAST_CELLS * SCALE
-        points = np.concatenate(self._strokes) if is_whole else (np.argwhere(ink)[:, ::-1] + 0.5) / SCALE
+        self._strokes, self.marks = strokes_in(ink)
+        # Marks beside a road are none of it, but dashes are.
+        lines = [stroke.points for stroke in self._strokes]
+        points = np.concatenate(lines) if lines else (np.argwhere(ink)[:, ::-1] + 0.5) / SCALE
         self._stride = 1 + len(points) // MOST_POINTS
         self._points = points[:: self._stride]
 
     def roads(self, most: int) -> list[list[Cell]] | None:
         """None unless up to `most` roads account for the drawing beyond doubt."""
-        if not 0 < len(self._strokes) <= most or self._is_an_outline():
+        if not 0 < len(self._strokes) <= MOST_STROKES or self._is_an_outline():
             return None
-        roads: list[list[Cell]] = []
-        for number, stroke in enumerate(self._strokes):
-            cells = self._cells(stroke)
-            if len(set(cells)) < max((1 - MOST_REPEATS) * len(cells), 2 if roads else LEAST_CELLS):
-                return None
-            roads.append(self._among(roads, cells, stroke, self._strokes[:number]))
-        is_a_ring = any(abs(np.subtract(road[0], road[-1])).max() == 0 for road in roads)
-        return None if is_a_ring or self.agreement(roads) < LEAST_AGREEMENT else roads
+        graph: networkx.MultiGraph[Pixel] = networkx.MultiGraph()
+        for stroke in self._strokes:
+            graph.add_edge(*stroke.ends, stroke)
+        walks = [
+            _without_back_steps(cells_through(np.array(cells)))
+            for part in networkx.connected_components(graph)
+            for cells in self._walks(graph, part)
+        ]
+        roads = [list(road) for road in dict.fromkeys(map(tuple, walks))]
+        if not 0 < len(roads) <= most or max(map(len, roads)) < LEAST_CELLS:
+            return None
+        is_sound = all(
+            len(set(road)) >= (1 - MOST_REPEATS) * len(road) and road[0] != road[-1] for road in roads
+        )
+        return roads if is_sound and self.agreement(roads) >= LEAST_AGREEMENT else None
 
     def agreement(self, roads: Sequence[Sequence[Sequence[int]]]) -> float:
         """The share of the ink that is near the roads, or of the roads near ink if that is less."""
@@ -63,24 +72,38 @@ class Drawing:
         points = np.floor(stroke if is_on_the_grid else levelled(_corners(stroke))).astype(int)
         return cells_through(points.clip(0, np.subtract(self._size, 1)))
 
-    def _among(
-        self, roads: list[list[Cell]], cells: list[Cell], stroke: np.ndarray, earlier: Sequence[np.ndarray]
-    ) -> list[Cell]:
-        """It starts at its end nearer the border. Where it ends on an earlier road, it shares the rest."""
-        met = [_met(end, roads, earlier) for end in (stroke[0], stroke[-1])]
-        depths = [min(*end, *(np.subtract(self._size, 1) - end)) for end in (cells[0], cells[-1])]
-        if met[0] and met[1]:
-            is_backwards = met[0][1] > met[1][1]
-        elif met[0] or met[1]:
-            # A branch from the border is a spawn's, and any other leads to a base.
-            is_backwards = bool(met[0]) == (depths[bool(met[0])] == 0)
-        else:
-            is_backwards = (depths[0], sum(cells[0])) > (depths[1], sum(cells[-1]))
-        if is_backwards:
-            cells, met = cells[::-1], met[::-1]
-        before = met[0][0][: met[0][1] + 1] if met[0] else []
-        after = met[1][0][met[1][1] :] if met[1] else []
-        return cells_through(np.array(before + cells + after))
+    def _walks(self, graph: networkx.MultiGraph, part: set[Pixel]) -> Iterator[list[Cell]]:
+        """The shortest ways from spawns to bases, until every stroke is walked."""
+        tips = sorted(end for end in part if graph.degree[end] == 1)
+        spawns, bases = self._spawns_and_bases(tips) if len(tips) > 1 else ([], [])
+        ways: list[Any] = [
+            way
+            for spawn in spawns
+            for way in islice(networkx.all_simple_edge_paths(graph, spawn, bases), MOST_WAYS)
+        ]
+        walked: set[Stroke] = set()
+        for way in sorted(ways, key=lambda way: sum(len(stroke.points) for _, _, stroke in way)):
+            if not walked >= (strokes := {stroke for _, _, stroke in way}):
+                walked |= strokes
+                yield [
+                    cell
+                    for start, _, stroke in way
+                    for cell in self._cells(stroke.points)[:: 1 if stroke.ends[0] == start else -1]
+                ]
+
+    def _spawns_and_bases(self, tips: list[Pixel]) -> tuple[list[Pixel], list[Pixel]]:
+        """Enemies enter at the border; else at the group of ends that is nearer to it, or to the left."""
+        cells = {tip: np.floor_divide(tip, SCALE) for tip in tips}
+        depths = {tip: min(*cell, *(np.subtract(self._size, 1) - cell)) for tip, cell in cells.items()}
+        if 0 < len(outer := [tip for tip in tips if depths[tip] == 0]) < len(tips):
+            return outer, [tip for tip in tips if tip not in outer]
+        one, other = max(combinations(tips, 2), key=lambda pair: math.dist(*pair))
+        near = [tip for tip in tips if math.dist(tip, one) <= math.dist(tip, other)]
+        spawns, bases = sorted(
+            (near, [tip for tip in tips if tip not in near]),
+            key=lambda group: np.mean([(depths[tip], *cells[tip]) for tip in group], 0).tolist(),
+        )
+        return spawns, bases
 
 
 def road_lines(roads: Sequence[Sequence[Cell]]) -> str:
@@ -95,14 +118,12 @@ def road_lines(roads: Sequence[Sequence[Cell]]) -> str:
     return "\n".join(lines)
 
 
-def _met(
-    end: np.ndarray, roads: Sequence[list[Cell]], strokes: Sequence[np.ndarray]
-) -> tuple[list[Cell], int] | None:
-    """The road whose stroke `end` lies on, and the number of its cell there."""
-    for road, stroke in zip(roads, strokes, strict=True):
-        if abs(stroke - end).max(1).min() <= MEETING:
-            return road, int(abs(np.add(road, 0.5) - end).sum(1).argmin())
-    return None
+def _without_back_steps(cells: list[Cell]) -> list[Cell]:
+    """A sharp corner may poke into a cell and come back."""
+    kept: list[Cell] = []
+    for cell in cells:
+        kept = kept[:-1] if kept[-2:-1] == [cell] else [*kept, cell]
+    return kept
 
 
 def _corners(line: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """An order for levels, checked, and turned into a brief for each."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +31,8 @@ MOST_RESOURCES = 10
 RENDER_SIDE = 64
 ROADS_TRIED, MOST_ROADS_MISSED = 16, 13
 _RECTANGLE = re.compile(r"(\d{1,3})x(\d{1,3})\+(\d{1,3})\+(\d{1,3})")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -192,16 +195,21 @@ def _traced(godot: GodotClient, brief: Brief, target: Target, order: Order) -> B
     """The roads of a clear drawing are kept as they are drawn, unless the order asks for other roads."""
     from python_agent.levels.tracing import Drawing, road_lines
 
-    if (ink := read_ink(order.like or "")) is None:
+    drawing = None if (ink := read_ink(order.like or "")) is None else Drawing(ink, brief.size)
+    brief = replace(brief, target=replace(target, drawing=drawing))
+    if drawing is None or not (roads := drawing.roads(MOST_ROADS)):
+        log.warning("%s has no clear line to trace, so the designer guesses its road; check that", order.like)
         return brief
-    drawing = Drawing(ink, brief.size)
-    brief, roads = replace(brief, target=replace(target, drawing=drawing)), drawing.roads(MOST_ROADS)
-    if not roads or brief.kept or order.road_length or order.roads not in (None, len(roads)):
+    if brief.kept or order.road_length or order.roads not in (None, len(roads)):
         return brief
     paved = frozenset(cell for road in roads for cell in road)
     free = [cell for cell in np.ndindex(brief.size) if cell not in paved]
     if len(free) < LEAST_SLOTS:
         return brief
+    if len(roads) > 1 or drawing.marks:
+        ways = ", and ".join("from {},{} to {},{}".format(*road[0], *road[-1]) for road in roads)
+        marks = f", leaving out {drawing.marks} smaller marks" * bool(drawing.marks)
+        log.warning("%s is read as roads %s%s", order.like, ways, marks)
     # A program needs a slot and a wave, but only its roads are kept.
     lines = ["size {}x{}".format(*brief.size), road_lines(roads), "slot {} {}".format(*free[0])]
     [found] = godot.inspect([program := "\n".join([*lines, f"wave 1 {godot.facts['enemies'][0]}\n"])])
