@@ -11,7 +11,9 @@ log = logging.getLogger(__name__)
 
 
 def is_a_saved_run(path: Path) -> bool:
-    return path.suffix.lower() == ".pt" or (path / "run.json").is_file()
+    if path.is_dir():
+        return any((folder / "run.json").is_file() for folder in (path, path.parent))
+    return path.suffix.lower() == ".pt"
 
 
 def policy_file(path: Path, agent: str) -> Path:
@@ -25,8 +27,8 @@ def policy_file(path: Path, agent: str) -> Path:
         raise InputError(f"{path}: a checkpoint needs its run's settings; give the run's folder")
     if (found := identity_of(run)["agent"]) != agent:
         raise InputError(f"{path}: this run trains the {found}, and the {agent} is needed")
-    if path.is_dir() and (path / "summary.json").exists():
-        return path / f"{agent}.onnx"
+    if path.is_dir() and (run / "summary.json").exists():
+        return run / f"{agent}.onnx"
     with explaining_missing_packages():
         return _exported(run, None if path.is_dir() else path, agent)
 

@@ -1,6 +1,8 @@
 """`towerforge playtest` and `towerforge export`."""
 
+import filecmp
 import json
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -73,14 +75,15 @@ def export(
     from python_agent.levels.export import Played, chosen_formats, export_level
     from python_agent.levels.reading import confirmed_playtests, read_levels
     from python_agent.locks import in_turn, refuse_taken
+    from python_agent.staging import delivering, stage_in
 
     formats = chosen_formats(to)
     if shared := [stem for stem, count in Counter(path.stem for path in levels).items() if count > 1]:
         raise InputError(
             f"several levels are named {shared[0]}, and would overwrite each other; export them apart"
         )
-    wanted = {path: [out / f"{path.stem}.{ending}" for ending in formats] for path in levels}
-    refuse_taken((file for files in wanted.values() for file in files), force)
+    wanted = [out / f"{path.stem}.{ending}" for path in levels for ending in formats]
+    refuse_taken(wanted, force)
 
     settings = settings_from(config, overrides, packs, rules=rules)
     with GodotClient(settings) as godot:
@@ -89,15 +92,32 @@ def export(
         reports = [{"replay": [], "rules": godot.facts["rules"]}] * len(programs)
         if godot.facts["towers"]:
             reports = confirmed_playtests(godot, programs, [0] * len(programs))
-        for path, program, found, report in zip(levels, programs, inspections, reports, strict=True):
-            played = Played.of(program, found["level"], report)
-            try:
-                with in_turn(out / path.stem):
-                    refuse_taken(wanted[path], force)
-                    written = export_level(godot, played, out / path.stem, formats, settings.render)
-            except OSError as error:
-                raise InputError(f"{out}: {error.strerror}; choose another --out folder") from None
-            print(*written, sep="\n")
+        try:
+            with stage_in(out) as stage:
+                for path, program, found, report in zip(levels, programs, inspections, reports, strict=True):
+                    played = Played.of(program, found["level"], report)
+                    export_level(godot, played, stage / path.stem, formats, settings.render)
+                with in_turn(out):
+                    refuse_taken(wanted, force)
+                    _warn_of_stale(wanted, stage)
+                    with delivering(stage):
+                        print(*wanted, sep="\n")
+        except OSError as error:
+            raise InputError(f"{out}: {error.strerror}; choose another --out folder") from None
+
+
+def _warn_of_stale(wanted: list[Path], stage: Path) -> None:
+    """Other formats are not replaced unasked, since one may be the level's source."""
+    from python_agent.levels.export import FORMATS
+
+    changed = [
+        old for old in wanted if old.exists() and not filecmp.cmp(old, stage / old.name, shallow=False)
+    ]
+    beside = {old.with_suffix(f".{ending}") for old in changed for ending in FORMATS} - set(wanted)
+    for stale in sorted(filter(Path.exists, beside)):
+        print(
+            f"warning: {stale} stays as it was; add {stale.suffix[1:]} to --to to replace it", file=sys.stderr
+        )
 
 
 def described(result: dict[str, Any]) -> str:

@@ -82,12 +82,11 @@ def campaign(
                 maker.make(levels, again, callback or (lambda _: None))
         except OSError as error:
             raise TowerforgeError(
-                f"{out}: {error.strerror}; mend that, and the same command goes on"
+                f"{out}: {error.strerror}; mend that, and the same command without --force goes on"
             ) from None
         except KeyboardInterrupt:
-            raise Stopped(
-                f"{len(made.levels)} of {made.count} levels are in {out}; the same command goes on"
-            ) from None
+            done = f"{len(made.levels)} of {made.count} levels are in {out}"
+            raise Stopped(f"{done}; the same command, without --force, goes on") from None
     return made
 
 

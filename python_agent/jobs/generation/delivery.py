@@ -247,9 +247,9 @@ def _deliver(
             }
             shown = {name: json.loads(file.read_bytes()) for name, file in files.items()}
             delivery.notes += report_likeness(making.target, shown, folder.report / ROAD)
-        write_json(folder.report / SUMMARY, {"format": FORMAT, **asdict(delivery)})
         if delivery.levels:
             _draw_report(godot, delivery, folder)
+        write_json(folder.report / SUMMARY, {"format": FORMAT, **asdict(delivery)})
         folder.finish()
     return delivery
 

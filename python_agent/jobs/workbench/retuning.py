@@ -13,7 +13,7 @@ from pathlib import Path
 from python_agent.config.schema import Settings
 from python_agent.engine.bridge.client import GodotClient
 from python_agent.engine.bridge.wire import Message
-from python_agent.errors import InputError, Stopped
+from python_agent.errors import InputError
 from python_agent.files import write_atomically, write_json
 from python_agent.jobs.campaigns.folder import (
     INDEX,
@@ -39,6 +39,7 @@ from python_agent.jobs.workbench.sources import (
 from python_agent.levels.export import FORMATS, Played, chosen_formats, export_level
 from python_agent.levels.reading import read_levels
 from python_agent.locks import claimed, refuse_taken
+from python_agent.staging import delivering, stage_in
 
 PAGE, RESULTS = "retune.html", "retune.json"
 
@@ -86,16 +87,17 @@ def retune(
                 f"{folder} would mix two sets of rules; retune all its levels, or choose another --out"
             )
         _check_names(paths, folder, force, is_whole)
-        with writing_into(folder), claimed(folder):
+        with writing_into(folder), claimed(folder), stage_in(folder) as stage:
             _check_names(paths, folder, force, is_whole)
             results = _searched(godot, items, callback or (lambda _done, _total: None))
             rows = [
-                _written(godot, path, folder, item, result, endings, settings)
+                _staged(godot, path, stage, item, result, endings, settings)
                 for path, item, result in zip(paths, items, results, strict=True)
             ]
-            if campaign and (is_whole or is_in_place):
-                _carry_over(campaign, rows, folder, godot.facts["rules"], settings)
-            _write_results(folder, rows, keeps_others=folder.resolve() == paths[0].parent.resolve())
+            with delivering(stage):
+                if campaign and (is_whole or is_in_place):
+                    _carry_over(campaign, rows, folder, godot.facts["rules"], settings)
+                _write_results(folder, rows, keeps_others=folder.resolve() == paths[0].parent.resolve())
     return rows
 
 
@@ -144,36 +146,37 @@ def _searched(
         for search in as_completed(searches):
             [results[searches[search]]] = search.result()
             on_progress(len(results), len(items))
-    except KeyboardInterrupt:
-        raise Stopped("nothing was written") from None
     finally:
         threads.shutdown(cancel_futures=True)
     return [results[at] for at in range(len(items))]
 
 
-def _written(
+def _staged(
     godot: GodotClient,
     path: Path,
-    out: Path,
+    stage: Path,
     item: Message,
     result: Message,
     formats: Sequence[str],
     settings: Settings,
 ) -> Message:
-    written = shown = out / _file_name(path)
+    written = shown = stage.parent / _file_name(path)
     mark = codecs.BOM_UTF8 * path.read_bytes().startswith(codecs.BOM_UTF8)
     program, level, playtest = result["program"], result["level"], result["playtest"]
     aim = {"target_difficulty": item["difficulty"]}
     if not result["on_target"] and written.resolve() == path.resolve():
         # A miss never takes the place of the user's own file.
-        write_atomically(shown := out / NEAREST / written.name, mark + program.encode())
+        shown = stage.parent / NEAREST / written.name
+        write_atomically(stage / NEAREST / written.name, mark + program.encode())
         program, level, playtest = item["program"], item["level"], result["before"]
         aim = {"target_difficulty": item["recorded"]} if "recorded" in item else {}
     played = Played.of(program, level | aim, playtest)
     # It must not be left beside its earlier self's files.
     earlier = [ending for ending in FORMATS if written.with_suffix(f".{ending}").exists()]
-    export_level(godot, played, out / path.stem, dict.fromkeys(["json", *formats, *earlier]), settings.render)
-    write_atomically(written, mark + program.encode())
+    export_level(
+        godot, played, stage / path.stem, dict.fromkeys(["json", *formats, *earlier]), settings.render
+    )
+    write_atomically(stage / written.name, mark + program.encode())
     return {
         "level": str(path),
         "name": path.stem,

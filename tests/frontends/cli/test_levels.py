@@ -4,6 +4,8 @@ import pytest
 from PIL import Image
 from samples import WINDING, towerforge
 
+from python_agent.levels.export import FORMATS
+
 
 @pytest.fixture
 def level(tmp_path):
@@ -44,8 +46,27 @@ def test_export_writes_each_format_under_the_base_name(level, tmp_path, godot, v
     (out / "côte v1.2.json").write_text("edited")
     assert "--force" in towerforge(*arguments).stderr
     assert (out / "côte v1.2.json").read_text() == "edited"
-    assert towerforge("export", level, "--to", "json", "--out", out, "--force").returncode == 0
+    done = towerforge("export", level, "--to", "json", "--out", out, "--force")
+    assert done.returncode == 0 and "v1.2.glb stays as it was" in done.stderr
     assert json.loads((out / "côte v1.2.json").read_text()) == stored
+
+
+@pytest.mark.parametrize(
+    "words", [("export", "--to", "json,csv"), ("retune", "--to", "csv", "--difficulty", 0.3)]
+)
+def test_ctrl_c_among_the_files_leaves_the_folder_as_it_was(tmp_path, monkeypatch, words):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    (level := tmp_path / "a.level").write_text(WINDING)
+    (out := tmp_path / "out").mkdir()
+    (out / "a.json").write_text("earlier")
+    monkeypatch.setitem(FORMATS, "csv", interrupt)
+    done = towerforge(*words, level, "--out", out, "--force")
+    assert (done.returncode, "nothing was written" in done.stderr) == (130, True)
+    assert {path.name: path.read_text() for path in out.iterdir() if path.name != ".lock"} == {
+        "a.json": "earlier"
+    }
 
 
 @pytest.mark.parametrize(
