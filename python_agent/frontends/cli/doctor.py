@@ -56,6 +56,9 @@ def setup(
     if tests:
         install_gltf_validator()
         install_compositor()
+        # They build with the system's own compiler too, and need its address sanitiser.
+        if not shutil.which("cc"):
+            install_packages({"apt-get": "gcc libc6-dev", "dnf": "gcc", "pacman": "gcc"}, "A C compiler")
         if not (shutil.which("chromium") or shutil.which("chromium-browser")):
             install_packages(dict.fromkeys(("apt-get", "dnf", "pacman"), "chromium"), "Chromium")
         try:
