@@ -142,10 +142,12 @@ def test_tiles_join_up_under_the_walkers_in_scenes_and_in_frames(kit, with_packs
             ):
                 # A ramp is not straight from one waypoint to the next.
                 between = (points[1:-2] + points[2:-1])[np.diff(points[1:-1, 1]) == 0] / 2
-                for x, y, z in [*points[1:-1], *between]:
-                    assert surface_under(triangles, x + 0.01, z + 0.01) == pytest.approx(y, abs=0.09)
-                    red, green, _ = frame[int(z * 48), int(x * 42)]
-                    assert red > green
+                # A corner's waypoint lies on the road's blurred edge in a frame.
+                for places, margin in ((points[1:-1], 0), (between, 60)):
+                    for x, y, z in places:
+                        assert surface_under(triangles, x + 0.01, z + 0.01) == pytest.approx(y, abs=0.09)
+                        red, green, _ = frame[int(z * 48), int(x * 42)]
+                        assert red > green + margin
             assert surface_under(triangles, 0.2, 6.1) == pytest.approx(0.9, abs=0.1)
 
 

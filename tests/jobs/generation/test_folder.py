@@ -2,7 +2,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from samples import HARBOUR, towerforge
+from samples import HARBOUR, towerforge, towerforge_process
 
 from python_agent import InputError, Order, campaign, generate
 from python_agent.files import write_atomically
@@ -69,7 +69,7 @@ def test_a_set_and_a_campaign_replace_each_other_whole(tmp_path):
 )
 def test_of_two_commands_that_start_together_one_is_refused(tmp_path, words):
     with ThreadPoolExecutor() as threads:
-        done = threads.map(lambda _: towerforge(*words, "--out", tmp_path), range(2))
+        done = threads.map(lambda _: towerforge_process(*words, "--out", tmp_path), range(2))
     assert sorted(one.returncode for one in done) == [0, 2]
 
 
