@@ -16,6 +16,7 @@ from python_agent.engine.install.programs import announce
 from python_agent.engine.install.project import first_use
 from python_agent.errors import InputError
 from python_agent.files import replacing
+from python_agent.locks import refuse_taken
 from python_agent.paths import GODOT_PROJECT
 from python_agent.platforms import BUILDS, PLATFORMS, SYSTEMS, Platform
 
@@ -33,8 +34,7 @@ def build_addon(out: Path | str, *, systems: Sequence[str] = tuple(SYSTEMS), for
     out = Path(out)
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise InputError(f"--out {out}: give the name of a file that ends in .zip")
-    if out.exists() and not force:
-        raise InputError(f"{out} exists; give --force to replace it")
+    refuse_taken([out], force, "file")
     if not systems or set(systems) - set(SYSTEMS):
         raise InputError(f"--systems {','.join(systems)}: choose from {', '.join(SYSTEMS)}")
     first_use(GODOT_PROJECT)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from python_agent.distribution import explaining_missing_packages
 from python_agent.errors import InputError
-from python_agent.learning.runs.status import identity_of, settings_of
+from python_agent.learning.runs.status import identity_of, settings_of, state_of
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def policy_file(path: Path, agent: str) -> Path:
         raise InputError(f"{path}: a checkpoint needs its run's settings; give the run's folder")
     if (found := identity_of(run)["agent"]) != agent:
         raise InputError(f"{path}: this run trains the {found}, and the {agent} is needed")
-    if path.is_dir() and (run / "summary.json").exists():
+    if path.is_dir() and state_of(run) == "finished":
         return run / f"{agent}.onnx"
     with explaining_missing_packages():
         return _exported(run, None if path.is_dir() else path, agent)

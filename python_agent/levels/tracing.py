@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations, groupby, islice, pairwise
+from itertools import combinations, islice
 from typing import Any
 
 import networkx
@@ -19,7 +19,6 @@ LEAST_AGREEMENT = 0.9
 # Where more of a stroke's cells are met twice, the map is too small for it.
 MOST_REPEATS = 0.12
 LEAST_CELLS, MOST_POINTS, MOST_STROKES, MOST_WAYS = 8, 1500, 16, 64
-DIRECTIONS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 
 
 class Drawing:
@@ -104,18 +103,6 @@ class Drawing:
             key=lambda group: np.mean([(depths[tip], *cells[tip]) for tip in group], 0).tolist(),
         )
         return spawns, bases
-
-
-def road_lines(roads: Sequence[Sequence[Cell]]) -> str:
-    """As a level program states them."""
-    lines = []
-    for road in roads:
-        steps = (DIRECTIONS[after[0] - before[0], after[1] - before[1]] for before, after in pairwise(road))
-        lines += [
-            "road {} {}".format(*road[0]),
-            *(f"  go {way} {len(list(run))}" for way, run in groupby(steps)),
-        ]
-    return "\n".join(lines)
 
 
 def _without_back_steps(cells: list[Cell]) -> list[Cell]:

@@ -103,14 +103,17 @@ else:
 
     @contextmanager
     def _tethered(command: Sequence[str], keep_open: Sequence[int], **options: Any) -> Iterator[Child]:
+        def tied(how: str, number: int, passed: Sequence[int]) -> Child:
+            tethered = [sys.executable, "-I", "-S", str(TETHER), how, str(number), *command]
+            return subprocess.Popen(tethered, pass_fds=passed, start_new_session=True, **options)
+
+        if HOST.system == "linux":
+            yield tied("parent", os.getpid(), keep_open)
+            return
         reading, writing = os.pipe()
         with os.fdopen(writing, "wb"):
-            tie, passed = ["pipe", str(reading)], [*keep_open, reading]
-            if HOST.system == "linux":
-                tie, passed = ["parent", str(os.getpid())], [*keep_open]
             with os.fdopen(reading, "rb"):
-                tethered = [sys.executable, "-I", "-S", str(TETHER), *tie, *command]
-                child = subprocess.Popen(tethered, pass_fds=passed, start_new_session=True, **options)
+                child = tied("pipe", reading, [*keep_open, reading])
             yield child
 
     def ask_to_stop(child: Child) -> None:

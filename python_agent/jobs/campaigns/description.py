@@ -151,7 +151,7 @@ def _brief(godot: GodotClient, keys: Message, own: Mapping[str, Any], folder: Pa
         if "from" in own and "size" not in own
         else (round(keys["size"][0]), round(keys["size"][1])),
         roads=None if own.keys() & {"from", "like"} and "roads" not in own else round(keys["roads"]),
-        road_length=round(keys["road_length"]) if "road_length" in (own if "like" in own else keys) else None,
+        road_length=round(keys["road_length"]) if "road_length" in keys else None,
         theme=None if "theme" in kept and "theme" not in own else keys["theme"],
         resources=own.get("resources"),
         like=folder / str(own["like"]) if "like" in own else None,

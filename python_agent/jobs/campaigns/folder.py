@@ -13,11 +13,11 @@ from python_agent.config.schema import Settings
 from python_agent.engine.bridge.configuration import RULE_SETTINGS
 from python_agent.errors import InputError
 from python_agent.files import read_text, write_json
-from python_agent.jobs.generation.folder import REPORTS, UNFINISHED
+from python_agent.jobs.generation.folder import CAMPAIGN_FILES, REPORTS, UNFINISHED
 from python_agent.levels.export import FORMATS
 
 FORMAT = 1
-INDEX, RULES, REPORT = "campaign.json", "rules.json", "report.html"
+INDEX, RULES, REPORT = CAMPAIGN_FILES
 NEAREST = "nearest"
 MAX_BYTES = 1 << 24
 

@@ -18,7 +18,7 @@ FORMAT = 1
 UNFINISHED, SUMMARY, NEAREST = "unfinished.json", "summary.json", "nearest.level"
 PLOT, SHEET, ROAD = "difficulty.png", "contact_sheet.png", "road.png"
 # Those that would describe the new levels wrongly, if these replace a campaign's.
-CAMPAIGN_FILES = ("campaign.json", "report.html", "rules.json")
+CAMPAIGN_FILES = ("campaign.json", "rules.json", "report.html")
 REPORTS = (SUMMARY, NEAREST, PLOT, SHEET, ROAD)
 MAX_BYTES = 1 << 26
 _LEVEL_FILE = re.compile(rf"level_\d{{3,}}\.(level|{'|'.join(FORMATS)})")

@@ -193,7 +193,7 @@ def _pictured(godot: GodotClient, brief: Brief, path: Path, size: tuple[int, int
 
 def _traced(godot: GodotClient, brief: Brief, target: Target, order: Order) -> Brief:
     """The roads of a clear drawing are kept as they are drawn, unless the order asks for other roads."""
-    from python_agent.levels.tracing import Drawing, road_lines
+    from python_agent.levels.tracing import Drawing
 
     drawing = None if (ink := read_ink(order.like or "")) is None else Drawing(ink, brief.size)
     brief = replace(brief, target=replace(target, drawing=drawing))
@@ -210,9 +210,16 @@ def _traced(godot: GodotClient, brief: Brief, target: Target, order: Order) -> B
         ways = ", and ".join("from {},{} to {},{}".format(*road[0], *road[-1]) for road in roads)
         marks = f", leaving out {drawing.marks} smaller marks" * bool(drawing.marks)
         log.warning("%s is read as roads %s%s", order.like, ways, marks)
-    # A program needs a slot and a wave, but only its roads are kept.
-    lines = ["size {}x{}".format(*brief.size), road_lines(roads), "slot {} {}".format(*free[0])]
-    [found] = godot.inspect([program := "\n".join([*lines, f"wave 1 {godot.facts['enemies'][0]}\n"])])
+    # A program needs a slot, but only its roads are kept.
+    level = {
+        "size": brief.size,
+        "roads": roads,
+        "slots": free[:1],
+        "resources": [],
+        "scenery": {},
+        "waves": [],
+    }
+    [found] = godot.inspect([program := godot.transcribe(level)])
     kept = Kept(program, found["level"], ("roads",))
     return replace(brief, roads=len(roads), kept=kept, target=replace(target, road=paved, drawing=drawing))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import networkx
 
-Cell = tuple[int, int]
+from python_agent.levels.polylines import Cell
 
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 

@@ -45,7 +45,7 @@ def draft_manifest(
     laid = {model for listed in tiles.values() for model in listed}
     free = _in_one_colour(model for model in models if model not in laid)
     things = [model for model in free if not model.is_rigged]
-    walkers = _named(free, ENEMIES, f"{PARTS} beam", whole=[one for one in free if one.is_rigged])
+    walkers = [one for one in free if one.is_rigged] or _named(free, ENEMIES, f"{PARTS} beam")
     landmarks = {
         "base": _named(things, BASES, f"{PARTS} {TOWERS} {SPAWNS}"),
         "spawn": _named(things, SPAWNS, PARTS),
@@ -63,15 +63,15 @@ def draft_manifest(
     return {key: value for key, value in manifest.items() if value}
 
 
-def _named(models: Iterable[Model], words: str, but: str = "", whole: Sequence[Model] = ()) -> list[Model]:
-    """Best word first, then the plainest name. If any models are `whole`, those are taken instead."""
+def _named(models: Iterable[Model], words: str, but: str = "") -> list[Model]:
+    """Best word first, then the plainest name."""
     wanted = words.split()
 
     def rank(model: Model) -> tuple[int, int]:
         return min(wanted.index(word) for word in model.words if word in wanted), len(model.words)
 
     suited = (one for one in models if set(one.words) & set(wanted) and not set(one.words) & set(but.split()))
-    return list(whole) or sorted(suited, key=rank)
+    return sorted(suited, key=rank)
 
 
 def _in_one_colour(models: Iterable[Model]) -> list[Model]:

@@ -81,17 +81,13 @@ func _sort_rules() -> void:
 	var count: int = TfLevel.Ground.size()
 	for ground: int in count:
 		placings.append([])
-	for rule: TfPropRule in pack.props.slice(0, pack.own_props):
-		placings[rule.ground].append(Placing.new(rule.ground, count, rule))
-		count += 1
+	count = _add_rules(pack.props.slice(0, pack.own_props), count)
 	for kind: String in pack.tiles.models.keys().filter(TfLevel.GROUND_NAMES.has):
 		var tiled: Placing = Placing.new(TfLevel.GROUND_NAMES.find(kind), count)
 		tiled.is_tile = true
 		placings[tiled.ground].append(tiled)
 		count += 1
-	for rule: TfPropRule in pack.props.slice(pack.own_props):
-		placings[rule.ground].append(Placing.new(rule.ground, count, rule))
-		count += 1
+	count = _add_rules(pack.props.slice(pack.own_props), count)
 	for ground: int in [TfLevel.Ground.SLOT, TfLevel.Ground.RESOURCE]:
 		placings[ground].append(Placing.new(ground, ground))
 	for role: String in pack.skins:
@@ -121,3 +117,11 @@ func _in_skins(skins: Dictionary) -> TfTheme:
 		if role == "tower":
 			dressed.tower_skin = placing.skin
 	return dressed
+
+
+## Their placings are numbered from [param count]. Returns the next number.
+func _add_rules(rules: Array, count: int) -> int:
+	for rule: TfPropRule in rules:
+		placings[rule.ground].append(Placing.new(rule.ground, count, rule))
+		count += 1
+	return count
